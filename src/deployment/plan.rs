@@ -1,0 +1,77 @@
+//! What a request's files amount to: templates, and calls that bind values to them.
+
+use rustc_hash::FxHashMap;
+
+use crate::report::FileKind;
+use crate::source::{Document, FileId, Node, Span};
+
+#[derive(Debug, Default)]
+pub struct Plan<'a> {
+    /// By file index.
+    pub kinds: Vec<FileKind>,
+    pub templates: Vec<TemplateSource<'a>>,
+    pub calls: Vec<Call<'a>>,
+    /// Templates by the last name of the URL under which the CDK uploads them: `<hash>.json`.
+    pub assets: FxHashMap<&'a str, TemplateId>,
+    /// Every tree that was read, for the paths of findings.
+    pub roots: Vec<Node<'a>>,
+}
+
+/// An index into [`Plan::templates`].
+pub type TemplateId = usize;
+
+/// A file may hold several templates, as Terraform does, or one that is filled in several ways.
+#[derive(Debug)]
+pub struct TemplateSource<'a> {
+    pub file: FileId,
+    /// None if it does not parse, which has been reported.
+    pub document: Option<Document<'a>>,
+    /// The size of the text that AWS would get.
+    pub bytes: usize,
+    /// A tool wrote it, so nobody can act on remarks about its style.
+    pub is_generated: bool,
+}
+
+/// One deployment of a root template: a parameter set, a Terraform resource or a CDK stack.
+#[derive(Clone, Debug, Default)]
+pub struct Call<'a> {
+    /// What findings call it.
+    pub name: String,
+    /// None leaves it to be told from the root templates and the arguments' names.
+    pub template: Option<TemplateId>,
+    /// Where the call is written. What it lacks is reported there, or else at the declaration.
+    pub site: Option<Span>,
+    /// Names are unique.
+    pub arguments: Vec<Argument<'a>>,
+    /// More values may be given than are seen here, so one that is left out is unknown, not missing.
+    pub is_partial: bool,
+    /// The tool that deploys it drops values that the template does not declare.
+    pub drops_undeclared: bool,
+    /// It was merely found among the files: nothing says which template it is for.
+    pub is_guessed: bool,
+    pub region: Option<&'a str>,
+    pub account_id: Option<&'a str>,
+    pub stack_name: Option<&'a str>,
+    pub capabilities: Option<Vec<&'a str>>,
+}
+
+/// One value for one parameter. Values that stand in the request itself have no spans.
+#[derive(Clone, Copy, Debug)]
+pub struct Argument<'a> {
+    pub name: &'a str,
+    pub name_span: Option<Span>,
+    pub value: ArgumentValue<'a>,
+    /// Where the value was first written, however many variables it went through.
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ArgumentValue<'a> {
+    /// As the API would get it: a list is one comma-joined string.
+    Text(&'a str),
+    /// Known only at deploy time.
+    Unknown,
+    /// A list or a map, which the API refuses. For a list of scalars, the members joined with commas.
+    /// Binding reports it, since only then is it known whether the value is a secret.
+    NotText { joined: Option<&'a str> },
+}

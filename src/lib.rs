@@ -1,0 +1,43 @@
+//! Says why CloudFormation would refuse a deployment, on which line, and how to mend it.
+//!
+//! The core does no I/O, reads no clock and needs no credentials: it knows only what the [`Request`] holds.
+//!
+//! ```
+//! use stackvet::{Budget, Date, File, Pack, Request};
+//!
+//! let template = "Resources:\n  Jobs:\n    Type: AWS::SQS::Queue\n    Properties:\n      DelaySecond: 5\n";
+//! let request = Request::new(vec![File::new("app.yaml", template)], Date::constant(2026, 12, 31));
+//! let report = stackvet::validate(&request, &Pack::baseline(), &Budget::default())?;
+//!
+//! assert!(!report.valid);
+//! assert_eq!(report.findings[0].location.line, 5);
+//! assert_eq!(report.findings[0].help.as_deref(), Some("Did you mean `DelaySeconds`?"));
+//! # Ok::<(), stackvet::Refusal>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod budget;
+mod deployment;
+mod pack;
+mod registry;
+mod report;
+mod request;
+mod rules;
+mod source;
+#[cfg(test)]
+mod testing;
+mod transform;
+mod validate;
+
+pub use budget::{Budget, Limits, Refusal};
+pub use jiff::civil::Date;
+pub use pack::{Pack, Packs, UnknownPack};
+pub use registry::DATE as REGISTRY_DATE;
+pub use report::{
+    Category, Description, Edit, Example, ExampleFile, Excerpt, FileKind, FileRole, Finding, Fix, Location,
+    OutputDescription, PackId, ParameterDescription, ParameterGroup, Related, Report, Rule, Severity, Summary,
+    TemplateDescription, Unchecked,
+};
+pub use request::{File, Inventory, ParameterSet, Request};
+pub use validate::{describe, validate};

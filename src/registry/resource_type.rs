@@ -1,0 +1,80 @@
+//! What is known of one resource type.
+
+use jiff::civil::Date;
+
+use super::Schema;
+
+#[derive(Debug, Default)]
+pub struct ResourceType {
+    pub name: String,
+    /// The schema of `Properties`.
+    pub schema: Schema,
+    definitions: Vec<Schema>,
+    /// What `Ref` gives.
+    pub reference: Attribute,
+    /// What `Fn::GetAtt` gives, sorted by name. Nested ones have dotted names: `Endpoint.Address`.
+    pub attributes: Vec<Attribute>,
+    /// The top-level properties that together name a resource, if a template can set them all.
+    pub identifier: Vec<String>,
+    pub retirement: Option<Retirement>,
+}
+
+impl ResourceType {
+    pub fn definition(&self, index: usize) -> Option<&Schema> {
+        self.definitions.get(index)
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes
+            .binary_search_by(|attribute| attribute.name.as_str().cmp(name))
+            .ok()
+            .map(|index| &self.attributes[index])
+    }
+}
+
+/// A value that a resource gives once it exists. Only what is certain is stated.
+#[derive(Debug, Default)]
+pub struct Attribute {
+    pub name: String,
+    pub shape: Shape,
+    /// The schema formats that the value, or each member of the list, may have: `AWS::IAM::Role.Arn`.
+    /// Empty where that is not known.
+    pub kinds: Vec<String>,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Shape {
+    #[default]
+    Any,
+    /// A string, a number or a boolean.
+    Scalar,
+    List,
+    Map,
+}
+
+/// What the text of a scalar, or of each member of a list, looks like.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    #[default]
+    Any,
+    /// `arn:PARTITION:service:...`; the service is empty where it is not known.
+    Arn { service: String },
+    /// Starts with the prefix (`sg-`, `https://`), and so is no ARN.
+    Prefixed(String),
+    /// A name or an id with no colon in it.
+    Name,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Retirement {
+    pub status: RetirementStatus,
+    pub date: Option<Date>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RetirementStatus {
+    Maintenance,
+    Sunset,
+    Shutdown,
+}

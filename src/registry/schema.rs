@@ -1,0 +1,99 @@
+//! A schema, with only the keywords that can refuse a value.
+
+use super::pattern::Pattern;
+
+/// The JSON types that a schema takes. Empty means any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Types(u8);
+
+impl Types {
+    pub const STRING: Types = Types(1);
+    pub const NUMBER: Types = Types(2);
+    pub const INTEGER: Types = Types(4);
+    pub const BOOLEAN: Types = Types(8);
+    pub const ARRAY: Types = Types(16);
+    pub const OBJECT: Types = Types(32);
+
+    pub fn is_any(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether the schema names this type.
+    pub fn has(self, other: Types) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+/// What becomes of keys that neither `properties` nor `pattern_properties` covers.
+#[derive(Debug, Default)]
+pub enum Additional {
+    #[default]
+    Allowed,
+    Refused,
+    Checked(Box<Schema>),
+}
+
+/// Scalars in `allowed` and `default` are kept as the text that CloudFormation would compare.
+#[derive(Debug, Default)]
+pub struct Schema {
+    /// `$ref`, as an index for [`super::ResourceType::definition`]. The other keywords apply as well.
+    pub reference: Option<usize>,
+    /// The schema `false`.
+    pub never: bool,
+    /// The service sets this property; a template cannot.
+    pub read_only: bool,
+    pub deprecated: bool,
+    pub types: Types,
+    /// `enum`, `const` or `enumCaseInsensitive`.
+    pub allowed: Option<Vec<String>>,
+    pub ignores_case: bool,
+    pub default: Option<String>,
+    pub format: Option<String>,
+    /// Matches anywhere in the text, as JSON Schema has it.
+    pub pattern: Option<Pattern>,
+    pub min_length: Option<usize>,
+    pub max_length: Option<usize>,
+    pub minimum: Option<f64>,
+    pub maximum: Option<f64>,
+    pub exclusive_minimum: Option<f64>,
+    pub exclusive_maximum: Option<f64>,
+    pub multiple_of: Option<f64>,
+
+    pub items: Option<Box<Schema>>,
+    pub prefix_items: Vec<Schema>,
+    pub contains: Option<Box<Schema>>,
+    pub min_items: Option<usize>,
+    pub max_items: Option<usize>,
+    pub max_unique_items: Option<usize>,
+    pub unique_items: bool,
+    pub unique_keys: Vec<String>,
+
+    /// Sorted by name.
+    pub properties: Vec<(String, Schema)>,
+    pub pattern_properties: Vec<(Pattern, Schema)>,
+    pub additional: Additional,
+    pub property_names: Option<Box<Schema>>,
+    pub min_properties: Option<usize>,
+    pub max_properties: Option<usize>,
+    pub required: Vec<String>,
+    pub required_or: Vec<String>,
+    pub required_xor: Vec<String>,
+    /// `dependentRequired`, and the list form of `dependencies`.
+    pub dependent_required: Vec<(String, Vec<String>)>,
+    pub dependent_excluded: Vec<(String, Vec<String>)>,
+
+    /// `allOf`. The schema form of `dependencies` is here too, as `if` and `then`.
+    pub all_of: Vec<Schema>,
+    pub any_of: Vec<Schema>,
+    pub one_of: Vec<Schema>,
+    pub not: Option<Box<Schema>>,
+    pub condition: Option<Box<Schema>>,
+    pub then: Option<Box<Schema>>,
+    pub otherwise: Option<Box<Schema>>,
+}
+
+impl Schema {
+    pub fn property(&self, name: &str) -> Option<&Schema> {
+        self.properties.binary_search_by(|(key, _)| key.as_str().cmp(name)).ok().map(|index| &self.properties[index].1)
+    }
+}

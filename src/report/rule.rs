@@ -1,0 +1,165 @@
+//! What a rule is, and the catalogue of all rules. A rule is declared beside the code that reports it.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+/// How much a finding matters.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    utoipa::ToSchema,
+    schemars::JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Worth knowing.
+    Info,
+    /// It fails for some values that may never be used, or it deploys and is probably not what was meant.
+    Warning,
+    /// AWS will refuse it.
+    Error,
+}
+
+impl Severity {
+    /// The name that reports use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Info => "info",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+/// What kind of mistake a rule finds.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    utoipa::ToSchema,
+    schemars::JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Category {
+    /// The file is not the YAML, JSON or HCL that it should be.
+    Syntax,
+    /// Sections, attributes, names and quotas.
+    Structure,
+    /// Names that one part of a template uses for another.
+    References,
+    /// A value of the wrong type or kind.
+    Types,
+    /// Parameters and their values.
+    Parameters,
+    /// What passes between stacks.
+    Stacks,
+    /// SAM and the other transforms.
+    Transform,
+    /// Policy documents.
+    Iam,
+    /// What one AWS service refuses.
+    Service,
+    /// A runtime, version, instance type or service that AWS has retired.
+    Lifecycle,
+    /// It deploys, but exposes something.
+    Security,
+    /// Unused or redundant.
+    Style,
+    /// A pack's own rules.
+    Policy,
+}
+
+/// One kind of mistake.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Rule {
+    /// The name that findings, packs and silencers use.
+    pub id: &'static str,
+    /// What kind of mistake it is.
+    pub category: Category,
+    /// The gravest that its findings get. An error that holds only for some values becomes a warning.
+    pub severity: Severity,
+    /// One sentence on what is wrong.
+    pub summary: &'static str,
+    /// Why AWS refuses it, or why it matters.
+    pub explanation: &'static str,
+    /// What to do about it.
+    pub cure: &'static str,
+    /// AWS's own texts for the mistake, with `{}` for each part that varies.
+    pub aws_errors: &'static [&'static str],
+    /// The ids of the cfn-lint rules whose check this one makes.
+    pub cfn_lint: &'static [&'static str],
+    /// Addresses of the documents or reports that show what AWS does.
+    pub sources: &'static [&'static str],
+    pub(crate) example: &'static str,
+}
+
+impl Rule {
+    /// Fills the fields that a declaration leaves out.
+    pub(crate) const BLANK: Rule = Rule {
+        id: "",
+        category: Category::Service,
+        severity: Severity::Error,
+        summary: "",
+        explanation: "",
+        cure: "",
+        aws_errors: &[],
+        cfn_lint: &[],
+        sources: &[],
+        example: "",
+    };
+
+    /// Every rule, sorted by id.
+    pub fn all() -> &'static [&'static Rule] {
+        static ALL: LazyLock<Vec<&'static Rule>> = LazyLock::new(|| {
+            let mut rules: Vec<_> = inventory::iter::<Registered>().map(|registered| registered.0).collect();
+            rules.sort_unstable_by_key(|rule| rule.id);
+            rules
+        });
+        &ALL
+    }
+
+    /// The rule with this id.
+    pub fn find(id: &str) -> Option<&'static Rule> {
+        let all = Self::all();
+        all.binary_search_by_key(&id, |rule| rule.id).ok().map(|index| all[index])
+    }
+
+    /// A small input that draws the finding, and the same input mended.
+    pub fn example(&self) -> super::Example {
+        super::Example::parse(self.example)
+    }
+}
+
+pub(crate) struct Registered(pub &'static Rule);
+inventory::collect!(Registered);
+
+/// Declares a rule as a static and enters it in the catalogue. See [`super::Example`] for `example`.
+macro_rules! rule {
+    ($visibility:vis $name:ident { $($field:ident: $value:expr),+ $(,)? }) => {
+        #[allow(clippy::needless_update)]
+        $visibility static $name: $crate::report::Rule = {
+            #[allow(unused_imports)]
+            use $crate::report::{Category::*, Severity::*};
+            $crate::report::Rule { $($field: $value,)+ ..$crate::report::Rule::BLANK }
+        };
+        inventory::submit!($crate::report::Registered(&$name));
+    };
+}
+pub(crate) use rule;

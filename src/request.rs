@@ -1,0 +1,83 @@
+//! What a caller asks: files, and the deployments to judge them for.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+/// Everything that a validation may know. The core reads nothing else.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// Templates, parameter files, Terraform and CDK output, under paths relative to one root.
+    pub files: Vec<File>,
+    /// The deployments to judge. With none, a template is judged for all the values it allows.
+    pub parameter_sets: Vec<ParameterSet>,
+    /// Regions for the deployments that name none of their own.
+    pub regions: Vec<String>,
+    /// What the caller knows to exist in the account.
+    pub inventory: Inventory,
+    /// The day against which retirement dates and expiry dates are judged.
+    pub as_of: Date,
+}
+
+impl Request {
+    /// A request with no parameter sets, regions or inventory.
+    pub fn new(files: Vec<File>, as_of: Date) -> Self {
+        Self { files, parameter_sets: Vec::new(), regions: Vec::new(), inventory: Inventory::default(), as_of }
+    }
+}
+
+/// One file of a request.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    /// A name with `/` between folders. It is never opened.
+    pub path: String,
+    /// The content.
+    pub text: String,
+    /// The caller named this file as a template, so it is one whatever it holds.
+    pub is_template: bool,
+}
+
+impl File {
+    /// A file whose kind is to be told from its content.
+    pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { path: path.into(), text: text.into(), is_template: false }
+    }
+
+    /// Reads UTF-8, or the UTF-16 that a byte order mark announces.
+    pub fn from_bytes(path: impl Into<String>, bytes: &[u8]) -> Self {
+        Self::new(path, encoding_rs::UTF_8.decode(bytes).0)
+    }
+}
+
+/// One deployment of a template.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ParameterSet {
+    /// What findings call this set. By default, its file's path or its position.
+    pub name: Option<String>,
+    /// The template's path. It may be left out when there is one root template.
+    pub template: Option<String>,
+    /// The path of a parameter file among the request's files.
+    pub file: Option<String>,
+    /// Values, in any shape that a JSON parameter file may have. They override the file's.
+    pub parameters: Option<serde_json::Value>,
+    /// The stack's region.
+    pub region: Option<String>,
+    /// The stack's account.
+    pub account_id: Option<String>,
+    /// The stack's name.
+    pub stack_name: Option<String>,
+    /// The capabilities that the deployment grants. Without the list they are not checked.
+    pub capabilities: Option<Vec<String>>,
+}
+
+/// What exists in the account. A kind that is listed is complete; one that is absent is unknown.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Inventory {
+    /// The names that the account's stacks export.
+    pub exports: Option<Vec<String>>,
+    /// Ids, names or ARNs, by resource type.
+    pub resources: BTreeMap<String, Vec<String>>,
+}

@@ -1,0 +1,12 @@
+//! What the rules need to know of the pack that runs them.
+
+use crate::registry::ResourceType;
+use crate::report::Rule;
+
+pub trait Policy: Sync {
+    /// Whether anyone wants this rule's findings. A check whose rules are all off is not run.
+    fn runs(&self, rule: &Rule) -> bool;
+
+    /// The schema that the pack gives for a private resource type.
+    fn private_type(&self, name: &str) -> Option<&ResourceType>;
+}

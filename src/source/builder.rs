@@ -1,0 +1,94 @@
+//! What the YAML and JSON readers share: the arena, the nesting limit and duplicate keys.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use bumpalo::Bump;
+use rustc_hash::FxHashMap;
+
+use super::{Document, Entry, Node, ParseError, Quirk, Span};
+use crate::budget::{Budget, Refusal};
+
+/// Up to this many keys, comparing each pair beats hashing.
+const SMALL_MAP: usize = 16;
+
+pub struct Builder<'a, 'b> {
+    pub arena: &'a Bump,
+    pub budget: &'b Budget,
+    pub quirks: Vec<Quirk<'a>>,
+    /// The children of all open lists, innermost last.
+    pub items: Vec<Node<'a>>,
+    /// The children of all open maps, innermost last.
+    pub entries: Vec<Entry<'a>>,
+    locate: &'b dyn Fn(Range<usize>) -> Span,
+}
+
+impl<'a, 'b> Builder<'a, 'b> {
+    pub fn new(arena: &'a Bump, locate: &'b dyn Fn(Range<usize>) -> Span, budget: &'b Budget) -> Self {
+        Self { arena, budget, quirks: Vec::new(), items: Vec::new(), entries: Vec::new(), locate }
+    }
+
+    pub fn span(&self, range: Range<usize>) -> Span {
+        (self.locate)(range)
+    }
+
+    pub fn keep(&self, text: Cow<'a, str>) -> &'a str {
+        match text {
+            Cow::Borrowed(text) => text,
+            Cow::Owned(text) => self.arena.alloc_str(&text),
+        }
+    }
+
+    /// Every later layer recurses on the tree, and relies on this bound.
+    pub fn check_depth(&self, depth: usize) -> Result<(), ParseError> {
+        self.budget.proceed().map_err(ParseError::Refused)?;
+        if depth > self.budget.limits.nesting { Err(self.too_deep()) } else { Ok(()) }
+    }
+
+    pub fn too_deep(&self) -> ParseError {
+        let detail = format!("lists and maps are nested more than {} deep", self.budget.limits.nesting);
+        ParseError::Refused(Refusal::Limit { limit: "nesting", detail })
+    }
+
+    /// Makes a list of the items from `first` on.
+    pub fn close_list(&mut self, first: usize, span: Span) -> Node<'a> {
+        let node = Node::list(self.arena, &self.items[first..], span);
+        self.items.truncate(first);
+        node
+    }
+
+    /// Makes a map of the entries from `first` on. Of two with one key, the later stays.
+    pub fn close_map(&mut self, first: usize, span: Span) -> Node<'a> {
+        let entries = &self.entries[first..];
+        let is_repeated =
+            |(index, entry): (usize, &Entry)| entries[..index].iter().any(|earlier| earlier.key == entry.key);
+        if entries.len() > SMALL_MAP || entries.iter().enumerate().any(is_repeated) {
+            self.drop_duplicates(first);
+        }
+        let node = Node::map(self.arena, &self.entries[first..], span);
+        self.entries.truncate(first);
+        node
+    }
+
+    fn drop_duplicates(&mut self, first: usize) {
+        let mut places = FxHashMap::default();
+        for entry in self.entries.split_off(first) {
+            let place = *places.entry(entry.key).or_insert(self.entries.len());
+            match self.entries.get_mut(place) {
+                Some(earlier) => {
+                    self.quirks.push(Quirk::DuplicateKey {
+                        key: entry.key,
+                        earlier: earlier.key_span,
+                        later: entry.key_span,
+                    });
+                    *earlier = entry;
+                }
+                None => self.entries.push(entry),
+            }
+        }
+    }
+
+    pub fn finish(self, root: Node<'a>) -> Document<'a> {
+        Document { root, quirks: self.quirks }
+    }
+}

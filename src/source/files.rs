@@ -1,0 +1,193 @@
+//! The request's files, and places in them. Places are byte ranges until a report is written.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId(u32);
+
+impl FileId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(file: FileId, range: Range<usize>) -> Self {
+        let narrow = |offset| u32::try_from(offset).unwrap_or(u32::MAX);
+        Self { file, start: narrow(range.start), end: narrow(range.end.max(range.start)) }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// From this span's start to the other's end.
+    pub fn to(self, other: Span) -> Span {
+        if self.file == other.file { Span { end: other.end.max(self.end), ..self } } else { self }
+    }
+
+    /// The empty span before this one, for an insertion.
+    pub fn before(self) -> Span {
+        Span { end: self.start, ..self }
+    }
+
+    /// The empty span after this one, for an insertion.
+    pub fn after(self) -> Span {
+        Span { start: self.end, ..self }
+    }
+
+    pub fn contains(self, other: Span) -> bool {
+        self.file == other.file && self.start <= other.start && other.end <= self.end
+    }
+}
+
+/// Both start at 1. Columns count Unicode scalar values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Debug)]
+pub struct SourceFile<'a> {
+    pub id: FileId,
+    pub path: &'a str,
+    /// Without its byte order mark.
+    pub text: &'a str,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl<'a> SourceFile<'a> {
+    /// The first line, for what is said of the file as a whole.
+    pub fn head(&self) -> Span {
+        Span::new(self.id, self.line_around(0))
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let offset = self.text.floor_char_boundary(offset);
+        let (index, start) = self.line_at(offset);
+        let count = |n: usize| u32::try_from(n + 1).unwrap_or(u32::MAX);
+        Position { line: count(index), column: count(self.text[start..offset].chars().count()) }
+    }
+
+    /// The line that holds `offset`, without its line break.
+    pub fn line_around(&self, offset: usize) -> Range<usize> {
+        let (index, start) = self.line_at(offset);
+        let end = self.line_starts().get(index + 1).copied().unwrap_or(self.text.len());
+        start..start + self.text[start..end].trim_end_matches(['\n', '\r']).len()
+    }
+
+    /// The line break that the file uses, for edits that add lines.
+    pub fn newline(&self) -> &'static str {
+        if self.text[self.line_around(0).end..].starts_with("\r\n") { "\r\n" } else { "\n" }
+    }
+
+    fn line_at(&self, offset: usize) -> (usize, usize) {
+        let starts = self.line_starts();
+        let index = starts.partition_point(|&start| start <= offset) - 1;
+        (index, starts[index])
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
+        })
+    }
+}
+
+#[derive(Debug)]
+pub struct Files<'a> {
+    files: Vec<SourceFile<'a>>,
+    by_path: FxHashMap<String, FileId>,
+}
+
+impl<'a> Files<'a> {
+    /// Takes pairs of path and text.
+    pub fn new(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let files: Vec<_> = (0..)
+            .zip(files)
+            .map(|(index, (path, text))| SourceFile {
+                id: FileId(index),
+                path,
+                text: text.trim_start_matches('\u{feff}'),
+                line_starts: OnceLock::new(),
+            })
+            .collect();
+        let by_path = files.iter().map(|file| (normalize(file.path), file.id)).collect();
+        Self { files, by_path }
+    }
+
+    pub fn get(&self, id: FileId) -> &SourceFile<'a> {
+        &self.files[id.index()]
+    }
+
+    pub fn all(&self) -> &[SourceFile<'a>] {
+        &self.files
+    }
+
+    /// The file at a path from the request's root.
+    pub fn find(&self, path: &str) -> Option<FileId> {
+        self.by_path.get(&normalize(path)).copied()
+    }
+
+    /// The file at a path from the folder of another.
+    pub fn find_beside(&self, from: FileId, path: &str) -> Option<FileId> {
+        self.find(&format!("{}/../{path}", self.get(from).path))
+    }
+
+    /// The file that a URL or a foreign path means: the one whose path shares the longest tail with
+    /// it, counted in whole names, if no other shares as much.
+    pub fn find_by_tail(&self, url: &str, is_candidate: impl Fn(FileId) -> bool) -> Option<FileId> {
+        let shared = |file: &SourceFile| {
+            let names = file.path.rsplit(['/', '\\']).zip(url.rsplit(['/', '\\']));
+            names.take_while(|(ours, theirs)| ours == theirs).count()
+        };
+        let scored: Vec<_> =
+            self.files.iter().filter(|file| is_candidate(file.id)).map(|file| (shared(file), file.id)).collect();
+        let longest = scored.iter().map(|&(names, _)| names).max().filter(|&names| names > 0)?;
+        let mut best = scored.iter().filter(|&&(names, _)| names == longest);
+        best.next().filter(|_| best.next().is_none()).map(|&(_, id)| id)
+    }
+
+    /// The text as the user wrote it, quotes and all.
+    pub fn text(&self, span: Span) -> &'a str {
+        self.get(span.file).text.get(span.range()).unwrap_or_default()
+    }
+
+    /// The last place within `span` where `needle` is written. The last, since a tag comes first.
+    pub fn narrow(&self, span: Span, needle: &str) -> Option<Span> {
+        let start = span.range().start + self.text(span).rfind(needle)?;
+        Some(Span::new(span.file, start..start + needle.len()))
+    }
+
+    /// What stands on the span's line before it.
+    pub fn line_before(&self, span: Span) -> &'a str {
+        let line = self.get(span.file).line_around(span.range().start);
+        self.text(Span::new(span.file, line.start..span.range().start))
+    }
+}
+
+/// Resolves `.` and `..` without a file system.
+fn normalize(path: &str) -> String {
+    let mut names = Vec::new();
+    for name in path.split(['/', '\\']) {
+        match name {
+            "" | "." => {}
+            ".." if names.last().is_some_and(|last| *last != "..") => drop(names.pop()),
+            _ => names.push(name),
+        }
+    }
+    names.join("/")
+}

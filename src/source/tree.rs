@@ -1,0 +1,197 @@
+//! The tree that both YAML and JSON are read into. It lives in an arena and is `Copy`, so a transform
+//! builds a new tree from parts of the old at no cost.
+
+use bumpalo::Bump;
+
+use super::Span;
+
+/// A short form such as `!Ref X` is read as its long form, a map of one entry whose key span is the tag.
+#[derive(Clone, Copy, Debug)]
+pub struct Node<'a> {
+    pub span: Span,
+    pub kind: Kind<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kind<'a> {
+    Null,
+    Scalar(Scalar<'a>),
+    List(&'a [Node<'a>]),
+    /// Keys are unique.
+    Map(&'a [Entry<'a>]),
+    /// Some value that cannot be known here, or one already reported. It fits everywhere.
+    Opaque,
+}
+
+/// `text` is what CloudFormation passes on: a bare `yes` is `true`, and `0x10` is `16`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scalar<'a> {
+    pub text: &'a str,
+    pub ty: ScalarType,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScalarType {
+    String,
+    Number,
+    Boolean,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Entry<'a> {
+    pub key: &'a str,
+    pub key_span: Span,
+    pub value: Node<'a>,
+}
+
+impl<'a> Node<'a> {
+    pub fn string(text: &'a str, span: Span) -> Self {
+        Self { span, kind: Kind::Scalar(Scalar { text, ty: ScalarType::String }) }
+    }
+
+    pub fn opaque(span: Span) -> Self {
+        Self { span, kind: Kind::Opaque }
+    }
+
+    pub fn list(arena: &'a Bump, items: &[Node<'a>], span: Span) -> Self {
+        Self { span, kind: Kind::List(arena.alloc_slice_copy(items)) }
+    }
+
+    pub fn map(arena: &'a Bump, entries: &[Entry<'a>], span: Span) -> Self {
+        Self { span, kind: Kind::Map(arena.alloc_slice_copy(entries)) }
+    }
+
+    /// The text of any scalar.
+    pub fn text(&self) -> Option<&'a str> {
+        match self.kind {
+            Kind::Scalar(scalar) => Some(scalar.text),
+            _ => None,
+        }
+    }
+
+    pub fn as_list(&self) -> Option<&'a [Node<'a>]> {
+        match self.kind {
+            Kind::List(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    pub fn as_map(&self) -> Option<&'a [Entry<'a>]> {
+        match self.kind {
+            Kind::Map(entries) => Some(entries),
+            _ => None,
+        }
+    }
+
+    /// None unless this is a list.
+    pub fn items(&self) -> &'a [Node<'a>] {
+        self.as_list().unwrap_or_default()
+    }
+
+    /// The items of a list, or else the node itself.
+    pub fn one_or_many(&self) -> &[Node<'a>] {
+        self.as_list().unwrap_or(std::slice::from_ref(self))
+    }
+
+    /// None unless this is a map.
+    pub fn entries(&self) -> &'a [Entry<'a>] {
+        self.as_map().unwrap_or_default()
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&'a Entry<'a>> {
+        self.entries().iter().find(|entry| entry.key == key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&'a Node<'a>> {
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    /// Follows keys down through maps.
+    pub fn dig(&self, keys: &[&str]) -> Option<&'a Node<'a>> {
+        let (first, rest) = keys.split_first()?;
+        rest.iter().try_fold(self.get(first)?, |node, key| node.get(key))
+    }
+
+    /// The one entry of `{"Ref": ...}` or `{"Fn::...": ...}`.
+    pub fn as_function(&self) -> Option<&'a Entry<'a>> {
+        match self.entries() {
+            [entry] if entry.key == "Ref" || entry.key.starts_with("Fn::") => Some(entry),
+            _ => None,
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.kind, Kind::Null)
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        matches!(self.kind, Kind::Opaque)
+    }
+
+    /// For a message: "it is {a list}".
+    pub fn describe(&self) -> &'static str {
+        match self.kind {
+            Kind::Null => "empty",
+            Kind::Scalar(scalar) => scalar.ty.describe(),
+            Kind::List(_) => "a list",
+            Kind::Map(_) if self.as_function().is_some() => "a function",
+            Kind::Map(_) => "a map",
+            Kind::Opaque => "unknown",
+        }
+    }
+
+    /// Whether `test` holds for this node or any below it.
+    pub fn any(&self, test: &mut impl FnMut(&Node<'a>) -> bool) -> bool {
+        test(self)
+            || self.items().iter().any(|item| item.any(test))
+            || self.entries().iter().any(|entry| entry.value.any(test))
+    }
+
+    /// The keys and indexes that lead down to what is written at `span`, in a tree as it was read.
+    pub fn path_to(&self, span: Span) -> Vec<String> {
+        let mut path = Vec::new();
+        let mut node = self;
+        loop {
+            if let Some(index) = node.items().iter().position(|item| item.span.contains(span)) {
+                path.push(index.to_string());
+                node = &node.items()[index];
+            } else if node.as_function().is_some() && node.span == span {
+                return path;
+            } else if let Some(entry) =
+                node.entries().iter().find(|entry| entry.key_span.contains(span) || entry.value.span.contains(span))
+            {
+                path.push(entry.key.to_owned());
+                if entry.key_span.contains(span) {
+                    return path;
+                }
+                node = &entry.value;
+            } else {
+                return path;
+            }
+        }
+    }
+
+    /// Scalars keep their type where JSON has it; what is opaque becomes null.
+    pub fn to_json(self) -> serde_json::Value {
+        use serde_json::Value;
+        match self.kind {
+            Kind::Null | Kind::Opaque => Value::Null,
+            Kind::Scalar(Scalar { text, ty: ScalarType::String }) => text.into(),
+            Kind::Scalar(Scalar { text, .. }) => text.parse().unwrap_or_else(|_| text.into()),
+            Kind::List(items) => items.iter().map(|item| item.to_json()).collect(),
+            Kind::Map(entries) => {
+                Value::Object(entries.iter().map(|entry| (entry.key.to_owned(), entry.value.to_json())).collect())
+            }
+        }
+    }
+}
+
+impl ScalarType {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::String => "a string",
+            Self::Number => "a number",
+            Self::Boolean => "a boolean",
+        }
+    }
+}

@@ -1,0 +1,297 @@
+//! YAML into the tree: short forms become long ones, and aliases and merge keys are expanded.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, StrInput, StructureStyle, Tag};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::builder::Builder;
+use super::{
+    Document, Entry, Kind, Node, ParseError, Quirk, ScalarType, Span, Syntax, SyntaxError, scalar, yaml_errors,
+};
+use crate::budget::Refusal;
+
+/// The functions that have a short form.
+pub const LONG_NAMES: [&str; 27] = [
+    "Ref",
+    "Fn::Sub",
+    "Fn::GetAtt",
+    "Fn::If",
+    "Fn::Equals",
+    "Fn::Not",
+    "Fn::Join",
+    "Fn::Select",
+    "Fn::FindInMap",
+    "Condition",
+    "Fn::And",
+    "Fn::Or",
+    "Fn::Split",
+    "Fn::ImportValue",
+    "Fn::GetAZs",
+    "Fn::Base64",
+    "Fn::Cidr",
+    "Fn::Transform",
+    "Fn::GetStackOutput",
+    "Fn::Length",
+    "Fn::ToJsonString",
+    "Fn::Contains",
+    "Fn::EachMemberEquals",
+    "Fn::EachMemberIn",
+    "Fn::RefAll",
+    "Fn::ValueOf",
+    "Fn::ValueOfAll",
+];
+
+pub fn parse<'a>(text: &'a str, builder: Builder<'a, '_>) -> Result<Document<'a>, ParseError> {
+    let mut options = Options::default();
+    options.emit_comments = false;
+    options.block_scalar_eof_without_line_feed = true;
+    options.flow_nesting_limit = builder.budget.limits.nesting.saturating_add(1);
+    options.block_nesting_limit = options.flow_nesting_limit;
+    let parser = Parser::new_from_str_with_options(text, options);
+    Reader { text, parser, builder, anchors: FxHashMap::default(), nodes: 0, aliased_nodes: 0, deepest: 0, end: 0 }
+        .document()
+}
+
+/// An anchored value, with the size that each alias of it adds.
+#[derive(Clone, Copy)]
+struct Anchor<'a> {
+    node: Node<'a>,
+    nodes: usize,
+    height: usize,
+}
+
+type Located<'a> = (Event<'a>, granit_parser::Span);
+
+struct Reader<'a, 'b> {
+    text: &'a str,
+    parser: Parser<'a, StrInput<'a>>,
+    builder: Builder<'a, 'b>,
+    anchors: FxHashMap<usize, Anchor<'a>>,
+    nodes: usize,
+    aliased_nodes: usize,
+    deepest: usize,
+    /// Where the last value ended. A block collection's own end lies past trailing comments.
+    end: usize,
+}
+
+impl<'a> Reader<'a, '_> {
+    fn document(mut self) -> Result<Document<'a>, ParseError> {
+        let mut root = Node { span: self.builder.span(0..0), kind: Kind::Null };
+        loop {
+            let event = self.next()?;
+            if matches!(event.0, Event::StreamEnd { .. }) {
+                return Ok(self.builder.finish(root));
+            }
+            if event.0.is_node() {
+                let node = self.node(event, 0)?;
+                if root.is_null() {
+                    root = node;
+                } else if !node.is_null() {
+                    self.builder
+                        .quirks
+                        .push(Quirk::ExtraDocument(node.entries().first().map_or(node.span, |entry| entry.key_span)));
+                }
+            }
+        }
+    }
+
+    fn next(&mut self) -> Result<Located<'a>, ParseError> {
+        match self.parser.next_event() {
+            Some(Ok(event)) => Ok(event),
+            Some(Err(error)) if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) => {
+                Err(self.builder.too_deep())
+            }
+            Some(Err(error)) => {
+                let (range, message, help) = yaml_errors::describe(&error, self.text);
+                Err(self.error(range, message, help))
+            }
+            None => Err(self.error(self.end..self.end, "the file ends too early".to_owned(), None)),
+        }
+    }
+
+    fn error(&self, range: Range<usize>, message: String, help: Option<&'static str>) -> ParseError {
+        ParseError::Syntax(SyntaxError { syntax: Syntax::Yaml, span: self.builder.span(range), message, help })
+    }
+
+    fn node(&mut self, (event, place): Located<'a>, depth: usize) -> Result<Node<'a>, ParseError> {
+        let range = place.byte_range().unwrap_or(self.end..self.end);
+        let (nodes_before, deepest_before) = (self.nodes, std::mem::replace(&mut self.deepest, depth));
+        self.nodes += 1;
+        let (node, anchor_id, tag) = match event {
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                (self.scalar(value, style, tag.as_deref(), range), anchor_id, tag)
+            }
+            Event::SequenceStart { style, anchor_id, tag, .. } => {
+                (self.list(style, range.start, depth + 1)?, anchor_id, tag)
+            }
+            Event::MappingStart { style, anchor_id, tag, .. } => {
+                (self.map(style, range.start, depth + 1)?, anchor_id, tag)
+            }
+            Event::Alias { anchor_id, .. } => (self.alias(anchor_id, range, depth)?, 0, None),
+            _ => return Err(self.error(range, "a value is missing here".to_owned(), None)),
+        };
+        let node = match (tag, place.tag_span().and_then(|tag| tag.byte_range())) {
+            (Some(tag), Some(tag_range)) => self.tagged(node, &tag, tag_range),
+            _ => node,
+        };
+        if anchor_id != 0 {
+            self.anchors
+                .insert(anchor_id, Anchor { node, nodes: self.nodes - nodes_before, height: self.deepest - depth });
+        }
+        self.deepest = self.deepest.max(deepest_before);
+        Ok(node)
+    }
+
+    fn scalar(&mut self, value: Cow<'a, str>, style: ScalarStyle, tag: Option<&Tag>, range: Range<usize>) -> Node<'a> {
+        let written = self.text.get(range.clone()).unwrap_or_default();
+        let is_plain = matches!(style, ScalarStyle::Plain { .. });
+        if is_plain && (written.is_empty() || (value == "~" && written != "~")) {
+            let span = self.builder.span(self.end..self.end);
+            return if tag.is_some() { Node::string("", span) } else { Node { span, kind: Kind::Null } };
+        }
+        self.end = range.start + written.trim_end().len();
+        let span = self.builder.span(range.start..self.end);
+        let text = self.builder.keep(value);
+        // A long text repeated through aliases costs later layers as much as many values do.
+        self.nodes += text.len() / 64;
+        let is_resolved = match tag {
+            Some(tag) => matches!(tag.core_suffix(), Some("int" | "float" | "bool" | "null")),
+            None => is_plain,
+        };
+        if !is_resolved {
+            return Node::string(text, span);
+        }
+        if scalar::has_leading_zero(text) {
+            self.builder.quirks.push(Quirk::LeadingZero(span));
+        }
+        Node { span, kind: scalar::resolve(self.builder.arena, text) }
+    }
+
+    fn list(&mut self, style: StructureStyle, start: usize, depth: usize) -> Result<Node<'a>, ParseError> {
+        self.builder.check_depth(depth)?;
+        let first = self.builder.items.len();
+        self.end = self.end.max(start);
+        while let Some(event) = self.member(style)? {
+            let item = self.node(event, depth)?;
+            self.builder.items.push(item);
+        }
+        Ok(self.builder.close_list(first, self.builder.span(start..self.end)))
+    }
+
+    fn map(&mut self, style: StructureStyle, start: usize, depth: usize) -> Result<Node<'a>, ParseError> {
+        self.builder.check_depth(depth)?;
+        let first = self.builder.entries.len();
+        let mut merged = Vec::new();
+        while let Some(event) = self.member(style)? {
+            let (key, key_span) = self.key(event)?;
+            let event = self.next()?;
+            let mut value = self.node(event, depth)?;
+            if value.is_null() && value.span.range().is_empty() {
+                value.span = key_span;
+            }
+            if key == "<<" && value.one_or_many().iter().all(|source| source.as_map().is_some()) {
+                self.builder.quirks.push(Quirk::MergeKey(key_span));
+                merged.extend(value.one_or_many().iter().flat_map(Node::entries));
+            } else {
+                self.builder.entries.push(Entry { key, key_span, value });
+            }
+        }
+        if !merged.is_empty() {
+            let mut present: FxHashSet<_> = self.builder.entries[first..].iter().map(|entry| entry.key).collect();
+            self.builder.entries.extend(merged.into_iter().filter(|entry: &&Entry| present.insert(entry.key)));
+        }
+        Ok(self.builder.close_map(first, self.builder.span(start..self.end)))
+    }
+
+    /// The event that opens a collection's next member, or none at its end.
+    fn member(&mut self, style: StructureStyle) -> Result<Option<Located<'a>>, ParseError> {
+        let (event, place) = self.next()?;
+        if !matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. }) {
+            return Ok(Some((event, place)));
+        }
+        let closing = place.byte_range().filter(|range| style == StructureStyle::Flow && !range.is_empty());
+        self.end = closing.map_or(self.end, |range| range.start + 1);
+        Ok(None)
+    }
+
+    fn key(&mut self, (event, place): Located<'a>) -> Result<(&'a str, Span), ParseError> {
+        let range = place.byte_range().unwrap_or(self.end..self.end);
+        let span = self.builder.span(range.clone());
+        match event {
+            Event::Scalar { value, style, anchor_id, tag, .. } if tag.as_ref().is_none_or(|tag| !tag.is_custom()) => {
+                self.end = range.end;
+                let key = self.builder.keep(value);
+                if matches!(style, ScalarStyle::Plain { .. }) && tag.is_none() {
+                    match scalar::resolve(self.builder.arena, key) {
+                        Kind::Scalar(scalar) if scalar.ty == ScalarType::String => {}
+                        Kind::Scalar(scalar) => {
+                            self.builder.quirks.push(Quirk::UntextualKey { key, span, ty: Some(scalar.ty) })
+                        }
+                        _ => self.builder.quirks.push(Quirk::UntextualKey { key, span, ty: None }),
+                    }
+                }
+                if anchor_id != 0 {
+                    self.anchors.insert(anchor_id, Anchor { node: Node::string(key, span), nodes: 1, height: 0 });
+                }
+                Ok((key, span))
+            }
+            Event::Alias { anchor_id, .. }
+                if self.anchors.get(&anchor_id).is_some_and(|anchor| anchor.node.text().is_some()) =>
+            {
+                Ok((self.alias(anchor_id, range, 0)?.text().unwrap_or_default(), span))
+            }
+            _ => {
+                let help = "A key is plain text. A value that starts with `{{` needs quotes; a placeholder must be filled in before the template is checked.";
+                Err(self.error(range, "a map, a list or a function stands here as a key".to_owned(), Some(help)))
+            }
+        }
+    }
+
+    fn alias(&mut self, anchor_id: usize, range: Range<usize>, depth: usize) -> Result<Node<'a>, ParseError> {
+        let Some(&anchor) = self.anchors.get(&anchor_id) else {
+            return Err(self.error(range, "this alias stands inside the value that it names".to_owned(), None));
+        };
+        self.deepest = depth + anchor.height;
+        self.builder.check_depth(self.deepest)?;
+        self.nodes += anchor.nodes;
+        self.aliased_nodes += anchor.nodes;
+        let most = self.builder.budget.limits.alias_nodes;
+        if self.aliased_nodes > most {
+            return Err(ParseError::Refused(Refusal::Limit {
+                limit: "alias_nodes",
+                detail: format!("YAML aliases expand to more than {most} values"),
+            }));
+        }
+        self.end = range.end;
+        self.builder.quirks.push(Quirk::Alias(self.builder.span(range)));
+        Ok(anchor.node)
+    }
+
+    fn tagged(&mut self, mut value: Node<'a>, tag: &Tag, tag_range: Range<usize>) -> Node<'a> {
+        if matches!(tag.core_suffix(), Some("str" | "int" | "float" | "bool" | "null" | "seq" | "map")) {
+            return value;
+        }
+        let written = self.text.get(tag_range.clone()).unwrap_or_default();
+        let key_span = self.builder.span(tag_range.clone());
+        if self.end < tag_range.end {
+            self.end = tag_range.end;
+            value.span = key_span;
+        }
+        let span = self.builder.span(tag_range.start..self.end);
+        match long_name(written) {
+            Some(key) => Node::map(self.builder.arena, &[Entry { key, key_span, value }], span),
+            None if written == "!" => value,
+            None => {
+                self.builder.quirks.push(Quirk::UnknownTag { tag: written, span: key_span });
+                Node::opaque(span)
+            }
+        }
+    }
+}
+
+fn long_name(tag: &str) -> Option<&'static str> {
+    let short = tag.strip_prefix('!')?;
+    LONG_NAMES.into_iter().find(|long| long.strip_prefix("Fn::").unwrap_or(long) == short)
+}

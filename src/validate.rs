@@ -1,0 +1,80 @@
+//! The entry points, which lead a request through the layers.
+
+use bumpalo::Bump;
+
+use crate::budget::{Budget, Refusal};
+use crate::pack::Pack;
+use crate::report::assemble::{self, Assembler};
+use crate::report::{Description, FileRole, Report, Secrets, Severity, Sink, Summary};
+use crate::request::Request;
+use crate::source::Files;
+use crate::{deployment, registry};
+
+/// Judges the request's templates and deployments by the pack's rules.
+///
+/// Deeply nested input needs a stack of 8 MiB, which a program's main thread has.
+pub fn validate(request: &Request, pack: &Pack, budget: &Budget) -> Result<Report, Refusal> {
+    let files = admit(request, budget)?;
+    let (mut arenas, sink) = (arenas(budget), Sink::default());
+    let plan = deployment::discover(request, &files, &mut arenas, budget, &sink)?;
+    deployment::judge(&plan, &files, budget, &sink)?;
+
+    let found = sink.take();
+    let assembler =
+        Assembler { files: &files, roots: &plan.roots, secrets: Secrets::new(found.secret_spans, found.secret_texts) };
+    let graded = pack.grade(assemble::merge(found.diagnostics, &files), &assembler, request.as_of);
+    let count = |severity| graded.kept.iter().filter(|diagnostic| diagnostic.severity == severity).count();
+    let summary = Summary {
+        errors: count(Severity::Error),
+        warnings: count(Severity::Warning),
+        infos: count(Severity::Info),
+        suppressed: graded.suppressed.len(),
+    };
+    let report = Report {
+        valid: summary.errors == 0,
+        summary,
+        findings: assembler.findings(assemble::cap(graded.kept, budget.limits.findings)),
+        unchecked: assembler.unchecked(found.unchecked),
+        files: request
+            .files
+            .iter()
+            .zip(&plan.kinds)
+            .map(|(file, &kind)| FileRole { path: file.path.clone(), kind })
+            .collect(),
+        pack: pack.id().clone(),
+        registry: registry::DATE,
+        as_of: request.as_of,
+        secrets: assembler.secrets.spans.iter().map(|&span| assembler.location(span)).collect(),
+    };
+    // Work that was cut short may have missed a mistake.
+    budget.proceed().map(|()| report)
+}
+
+/// Says what each template asks for and what it makes, even where it has errors.
+pub fn describe(request: &Request, budget: &Budget) -> Result<Description, Refusal> {
+    let files = admit(request, budget)?;
+    let (mut arenas, sink) = (arenas(budget), Sink::default());
+    let plan = deployment::discover(request, &files, &mut arenas, budget, &sink)?;
+    deployment::judge(&plan, &files, budget, &sink)
+}
+
+fn arenas(budget: &Budget) -> Vec<Bump> {
+    std::iter::repeat_with(Bump::new).take(budget.threads.max(1)).collect()
+}
+
+fn admit<'a>(request: &'a Request, budget: &Budget) -> Result<Files<'a>, Refusal> {
+    let limits = &budget.limits;
+    if request.files.len() > limits.files {
+        return Err(Refusal::Limit {
+            limit: "files",
+            detail: format!("the request has {} files, more than {}", request.files.len(), limits.files),
+        });
+    }
+    if let Some(file) = request.files.iter().find(|file| file.text.len() > limits.file_bytes) {
+        return Err(Refusal::Limit {
+            limit: "file_bytes",
+            detail: format!("`{}` is larger than {} bytes", file.path, limits.file_bytes),
+        });
+    }
+    Ok(Files::new(request.files.iter().map(|file| (file.path.as_str(), file.text.as_str()))))
+}
