@@ -19,6 +19,7 @@
 
 mod budget;
 mod deployment;
+mod mend;
 mod pack;
 mod registry;
 mod report;
@@ -32,8 +33,10 @@ mod validate;
 
 pub use budget::{Budget, Limits, Refusal};
 pub use jiff::civil::Date;
+pub use mend::{AppliedFix, Fixes, Mended, MendedFile, fix};
 pub use pack::{Pack, Packs, UnknownPack};
 pub use registry::DATE as REGISTRY_DATE;
+pub use report::format::{Format, UnknownFormat};
 pub use report::{
     Category, Description, Edit, Example, ExampleFile, Excerpt, FileKind, FileRole, Finding, Fix, Location,
     OutputDescription, PackId, ParameterDescription, ParameterGroup, Related, Report, Rule, Severity, Summary,

@@ -45,6 +45,7 @@ pub fn validate(request: &Request, pack: &Pack, budget: &Budget) -> Result<Repor
         registry: registry::DATE,
         as_of: request.as_of,
         secrets: assembler.secrets.spans.iter().map(|&span| assembler.location(span)).collect(),
+        known_secrets: assembler.secrets,
     };
     // Work that was cut short may have missed a mistake.
     budget.proceed().map(|()| report)

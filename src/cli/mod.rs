@@ -1,6 +1,10 @@
 //! The command line. Each subcommand is a module with its `Args` and its `run`.
 
 mod check;
+mod inputs;
+mod output;
+mod progress;
+mod sources;
 
 use std::process::ExitCode;
 
@@ -9,8 +13,9 @@ use clap::{Parser, Subcommand};
 /// What a subcommand that could not run exits with.
 const COULD_NOT_RUN: u8 = 2;
 
-/// An exit code, or why the command could not run.
-type Outcome = Result<ExitCode, Box<dyn std::error::Error + Send + Sync>>;
+/// Why a command could not run.
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+type Outcome = Result<ExitCode, Failure>;
 
 #[derive(Parser)]
 #[command(version, about)]

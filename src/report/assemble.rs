@@ -148,7 +148,10 @@ impl<'a> Assembler<'_, 'a> {
         if self.secrets.is_in(&patch.description) || patch.edits.iter().any(reveals) {
             return None;
         }
-        let edits = patch.edits.into_iter().map(|(span, text)| Edit { location: self.location(span), text });
+        let edits = patch.edits.into_iter().map(|(span, text)| {
+            let text = text.replace("\r\n", "\n").replace('\n', self.files.get(span.file).newline());
+            Edit { location: self.location(span), text }
+        });
         Some(Fix { description: patch.description, safe: patch.is_safe, edits: edits.collect() })
     }
 }

@@ -32,6 +32,9 @@ pub struct Report {
     /// Where `NoEcho` values are written, for callers that show the files.
     #[serde(skip)]
     pub secrets: Vec<Location>,
+    /// The values themselves, which may also stand in other places.
+    #[serde(skip)]
+    pub(crate) known_secrets: super::Secrets,
 }
 
 impl Report {

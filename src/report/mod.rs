@@ -5,6 +5,7 @@ mod description;
 mod diagnostic;
 mod example;
 mod finding;
+pub mod format;
 mod rule;
 mod secrets;
 pub mod words;

@@ -10,12 +10,18 @@ const SHORTEST_STRUCK: usize = 6;
 /// Bytes of a long line that are shown on each side of the place.
 const CONTEXT: usize = 160;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Secrets {
     /// Sorted.
     pub spans: Vec<Span>,
     /// Longest first, so that one secret does not break up another that holds it.
     texts: Vec<String>,
+}
+
+impl std::fmt::Debug for Secrets {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(MASK)
+    }
 }
 
 impl Secrets {

@@ -80,6 +80,13 @@ impl<'a> SourceFile<'a> {
         Position { line: count(index), column: count(self.text[start..offset].chars().count()) }
     }
 
+    /// The inverse of [`Self::position`].
+    pub fn offset(&self, position: Position) -> usize {
+        let index = |number: u32| (number as usize).saturating_sub(1);
+        let start = self.line_starts().get(index(position.line)).copied().unwrap_or(self.text.len());
+        self.text[start..].char_indices().nth(index(position.column)).map_or(self.text.len(), |(at, _)| start + at)
+    }
+
     /// The line that holds `offset`, without its line break.
     pub fn line_around(&self, offset: usize) -> Range<usize> {
         let (index, start) = self.line_at(offset);

@@ -1,0 +1,129 @@
+//! `stackvet check`.
+
+mod save;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use stackvet::{Fixes, Format, Mended, Report, Severity};
+
+use super::inputs::{self, Inputs};
+use super::{Failure, output, progress};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("mending").multiple(true))]
+#[command(after_help = "Exit codes: 0 passed, 1 findings at or above --fail-on, 2 could not run.")]
+pub struct Args {
+    /// Files, folders, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    inputs: inputs::Options,
+    /// How to write the report
+    #[arg(long, default_value = "text")]
+    #[arg(value_parser = PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>()))]
+    format: Format,
+    /// The least severity that makes the exit code 1
+    #[arg(long, value_name = "LEVEL", default_value = "error")]
+    fail_on: Level,
+    /// Apply the safe fixes to the files, then report what is left
+    #[arg(long, group = "mending")]
+    fix: bool,
+    /// Print the fixes as a unified diff and change nothing
+    #[arg(long, group = "mending")]
+    diff: bool,
+    /// With --fix or --diff, include the fixes that need a look
+    #[arg(long, requires = "mending")]
+    unsafe_fixes: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Level {
+    Error,
+    Warning,
+    Info,
+    Never,
+}
+
+impl Level {
+    fn is_reached_by(self, report: &Report) -> bool {
+        match self {
+            Self::Error => report.reaches(Severity::Error),
+            Self::Warning => report.reaches(Severity::Warning),
+            Self::Info => report.reaches(Severity::Info),
+            Self::Never => false,
+        }
+    }
+}
+
+pub fn run(args: Args) -> super::Outcome {
+    let mut inputs = Inputs::read(&args.paths, args.inputs)?;
+    let mut report = inputs.validate()?;
+    let fixes = if args.unsafe_fixes { Fixes::All } else { Fixes::Safe };
+    if args.diff {
+        // The files stay as they are, and so does the verdict on them.
+        let mended = mend(&inputs, fixes)?;
+        output::print(&mended.diff)?;
+        output::remark(&format!("Would apply {}.\n", tally(&mended)))?;
+    } else if args.fix {
+        report = fix(&inputs, fixes, args.format)?;
+    } else {
+        print(&report, args.format)?;
+    }
+    Ok(ExitCode::from(u8::from(args.fail_on.is_reached_by(&report))))
+}
+
+fn mend(inputs: &Inputs, fixes: Fixes) -> Result<Mended, Failure> {
+    Ok(progress::during("Fixing", || stackvet::fix(&inputs.request, &inputs.pack, &inputs.budget, fixes))?)
+}
+
+/// Saves the mended files and reports on them. Standard input is mended onto standard output, as by a filter.
+fn fix(inputs: &Inputs, fixes: Fixes, format: Format) -> Result<Report, Failure> {
+    let mut mended = mend(inputs, fixes)?;
+    mended.report.unchecked.extend(inputs.sources.skipped());
+    let mut is_filter = false;
+    for (old, new) in inputs.request.files.iter().zip(&mended.request.files) {
+        match inputs.sources.path(&new.path) {
+            Some(_) if old.text == new.text => {}
+            Some(path) => {
+                save::replace(path, &old.text, &new.text).map_err(|error| format!("{}: {error}", new.path))?
+            }
+            None => {
+                output::print(&new.text)?;
+                is_filter = true;
+            }
+        }
+    }
+    output::remark(&format!("Applied {}.\n", tally(&mended)))?;
+    if is_filter {
+        output::remark(&format.render_in_colour(&mended.report))?;
+    } else {
+        print(&mended.report, format)?;
+    }
+    Ok(mended.report)
+}
+
+fn print(report: &Report, format: Format) -> Result<(), Failure> {
+    output::print_in_colour(&format.render_in_colour(report))?;
+    let fixes = || report.findings.iter().filter_map(|finding| finding.fix.as_ref());
+    let hint = match (fixes().filter(|fix| fix.safe).count(), fixes().filter(|fix| !fix.safe).count()) {
+        (0, 0) => return Ok(()),
+        (safe, 0) => format!("--fix mends {safe}.\n"),
+        (0, other) => format!("--fix --unsafe-fixes mends {other}.\n"),
+        (safe, other) => format!("--fix mends {safe}, and {other} more with --unsafe-fixes.\n"),
+    };
+    if format == Format::Text {
+        output::print(hint)?;
+    }
+    Ok(())
+}
+
+fn tally(mended: &Mended) -> String {
+    let (fixes, files) = (mended.applied.len(), mended.files.len());
+    format!(
+        "{fixes} {} to {files} {}",
+        if fixes == 1 { "fix" } else { "fixes" },
+        if files == 1 { "file" } else { "files" }
+    )
+}

@@ -1,0 +1,77 @@
+//! The sentences that the formats share. Those with users' text in them are already on one inert line.
+
+use std::cmp::Reverse;
+
+use super::inert;
+use crate::report::words::count;
+use crate::report::{Finding, Report, Summary, Unchecked};
+
+/// "2 errors, 1 warning, 1 part not checked".
+pub fn tally(report: &Report) -> String {
+    let Summary { errors, warnings, infos, suppressed } = report.summary;
+    let first = if errors == 0 { "No errors".to_owned() } else { count(errors, "error") };
+    let rest = [
+        (warnings, count(warnings, "warning")),
+        (infos, count(infos, "info")),
+        (suppressed, format!("{suppressed} suppressed")),
+        (report.unchecked.len(), format!("{} not checked", count(report.unchecked.len(), "part"))),
+    ];
+    rest.into_iter().filter(|(number, _)| *number > 0).fold(first, |tally, (_, part)| format!("{tally}, {part}"))
+}
+
+/// Says how many findings are missing when `shown` are listed, if any are.
+pub fn left_out(report: &Report, shown: usize) -> Option<String> {
+    let total = report.summary.errors + report.summary.warnings + report.summary.infos;
+    (shown < total).then(|| format!("{} of {} not shown; the gravest are.", total - shown, count(total, "finding")))
+}
+
+/// For the formats that have room for only some.
+pub fn gravest_first(report: &Report) -> Vec<&Finding> {
+    let mut findings: Vec<_> = report.findings.iter().collect();
+    findings.sort_by_key(|finding| Reverse(finding.severity));
+    findings
+}
+
+/// "app.yaml:12".
+pub fn place(file: &str, line: u32) -> String {
+    format!("{}:{line}", inert::line(file))
+}
+
+pub fn not_checked(unchecked: &Unchecked) -> String {
+    format!("Not checked: {}", inert::line(&unchecked.reason))
+}
+
+/// When a finding holds, and what AWS would say.
+pub fn circumstances(finding: &Finding) -> Vec<String> {
+    let when: Vec<_> = finding.when.iter().map(|(name, value)| format!("`{name}` is `{value}`")).collect();
+    let labelled = [
+        ("when", when.join(" and ")),
+        ("parameter sets:", finding.parameter_sets.join(", ")),
+        ("regions:", finding.regions.join(", ")),
+        ("construct:", finding.construct.clone().unwrap_or_default()),
+        ("AWS would say:", finding.aws_error.clone().unwrap_or_default()),
+    ];
+    let given = labelled.iter().filter(|(_, text)| !text.is_empty());
+    given.map(|(label, text)| inert::line(&format!("{label} {text}"))).collect()
+}
+
+/// All that follows a finding's message, a line for each part.
+pub fn details(finding: &Finding) -> Vec<String> {
+    let related = finding.related.iter().map(|related| {
+        format!("{}: {}", place(&related.location.file, related.location.line), inert::line(&related.message))
+    });
+    finding.help.as_deref().map(inert::line).into_iter().chain(circumstances(finding)).chain(related).collect()
+}
+
+/// The message and its details.
+pub fn paragraph(finding: &Finding) -> String {
+    details(finding).iter().fold(inert::line(&finding.message), |text, detail| text + "\n" + detail)
+}
+
+/// The message and the help, where there is one line for both.
+pub fn sentence(finding: &Finding) -> String {
+    inert::line(&match &finding.help {
+        Some(help) => format!("{}. {help}", finding.message),
+        None => finding.message.clone(),
+    })
+}
