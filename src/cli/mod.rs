@@ -4,7 +4,9 @@ mod check;
 mod inputs;
 mod output;
 mod progress;
+mod serve;
 mod sources;
+mod token;
 
 use std::process::ExitCode;
 
@@ -28,11 +30,17 @@ struct Cli {
 enum Command {
     /// Check templates, folders or standard input
     Check(check::Args),
+    /// Run the HTTP service
+    Serve(serve::Args),
+    /// Mint a bearer token for the service
+    Token(token::Args),
 }
 
 pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Token(args) => token::run(args),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("stackvet: {error}");

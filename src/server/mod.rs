@@ -1,6 +1,28 @@
 //! The HTTP service.
+//!
+//! A route is one file under `routes/`. One that takes files extracts a [`submission::Submission`]; one with a
+//! body of its own extracts a [`caller::Caller`] and a [`payload::Payload`]. Both run the core through
+//! [`caller::Caller::run`], and refuse with a [`problem::Problem`].
 
-/// The `server` section of the config file.
-#[derive(Clone, Debug, Default, serde::Deserialize, schemars::JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Settings {}
+mod access;
+mod caller;
+mod connection;
+mod lifecycle;
+mod memory;
+mod metrics;
+mod middleware;
+mod observe;
+mod openapi;
+mod payload;
+mod problem;
+mod routes;
+mod settings;
+mod signals;
+mod state;
+mod submission;
+mod work;
+
+pub use access::Token;
+pub use lifecycle::serve;
+pub use observe::start_logging;
+pub use settings::{Seconds, Settings};

@@ -1,0 +1,79 @@
+//! `GET /v1/rules`: the catalogue.
+
+use axum::Json;
+use axum::extract::Path;
+use axum::extract::rejection::PathRejection;
+use serde::Serialize;
+use stackvet::{Category, Example, Rule, Severity};
+use utoipa::ToSchema;
+
+use crate::server::problem::{Code, Problem, quoted};
+
+/// Every built-in rule.
+#[derive(Serialize, ToSchema)]
+pub struct Catalogue {
+    /// Sorted by id.
+    rules: Vec<RulePage>,
+}
+
+/// One kind of mistake.
+#[derive(Serialize, ToSchema)]
+pub struct RulePage {
+    /// The name that findings, packs and silencers use.
+    id: &'static str,
+    category: Category,
+    /// The gravest that its findings get, unless a pack says otherwise.
+    severity: Severity,
+    /// One sentence on what is wrong.
+    summary: &'static str,
+    /// Why AWS refuses it, or why it matters.
+    explanation: &'static str,
+    /// What to do about it.
+    cure: &'static str,
+    /// AWS's own texts for the mistake, with `{}` for each part that varies.
+    aws_errors: &'static [&'static str],
+    /// The ids of the cfn-lint rules whose check this one makes.
+    cfn_lint: &'static [&'static str],
+    /// Addresses of the documents or reports that show what AWS does.
+    sources: &'static [&'static str],
+    example: Example,
+}
+
+impl From<&Rule> for RulePage {
+    fn from(rule: &Rule) -> Self {
+        let &Rule { id, category, severity, summary, explanation, cure, aws_errors, cfn_lint, sources, .. } = rule;
+        Self {
+            id,
+            category,
+            severity,
+            summary,
+            explanation,
+            cure,
+            aws_errors,
+            cfn_lint,
+            sources,
+            example: rule.example(),
+        }
+    }
+}
+
+/// List the rules
+#[utoipa::path(get, path = "/v1/rules", tag = "Catalogue", responses((status = 200, description = "The catalogue.", body = Catalogue)))]
+pub async fn list_rules() -> Json<Catalogue> {
+    Json(Catalogue { rules: Rule::all().iter().map(|&rule| rule.into()).collect() })
+}
+
+/// Show one rule
+#[utoipa::path(
+    get, path = "/v1/rules/{id}", tag = "Catalogue",
+    params(("id" = String, Path, description = "The rule's id, as a finding gives it.", example = "unknown-property")),
+    responses(
+        (status = 200, description = "The rule.", body = RulePage),
+        (status = 404, description = "No rule has that id.", body = Problem, content_type = "application/problem+json"),
+    ),
+)]
+pub async fn get_rule(id: Result<Path<String>, PathRejection>) -> Result<Json<RulePage>, Problem> {
+    let id = id.map(|Path(id)| id).unwrap_or_default();
+    let missing = || Problem::new(Code::NotFound, format!("there is no rule {}; `/v1/rules` lists them", quoted(&id)));
+    Rule::find(&id).map(|rule| Json(rule.into())).ok_or_else(missing)
+}

@@ -1,0 +1,201 @@
+//! The JSON envelope. One pass over the body both tells it from a JSON template and reads its files.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserializer;
+use serde::de::{DeserializeOwned, DeserializeSeed, MapAccess, Visitor};
+use serde_json::value::RawValue;
+use stackvet::{Date, File, Inventory, ParameterSet, Unchecked};
+use utoipa::openapi::{ObjectBuilder, OneOfBuilder, Schema, Type};
+
+use super::{options, too_many_files};
+use crate::config::Config;
+use crate::server::problem::{Code, Problem, quoted};
+
+/// Files, and the deployments to judge them for. It has `template` or `files`; all else is optional.
+#[derive(Default, utoipa::ToSchema)]
+#[schema(examples(json!({
+    "files": {"app.yaml": "Parameters:\n  Delay:\n    Type: Number\nResources:\n  Jobs:\n    Type: AWS::SQS::Queue\n    Properties:\n      DelaySeconds: !Ref Delay\n"},
+    "parameter_sets": [{"name": "prod", "parameters": {"Delay": "1200"}, "region": "eu-west-1"}]
+})))]
+pub struct Envelope {
+    #[schema(schema_with = template_schema, required = false)]
+    pub template: Option<String>,
+    /// What the report calls `template`.
+    pub filename: Option<String>,
+    /// The text of each file, by its path.
+    #[schema(value_type = Option<BTreeMap<String, String>>)]
+    pub files: Vec<File>,
+    /// The deployments to judge.
+    #[schema(value_type = Option<Vec<ParameterSet>>)]
+    pub parameter_sets: Vec<ParameterSet>,
+    /// Regions for the deployments that name none of their own.
+    #[schema(value_type = Option<Vec<String>>)]
+    pub regions: Vec<String>,
+    #[schema(value_type = Option<Inventory>)]
+    pub inventory: Inventory,
+    /// The rule pack, as `name` or `name@version`.
+    pub pack: Option<String>,
+    /// The day against which retirement and expiry dates are judged.
+    #[schema(value_type = Option<String>, format = Date)]
+    pub as_of: Option<Date>,
+    /// The files of an archive that might have mattered and were too large to read.
+    #[schema(ignore)]
+    pub(super) unread: Vec<Unchecked>,
+}
+
+fn template_schema() -> Schema {
+    let of_type = |kind| ObjectBuilder::new().schema_type(kind);
+    let description = Some("One template, as text or as a JSON object.");
+    OneOfBuilder::new().item(of_type(Type::String)).item(of_type(Type::Object)).description(description).into()
+}
+
+const KEYS: [&str; 8] = ["template", "filename", "files", "parameter_sets", "regions", "inventory", "pack", "as_of"];
+
+impl Envelope {
+    /// None if the text has neither `template` nor `files`, and so is a template, whether or not it parses.
+    pub fn parse(text: &str, config: &Config) -> Result<Option<Self>, Problem> {
+        let mut scan = Scan { files: Files { read: Vec::new(), limit: config.limits.files }, ..Scan::default() };
+        let mut json = serde_json::Deserializer::from_str(text);
+        let outcome = json.deserialize_map(&mut scan).and_then(|()| json.end());
+        match outcome {
+            _ if !scan.is_envelope => Ok(None),
+            _ if scan.files.read.len() > scan.files.limit => Err(too_many_files(scan.files.limit)),
+            Err(error) if error.is_data() => {
+                Err(Problem::bad_request("`files` must be an object that gives each path's text as a string"))
+            }
+            Err(error) => Err(Problem::bad_request(format!("the envelope is not JSON: {error}"))),
+            Ok(()) => scan.into_envelope(config.server.inline_bytes).map(Some),
+        }
+    }
+}
+
+/// The body's top level. Values other than `files` stay unread until it is known to be an envelope.
+#[derive(Default)]
+struct Scan<'a> {
+    is_envelope: bool,
+    files: Files,
+    values: BTreeMap<&'static str, &'a RawValue>,
+    /// What is wrong with the first key that an envelope may not have.
+    stray_key: Option<Problem>,
+}
+
+impl<'a> Visitor<'a> for &mut Scan<'a> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            self.is_envelope |= key == "template" || key == "files";
+            if key == "files" {
+                map.next_value_seed(&mut self.files)?;
+                continue;
+            }
+            let value = map.next_value()?;
+            let Some(known) = KEYS.into_iter().find(|known| *known == key) else {
+                self.stray_key.get_or_insert_with(|| {
+                    let detail =
+                        format!("the envelope has no key {}; its keys are `{}`", quoted(&key), KEYS.join("`, `"));
+                    Problem::new(Code::UnknownKey, detail)
+                });
+                continue;
+            };
+            if self.values.insert(known, value).is_some() {
+                self.stray_key
+                    .get_or_insert_with(|| Problem::bad_request(format!("the envelope gives `{known}` twice")));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Scan<'_> {
+    fn into_envelope(self, inline_bytes: usize) -> Result<Envelope, Problem> {
+        if let Some(problem) = self.stray_key {
+            return Err(problem);
+        }
+        let template = match self.values.get("template").map(|raw| raw.get()) {
+            // As it was written, so that lines and duplicate keys are the caller's own.
+            Some(object) if object.starts_with('{') => Some(object.to_owned()),
+            _ => self.read("template", usize::MAX)?,
+        };
+        Ok(Envelope {
+            template,
+            filename: self.read("filename", inline_bytes)?,
+            parameter_sets: self.read("parameter_sets", inline_bytes)?.unwrap_or_default(),
+            regions: self.read("regions", inline_bytes)?.unwrap_or_default(),
+            inventory: self.read("inventory", inline_bytes)?.unwrap_or_default(),
+            pack: self.read("pack", inline_bytes)?,
+            as_of: self.read::<String>("as_of", inline_bytes)?.as_deref().map(options::date).transpose()?,
+            files: self.files.read,
+            unread: Vec::new(),
+        })
+    }
+
+    fn read<T: DeserializeOwned>(&self, key: &str, limit: usize) -> Result<Option<T>, Problem> {
+        let Some(text) = self.values.get(key).map(|raw| raw.get()) else { return Ok(None) };
+        if text.len() > limit {
+            return Err(Problem::limit("inline_bytes", format!("the envelope's `{key}` is larger than {limit} bytes")));
+        }
+        serde_json::from_str(text).map_err(|error| misshapen(key, &error))
+    }
+}
+
+/// Words serde's complaint without the value that it quotes, which may be a secret.
+fn misshapen(key: &str, error: &serde_json::Error) -> Problem {
+    let message = error.to_string();
+    let complaint = message.rsplit_once(" at line ").map_or(&*message, |(complaint, _)| complaint);
+    let Some((found, expected)) = complaint.rsplit_once(", expected ") else {
+        return Problem::bad_request(format!("`{key}` cannot be read: {complaint}"));
+    };
+    if let Some(name) = found.strip_prefix("unknown field ") {
+        let detail = format!("`{key}` has no key {}; expected {expected}", quoted(name.trim_matches('`')));
+        return Problem::new(Code::UnknownKey, detail);
+    }
+    let expected = match expected {
+        "a sequence" => "a list",
+        _ if expected == "a map" || expected.starts_with("struct ") => "an object",
+        _ => expected,
+    };
+    Problem::bad_request(format!("`{key}` holds a value of the wrong type where {expected} belongs"))
+}
+
+/// Reads `files` in their order, and gives up at the first past the limit.
+#[derive(Default)]
+struct Files {
+    read: Vec<File>,
+    limit: usize,
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Files {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Files {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_unit<E>(self) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while self.read.len() <= self.limit
+            && let Some((path, text)) = map.next_entry::<String, String>()?
+        {
+            self.read.push(File::new(path, text));
+        }
+        Ok(())
+    }
+}

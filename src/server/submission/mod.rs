@@ -1,0 +1,183 @@
+//! Turns any accepted body, with the query's options, into a request for the core and a pack.
+
+mod archive;
+mod envelope;
+mod form;
+mod options;
+
+use std::sync::Arc;
+
+use axum::extract::{FromRequest, FromRequestParts};
+use axum::http::{HeaderMap, header};
+use stackvet::{Budget, File, Pack, Report, Request, Unchecked};
+
+pub use envelope::Envelope;
+pub use form::Form;
+pub use options::Options;
+
+use super::caller::Caller;
+use super::memory::Reservation;
+use super::payload::Payload;
+use super::problem::{Problem, quoted};
+use super::state::App;
+use archive::Archive;
+
+/// An authorised request with files in it. What costs CPU is left until [`Submission::run`].
+pub struct Submission {
+    pub caller: Caller,
+    pub options: Options,
+    content: Content,
+}
+
+enum Content {
+    Template(Payload),
+    /// An envelope, or a template in JSON.
+    Json(Payload),
+    Archive(Archive, Payload),
+    Decoded(Box<Envelope>, Reservation),
+}
+
+/// What the work of a [`Submission`] is given.
+pub struct Job<'a> {
+    pub request: Request,
+    pub pack: Arc<Pack>,
+    pub budget: &'a Budget,
+    caller: &'a Caller,
+    unread: Vec<Unchecked>,
+}
+
+impl Job<'_> {
+    /// The report on the request, counted in the metrics.
+    pub fn validate(&self) -> Result<Report, Problem> {
+        let mut report = self.caller.validate(&self.request, &self.pack, self.budget)?;
+        report.unchecked.extend_from_slice(&self.unread);
+        Ok(report)
+    }
+}
+
+impl FromRequest<App> for Submission {
+    type Rejection = Problem;
+
+    async fn from_request(request: axum::extract::Request, app: &App) -> Result<Self, Problem> {
+        let (mut parts, body) = request.into_parts();
+        let caller = Caller::from_request_parts(&mut parts, app).await?;
+        let options = Options::parse(parts.uri.query().unwrap_or_default())?;
+        let content_type = content_type(&parts.headers).to_owned();
+        let payload = Payload::from_request(axum::extract::Request::from_parts(parts, body), app).await?;
+        let media_type = content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
+        let content = match (media_type.as_str(), Archive::of(&media_type)) {
+            (_, Some(archive)) => Content::Archive(archive, payload),
+            ("application/json", _) => Content::Json(payload),
+            ("multipart/form-data", _) => {
+                let envelope = form::read(&content_type, payload.bytes, &caller.config().limits).await?;
+                Content::Decoded(envelope.into(), payload.reservation)
+            }
+            _ => Content::Template(payload),
+        };
+        Ok(Self { caller, options, content })
+    }
+}
+
+impl Submission {
+    /// Decodes the body and runs `work` on it, both on a worker. See [`Caller::run`].
+    pub async fn run<T: Send + 'static>(
+        self,
+        work: impl FnOnce(Job) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        let Self { caller, options, mut content } = self;
+        // How large an archive is, and so how much room its work needs, shows only once it is unpacked.
+        if matches!(content, Content::Archive(..)) {
+            let (envelope, reservation) =
+                caller.run(content.bytes(), |caller, budget| content.decode(caller, budget)).await?;
+            content = Content::Decoded(envelope.into(), reservation);
+        }
+        let bytes = content.bytes();
+        let decode_and_work = move |caller: &Caller, budget: &Budget| {
+            let (envelope, _reservation) = content.decode(caller, budget)?;
+            work(envelope.into_job(options, caller, budget)?)
+        };
+        caller.run(bytes, decode_and_work).await
+    }
+}
+
+impl Content {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Template(payload) | Self::Json(payload) | Self::Archive(_, payload) => payload.bytes.len(),
+            Self::Decoded(_, reservation) => reservation.bytes(),
+        }
+    }
+
+    fn decode(self, caller: &Caller, budget: &Budget) -> Result<(Envelope, Reservation), Problem> {
+        let config = caller.config();
+        let bare = |text: &str| Envelope { template: Some(text.to_owned()), ..Envelope::default() };
+        match self {
+            Self::Template(Payload { bytes, reservation }) => {
+                Ok((bare(&encoding_rs::UTF_8.decode(&bytes).0), reservation))
+            }
+            Self::Json(Payload { bytes, reservation }) => {
+                let text = encoding_rs::UTF_8.decode(&bytes).0;
+                Ok((Envelope::parse(&text, config)?.unwrap_or_else(|| bare(&text)), reservation))
+            }
+            Self::Archive(archive, Payload { bytes, mut reservation }) => {
+                Ok((archive.unpack(&bytes, &config.server, budget, &mut reservation)?, reservation))
+            }
+            Self::Decoded(envelope, reservation) => Ok((*envelope, reservation)),
+        }
+    }
+}
+
+impl Envelope {
+    /// Adds the query's options. Its regions join the envelope's; its other options override.
+    pub fn into_job<'a>(self, options: Options, caller: &'a Caller, budget: &'a Budget) -> Result<Job<'a>, Problem> {
+        let pack = caller.pack(options.pack.or(self.pack).as_deref())?;
+        let template = self.template.map(|text| {
+            let path = options.filename.or(self.filename).unwrap_or_else(|| default_filename(&text).to_owned());
+            File { is_template: true, ..File::new(path, text) }
+        });
+        let files: Vec<_> = template.into_iter().chain(self.files).collect();
+        check_paths(&files)?;
+        let mut request = Request::new(files, options.as_of.or(self.as_of).unwrap_or_else(crate::today));
+        request.parameter_sets = self.parameter_sets;
+        request.inventory = self.inventory;
+        request.regions = self.regions;
+        for region in options.region {
+            if !request.regions.contains(&region) {
+                request.regions.push(region);
+            }
+        }
+        Ok(Job { request, pack, budget, caller, unread: self.unread })
+    }
+}
+
+fn content_type(headers: &HeaderMap) -> &str {
+    headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default()
+}
+
+fn default_filename(text: &str) -> &'static str {
+    if text.trim_start().starts_with('{') { "template.json" } else { "template.yaml" }
+}
+
+fn check_paths(files: &[File]) -> Result<(), Problem> {
+    /// Every finding repeats its file's path, so a long one would multiply the size of the report.
+    const LONGEST_PATH: usize = 1_024;
+
+    if files.is_empty() {
+        return Err(Problem::bad_request("the request holds no file to check"));
+    }
+    let mut seen = rustc_hash::FxHashSet::default();
+    for File { path, .. } in files {
+        if path.is_empty() || path.len() > LONGEST_PATH {
+            return Err(Problem::bad_request(format!("the path {} must have 1 to {LONGEST_PATH} bytes", quoted(path))));
+        }
+        if !seen.insert(path) {
+            let cure = "give each its own path (with curl: `-F 'file=@db/app.yaml;filename=db/app.yaml'`)";
+            return Err(Problem::bad_request(format!("two files are named {}; {cure}", quoted(path))));
+        }
+    }
+    Ok(())
+}
+
+fn too_many_files(limit: usize) -> Problem {
+    Problem::limit("files", format!("the request has more than {limit} files"))
+}

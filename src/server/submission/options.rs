@@ -1,0 +1,65 @@
+//! The query's options, which go with any body.
+
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use stackvet::{Date, Severity};
+
+use crate::server::problem::{Code, Problem, quoted};
+
+#[derive(Clone, Debug, Default, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Options {
+    /// A region to judge for; repeat it for several. With none, a template is wrong only where it is wrong in all.
+    #[param(required = false, example = json!(["eu-west-1"]))]
+    pub region: Vec<String>,
+    /// The rule pack, as `name` or `name@version`.
+    #[param(example = "baseline@1")]
+    pub pack: Option<String>,
+    /// What the report calls a template that has no name of its own.
+    #[param(example = "app.yaml")]
+    pub filename: Option<String>,
+    /// The day against which retirement and expiry dates are judged. By default, today in UTC.
+    #[param(value_type = Option<String>, format = Date)]
+    pub as_of: Option<Date>,
+    /// The format of the report. It overrides `Accept`.
+    pub format: Option<String>,
+    /// Answer 422 when a finding is at least this grave.
+    pub fail_on: Option<Severity>,
+}
+
+impl Options {
+    pub fn parse(query: &str) -> Result<Self, Problem> {
+        let mut options = Self::default();
+        for (name, value) in form_urlencoded::parse(query.as_bytes()) {
+            let repeated = match &*name {
+                "region" => {
+                    options.region.push(value.into_owned());
+                    false
+                }
+                "pack" => options.pack.replace(value.into_owned()).is_some(),
+                "filename" => options.filename.replace(value.into_owned()).is_some(),
+                "as_of" => options.as_of.replace(date(&value)?).is_some(),
+                "format" => options.format.replace(value.into_owned()).is_some(),
+                "fail_on" => options.fail_on.replace(severity(&value)?).is_some(),
+                _ => {
+                    let known = "`region`, `pack`, `filename`, `as_of`, `format` and `fail_on`";
+                    let detail = format!("there is no query option {}; the options are {known}", quoted(&name));
+                    return Err(Problem::new(Code::UnknownOption, detail));
+                }
+            };
+            if repeated {
+                return Err(Problem::bad_request(format!("the query gives `{name}` twice")));
+            }
+        }
+        Ok(options)
+    }
+}
+
+pub fn date(text: &str) -> Result<Date, Problem> {
+    text.parse().map_err(|_| Problem::bad_request("`as_of` must be a date, such as 2026-12-31"))
+}
+
+fn severity(text: &str) -> Result<Severity, Problem> {
+    Severity::deserialize(text.into_deserializer())
+        .map_err(|_: serde::de::value::Error| Problem::bad_request("`fail_on` must be `error`, `warning` or `info`"))
+}
