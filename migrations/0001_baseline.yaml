@@ -1,3 +1,4 @@
+format: 1
 pack: baseline
 version: 1
 summary: Everything that tells whether a deployment will succeed.

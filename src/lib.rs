@@ -34,13 +34,13 @@ mod validate;
 pub use budget::{Budget, Limits, Refusal};
 pub use jiff::civil::Date;
 pub use mend::{AppliedFix, Fixes, Mended, MendedFile, fix};
-pub use pack::{Pack, Packs, UnknownPack};
+pub use pack::{Document, FileError, Pack, Packs, UnknownPack};
 pub use registry::DATE as REGISTRY_DATE;
 pub use report::format::{Format, UnknownFormat};
 pub use report::{
     Category, Description, Edit, Example, ExampleFile, Excerpt, FileKind, FileRole, Finding, Fix, Location,
-    OutputDescription, PackId, ParameterDescription, ParameterGroup, Related, Report, Rule, Severity, Summary,
-    TemplateDescription, Unchecked,
+    OptionDefault, OutputDescription, PackId, ParameterDescription, ParameterGroup, Related, Report, Rule, RuleOption,
+    Severity, Summary, TemplateDescription, Unchecked,
 };
 pub use request::{File, Inventory, ParameterSet, Request};
 pub use validate::{describe, validate};

@@ -16,6 +16,6 @@ pub use example::{Example, ExampleFile};
 pub use finding::{
     Edit, Excerpt, FileKind, FileRole, Finding, Fix, Location, PackId, Related, Report, Summary, Unchecked,
 };
-pub use rule::{Category, Rule, Severity};
+pub use rule::{Category, OptionDefault, Rule, RuleOption, Severity};
 pub(crate) use rule::{Registered, rule};
 pub use secrets::Secrets;

@@ -107,7 +107,30 @@ pub struct Rule {
     pub cfn_lint: &'static [&'static str],
     /// Addresses of the documents or reports that show what AWS does.
     pub sources: &'static [&'static str],
+    /// What a pack may tune.
+    pub options: &'static [RuleOption],
     pub(crate) example: &'static str,
+}
+
+/// A list that a rule goes by, and that a pack may replace.
+#[derive(Debug, Serialize)]
+pub struct RuleOption {
+    /// Its key under the rule's `options`.
+    pub name: &'static str,
+    /// One sentence on what it lists.
+    pub summary: &'static str,
+    /// The list that holds where no pack gives one.
+    pub default: OptionDefault,
+}
+
+/// The default of a [`RuleOption`], which also says what kind of list a pack may give.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(untagged)]
+pub enum OptionDefault {
+    /// Whole numbers.
+    Numbers(&'static [i64]),
+    /// Strings.
+    Texts(&'static [&'static str]),
 }
 
 impl Rule {
@@ -122,6 +145,7 @@ impl Rule {
         aws_errors: &[],
         cfn_lint: &[],
         sources: &[],
+        options: &[],
         example: "",
     };
 
@@ -156,7 +180,7 @@ macro_rules! rule {
         #[allow(clippy::needless_update)]
         $visibility static $name: $crate::report::Rule = {
             #[allow(unused_imports)]
-            use $crate::report::{Category::*, Severity::*};
+            use $crate::report::{Category::*, OptionDefault::*, RuleOption, Severity::*};
             $crate::report::Rule { $($field: $value,)+ ..$crate::report::Rule::BLANK }
         };
         inventory::submit!($crate::report::Registered(&$name));

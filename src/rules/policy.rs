@@ -7,6 +7,12 @@ pub trait Policy: Sync {
     /// Whether anyone wants this rule's findings. A check whose rules are all off is not run.
     fn runs(&self, rule: &Rule) -> bool;
 
+    /// The rule's option of this name, which it declares with a default of `Numbers`.
+    fn numbers(&self, rule: &Rule, option: &str) -> &[i64];
+
+    /// The rule's option of this name, which it declares with a default of `Texts`.
+    fn texts(&self, rule: &Rule, option: &str) -> &[String];
+
     /// The schema that the pack gives for a private resource type.
     fn private_type(&self, name: &str) -> Option<&ResourceType>;
 }

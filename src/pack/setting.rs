@@ -1,0 +1,97 @@
+//! What a pack says of one rule.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::report::{Category, OptionDefault, Rule, Severity};
+
+/// A field is `None` until some pack speaks of it, so that one pack's silence undoes no other's choice.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub rule: &'static Rule,
+    pub is_on: Option<bool>,
+    pub severity: Option<Severity>,
+    pub is_locked: Option<bool>,
+    pub options: BTreeMap<&'static str, OptionValue>,
+}
+
+impl Setting {
+    pub fn new(rule: &'static Rule) -> Self {
+        Self { rule, is_on: None, severity: None, is_locked: None, options: BTreeMap::new() }
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.is_on.unwrap_or(true)
+    }
+
+    pub fn severity(&self) -> Severity {
+        self.severity.unwrap_or(self.rule.severity)
+    }
+
+    pub fn is_locked(&self) -> bool {
+        self.is_locked.unwrap_or(false)
+    }
+
+    pub fn overlay(&mut self, later: &Setting) {
+        self.is_on = later.is_on.or(self.is_on);
+        self.severity = later.severity.or(self.severity);
+        self.is_locked = later.is_locked.or(self.is_locked);
+        self.options.extend(later.options.clone());
+    }
+
+    /// Every option of the rule, with its default where no pack gave it.
+    pub fn all_options(&self) -> BTreeMap<&'static str, OptionValue> {
+        let defaults = self.rule.options.iter().map(|option| (option.name, option.default.into()));
+        defaults.chain(self.options.clone()).collect()
+    }
+}
+
+/// A file that does not parse was not checked, so nothing may hide or soften the finding.
+pub fn is_syntax_error(rule: &Rule) -> bool {
+    rule.category == Category::Syntax && rule.severity == Severity::Error
+}
+
+/// A list of whole numbers, or of strings.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema, utoipa::ToSchema)]
+#[serde(untagged, expecting = "an option should be a list of whole numbers or of strings")]
+pub enum OptionValue {
+    /// Whole numbers.
+    Numbers(Vec<i64>),
+    /// Strings.
+    Texts(Vec<String>),
+}
+
+impl OptionValue {
+    pub(super) fn numbers(&self) -> &[i64] {
+        if let Self::Numbers(numbers) = self { numbers } else { &[] }
+    }
+
+    pub(super) fn texts(&self) -> &[String] {
+        if let Self::Texts(texts) = self { texts } else { &[] }
+    }
+
+    /// What the list should have been, if it is not of the default's kind.
+    pub(super) fn misfit(&self, default: OptionDefault) -> Option<&'static str> {
+        match default {
+            OptionDefault::Numbers(_) => (!self.texts().is_empty()).then_some("whole numbers"),
+            OptionDefault::Texts(_) => (!self.numbers().is_empty()).then_some("strings"),
+        }
+    }
+}
+
+impl From<OptionDefault> for OptionValue {
+    fn from(default: OptionDefault) -> Self {
+        match default {
+            OptionDefault::Numbers(numbers) => Self::Numbers(numbers.to_vec()),
+            OptionDefault::Texts(texts) => Self::Texts(texts.iter().map(|&text| text.to_owned()).collect()),
+        }
+    }
+}
+
+impl fmt::Display for OptionValue {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}

@@ -1,0 +1,120 @@
+//! The built-in packs, each version defined by one numbered step under `migrations/`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::Pack;
+use super::content::Content;
+use super::document::{Document, FileError};
+use super::setting::Setting;
+use crate::report::{Rule, Severity};
+
+/// Paths and texts, in the order of their numbers.
+const MIGRATIONS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/migrations.rs"));
+
+/// What one version changes in the version before it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Step {
+    #[serde(rename = "format")]
+    _format: u32,
+    pack: String,
+    version: u32,
+    summary: String,
+    /// The version of another built-in pack to build on. Without it, the one that the last step named.
+    extends: Option<String>,
+    #[serde(default)]
+    drop: Vec<String>,
+    #[serde(default)]
+    regrade: BTreeMap<String, Severity>,
+    #[serde(default)]
+    add: Vec<String>,
+}
+
+impl Step {
+    fn apply(&self, content: &mut Content) {
+        for rule in self.add.iter().filter_map(|id| Rule::find(id)) {
+            content.rules.insert(rule.id.to_owned(), Setting::new(rule));
+        }
+        for (id, &severity) in &self.regrade {
+            content.rules.entry(id.clone()).and_modify(|setting| setting.severity = Some(severity));
+        }
+        content.rules.retain(|id, _| !self.drop.contains(id));
+    }
+}
+
+fn read(migrations: &[(&str, &str)]) -> Result<Vec<Step>, FileError> {
+    migrations.iter().map(|(path, text)| Document::new(path, text).deserialize()).collect()
+}
+
+fn replay(steps: &[Step]) -> Vec<Arc<Pack>> {
+    let mut packs: Vec<Arc<Pack>> = Vec::new();
+    for (index, step) in steps.iter().enumerate() {
+        let history = || steps[..=index].iter().filter(|earlier| earlier.pack == step.pack);
+        let extends = history().rev().find_map(|earlier| earlier.extends.as_ref());
+        let base = packs.iter().find(|pack| Some(&pack.label()) == extends);
+        let mut content = base.map(|pack| pack.content.clone()).unwrap_or_default();
+        history().for_each(|earlier| earlier.apply(&mut content));
+        packs.push(Arc::new(Pack {
+            description: step.summary.clone(),
+            extends: extends.cloned().into_iter().collect(),
+            is_built_in: true,
+            ..Pack::new(&step.pack, step.version, content)
+        }));
+    }
+    packs
+}
+
+pub fn built_in() -> Vec<Arc<Pack>> {
+    replay(&read(MIGRATIONS).expect("the embedded migrations are read by a test"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_rule_is_in_a_step_and_every_step_names_rules() {
+        let steps = read(MIGRATIONS).unwrap();
+        let is_added = |id: &str| steps.iter().any(|step| step.add.iter().any(|added| added == id));
+        let strays: Vec<_> = Rule::all().iter().map(|rule| rule.id).filter(|id| !is_added(id)).collect();
+        assert!(strays.is_empty(), "add these rules in a step under migrations/: {strays:?}");
+
+        let named = steps.iter().flat_map(|step| step.add.iter().chain(&step.drop).chain(step.regrade.keys()));
+        let unknown: Vec<_> = named.filter(|id| Rule::find(id).is_none()).collect();
+        assert!(unknown.is_empty(), "steps name rules that do not exist: {unknown:?}");
+    }
+
+    #[test]
+    fn steps_are_numbered_in_turn_and_build_on_earlier_ones() {
+        let steps = read(MIGRATIONS).unwrap();
+        for (index, ((path, text), step)) in MIGRATIONS.iter().zip(&steps).enumerate() {
+            assert!(path.starts_with(&format!("migrations/{:04}_", index + 1)), "{path}");
+            Document::new(path, text).read::<Step>().unwrap();
+            let earlier = || steps[..index].iter();
+            assert_eq!(step.version as usize, earlier().filter(|other| other.pack == step.pack).count() + 1, "{path}");
+            let is_defined =
+                |label: &String| earlier().any(|other| *label == format!("{}@{}", other.pack, other.version));
+            assert!(step.extends.iter().all(is_defined), "{path}");
+        }
+    }
+
+    #[test]
+    fn a_step_changes_its_own_version_and_no_other() {
+        let steps = read(&[
+            ("1", "{format: 1, summary: s, pack: a, version: 1}"),
+            ("2", "{format: 1, summary: s, pack: b, version: 1, extends: a@1}"),
+            ("3", "{format: 1, summary: s, pack: a, version: 2, add: [not-well-formed]}"),
+            ("4", "{format: 1, summary: s, pack: b, version: 2, extends: a@2, regrade: {not-well-formed: info}}"),
+            ("5", "{format: 1, summary: s, pack: b, version: 3}"),
+            ("6", "{format: 1, summary: s, pack: b, version: 4, drop: [not-well-formed]}"),
+        ]);
+        let severities: Vec<_> = replay(&steps.unwrap())
+            .iter()
+            .map(|pack| pack.content.rules.get("not-well-formed").map(Setting::severity))
+            .collect();
+        assert_eq!(severities, [None, None, Some(Severity::Error), Some(Severity::Info), Some(Severity::Info), None]);
+    }
+}
