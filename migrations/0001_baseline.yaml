@@ -4,3 +4,19 @@ version: 1
 summary: Everything that tells whether a deployment will succeed.
 add:
   - not-well-formed
+  - not-a-template
+  - duplicate-key
+  - lenient-json
+  - yaml-alias
+  - key-not-a-string
+  - leading-zero
+  - unknown-tag
+  - extra-document
+  - malformed-transform
+  - unknown-transform
+  - transform-order
+  - nested-include
+  - loop-without-transform
+  - malformed-loop
+  - loop-key
+  - loop-identifier-outside-sub

@@ -39,6 +39,7 @@ pub enum Quirk<'a> {
     JsonComment(Span),
     /// The tree holds a copy of the anchored value.
     Alias(Span),
+    /// From the `<<` to the end of its value, whose aliases are not listed apart.
     MergeKey(Span),
     /// A bare key that YAML reads as a number, a boolean or null.
     UntextualKey {

@@ -186,13 +186,16 @@ impl<'a> Reader<'a, '_> {
         let mut merged = Vec::new();
         while let Some(event) = self.member(style)? {
             let (key, key_span) = self.key(event)?;
-            let event = self.next()?;
+            let (event, quirks_before) = (self.next()?, self.builder.quirks.len());
             let mut value = self.node(event, depth)?;
             if value.is_null() && value.span.range().is_empty() {
                 value.span = key_span;
             }
             if key == "<<" && value.one_or_many().iter().all(|source| source.as_map().is_some()) {
-                self.builder.quirks.push(Quirk::MergeKey(key_span));
+                // The merge and its aliases are one thing to mend.
+                let within = self.builder.quirks.split_off(quirks_before);
+                self.builder.quirks.extend(within.into_iter().filter(|quirk| !matches!(quirk, Quirk::Alias(_))));
+                self.builder.quirks.push(Quirk::MergeKey(key_span.to(self.builder.span(self.end..self.end))));
                 merged.extend(value.one_or_many().iter().flat_map(Node::entries));
             } else {
                 self.builder.entries.push(Entry { key, key_span, value });
@@ -225,6 +228,7 @@ impl<'a> Reader<'a, '_> {
                 let key = self.builder.keep(value);
                 if matches!(style, ScalarStyle::Plain { .. }) && tag.is_none() {
                     match scalar::resolve(self.builder.arena, key) {
+                        _ if scalar::has_leading_zero(key) => self.builder.quirks.push(Quirk::LeadingZero(span)),
                         Kind::Scalar(scalar) if scalar.ty == ScalarType::String => {}
                         Kind::Scalar(scalar) => {
                             self.builder.quirks.push(Quirk::UntextualKey { key, span, ty: Some(scalar.ty) })

@@ -1,15 +1,29 @@
 //! Transforms, as functions from tree to tree. A generated node carries the span of what the user wrote
 //! to get it, so every later layer reports on the user's lines without knowing of transforms.
 
+mod constant;
+mod include;
+mod loops;
+mod macros;
+mod names;
+mod patch;
+mod rewrite;
+mod section;
+mod substitute;
+
 use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 
 use crate::budget::{Budget, Refusal};
 use crate::report::Sink;
 use crate::source::{Files, Node, Span};
+pub use include::included_files;
+pub use patch::add_transform_patch;
+use rewrite::Allowance;
 
 pub const SERVERLESS: &str = "AWS::Serverless-2016-10-31";
 pub const LANGUAGE_EXTENSIONS: &str = "AWS::LanguageExtensions";
+const INCLUDE: &str = "AWS::Include";
 
 pub struct Context<'a, 'c> {
     pub arena: &'a Bump,
@@ -49,21 +63,51 @@ pub struct Expansion<'a> {
     pub generated: FxHashSet<&'a str>,
     /// The loops that were expanded over a default, which no deployment need use.
     pub tentative: Vec<Span>,
+    /// The words of what a transform took out of the tree. A parameter, mapping or condition among them is in use.
+    pub consumed: FxHashSet<&'a str>,
 }
 
 /// The key of the entry that says a map may have more keys than it shows.
 pub const MORE_KEYS: &str = "Fn::Transform";
 
-impl Expansion<'_> {
+impl<'a> Expansion<'a> {
     pub fn uses(&self, transform: &str) -> bool {
         self.transforms.iter().any(|(name, _)| *name == transform)
+    }
+
+    /// Notes the names in a node that leaves the tree.
+    fn consume(&mut self, node: &Node<'a>) {
+        node.any(&mut |node| {
+            self.consumed.extend(node.text().unwrap_or_default().split(|c: char| !c.is_ascii_alphanumeric()));
+            false
+        });
     }
 }
 
 /// Runs the template's transforms in AWS's order, and reports what they refuse.
 pub fn expand<'a>(root: Node<'a>, cx: &Context<'a, '_>) -> Result<Expansion<'a>, Refusal> {
     cx.budget.proceed()?;
-    let declared = root.get("Transform").map(Node::one_or_many).unwrap_or_default();
-    let transforms = declared.iter().filter_map(|name| Some((name.text()?, name.span))).collect();
-    Ok(Expansion { root, transforms, has_unknown_macro: false, generated: FxHashSet::default(), tentative: Vec::new() })
+    let mut expansion = Expansion {
+        root,
+        transforms: Vec::new(),
+        has_unknown_macro: false,
+        generated: FxHashSet::default(),
+        tentative: Vec::new(),
+        consumed: FxHashSet::default(),
+    };
+    let allowance = Allowance::new(cx.budget);
+    let text = cx.files.get(root.span.file).text;
+    section::read(&mut expansion, cx);
+    if expansion.uses(INCLUDE) || macros::may_be_in(text) {
+        macros::expand(&mut expansion, cx, &allowance)?;
+    }
+    let has_loops =
+        (expansion.uses(INCLUDE) || loops::may_be_in(text)) && loops::expand(&mut expansion, cx, &allowance)?;
+    if has_loops || expansion.uses(LANGUAGE_EXTENSIONS) {
+        names::resolve(&mut expansion, cx, &allowance)?;
+    }
+    Ok(expansion)
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,91 @@
+//! The usual reasons why a body is not the template that its sender meant. No text here quotes the body.
+
+use crate::source::{Kind, Node, SourceFile, Span};
+
+const SEND_THE_FILE: &str = "Send the template's text. With curl, that is `--data-binary @template.yaml`.";
+const SEND_BOTH: &str = "Send it beside its template: `curl -F template=@app.yaml -F parameters=@prod.json`.";
+
+pub struct Cause {
+    pub message: &'static str,
+    pub help: &'static str,
+}
+
+fn cause(message: &'static str, help: &'static str) -> Option<Cause> {
+    Some(Cause { message, help })
+}
+
+/// What the text shows, whether it parses or not.
+pub fn of_text(text: &str) -> Option<Cause> {
+    let text = text.trim();
+    let is_one_line = !text.contains(['\n', '\r']);
+    let is_one_word = !text.contains(|c: char| c.is_whitespace() || matches!(c, '{' | '['));
+    let is_file_name = [".yaml", ".yml", ".json", ".template"].iter().any(|ending| text.ends_with(ending));
+    if text.is_empty() {
+        cause("the template is empty", "Check that the file exists and that the step which writes it succeeded.")
+    } else if text.contains('\0') || text.chars().take(64).filter(|&c| c == char::REPLACEMENT_CHARACTER).count() > 4 {
+        cause("this is a binary file, not a template", "Send YAML or JSON as UTF-8 text.")
+    } else if is_one_word && text.contains("://") {
+        cause("this is the URL of a template, not its content", SEND_THE_FILE)
+    } else if is_one_word && (is_file_name || text.starts_with('@')) {
+        cause("this is a file name, not the file's content", SEND_THE_FILE)
+    } else if is_one_line && (text.contains("Resources:  ") || text.contains("Resources:\t")) {
+        cause("this YAML has lost its line breaks", "`curl -d` strips them. Use `--data-binary @template.yaml`.")
+    } else {
+        None
+    }
+}
+
+/// What a tree without `Resources` is instead.
+pub fn of_tree(root: &Node) -> Option<Cause> {
+    let has = |key| root.get(key).is_some();
+    let is_value = |node: &Node| node.text().is_some();
+    let has_values = root.get("Parameters").and_then(Node::as_map).is_some_and(|parameters| {
+        !parameters.is_empty() && parameters.iter().all(|parameter| is_value(&parameter.value))
+    });
+    match root.kind {
+        Kind::Null => cause("the template is empty, but for comments", "A template needs a `Resources` section."),
+        Kind::Scalar(_) => cause("this is plain text, not a map of template sections", SEND_THE_FILE),
+        Kind::List(items) if items.iter().any(|item| item.get("ParameterKey").is_some()) => {
+            cause("this is a parameter file, not a template", SEND_BOTH)
+        }
+        Kind::List(_) => cause(
+            "this is a list, but a template is a map of sections",
+            "Start with `Resources:`, and give each resource a name as its key.",
+        ),
+        _ if has("service") && (has("provider") || has("functions") || has("frameworkVersion")) => cause(
+            "this is a Serverless Framework file, not a CloudFormation template",
+            "Run `serverless package`, and check `.serverless/cloudformation-template-update-stack.json`.",
+        ),
+        _ if has("template-file-path") || (has_values && !has("AWSTemplateFormatVersion")) => {
+            cause("this is a parameter file, not a template", SEND_BOTH)
+        }
+        _ if has("TemplateBody") => cause(
+            "this is the answer of `get-template`, with the template inside it",
+            "Add `--query TemplateBody` to the command.",
+        ),
+        _ => None,
+    }
+}
+
+/// What another tool left in a file that fails to parse at `error`, and where.
+pub fn of_error(file: &SourceFile, error: Span) -> Option<(Span, Cause)> {
+    let line = |offset| Span::new(file.id, file.line_around(offset));
+    let starts_line = |&(at, _): &(usize, &str)| {
+        let before = file.text[..at].trim_end_matches([' ', '\t']);
+        before.is_empty() || before.ends_with(['\n', '\r'])
+    };
+    if let Some((at, _)) = file.text.match_indices("<<<<<<< ").find(starts_line) {
+        let help = "Keep one side of the conflict, and remove the `<<<<<<<`, `=======` and `>>>>>>>` lines.";
+        return Some(line(at)).zip(cause("it holds an unresolved merge conflict", help));
+    }
+    let failing = line(error.range().start);
+    let text = &file.text[failing.range()];
+    // Within quotes a placeholder is only text, and JSONata's `{% %}` is written there.
+    let is_bare = |(at, _): (usize, &str)| text[..at].matches(['"', '\'']).count() % 2 == 0;
+    let opens = |mark| text.match_indices(mark).next().is_some_and(is_bare);
+    if opens("{{resolve:") || (opens("{%") && text.contains("$states")) {
+        return Some(error).zip(cause("a value that starts with `{` is read as a map", "Put the value in quotes."));
+    }
+    let help = "Render the file first, and check the result. If the braces are meant as text, put the value in quotes.";
+    Some(error).filter(|_| opens("{%") || opens("{{")).zip(cause("it holds an unfilled Jinja placeholder", help))
+}

@@ -1,0 +1,77 @@
+//! Files that do not parse, and what parses but reads otherwise than it looks.
+
+mod causes;
+mod quirks;
+
+use crate::report::{Sink, rule};
+use crate::source::{Files, Node, SourceFile, Syntax, SyntaxError};
+pub use quirks::report_quirks;
+
+rule!(NOT_WELL_FORMED {
+    id: "not-well-formed",
+    category: Syntax,
+    summary: "The file is not valid YAML or JSON.",
+    explanation: "CloudFormation reads a body that starts with `{` as JSON and any other as YAML, and stops at the first thing that it cannot parse.",
+    cure: "Mend the indentation, quote or bracket that the finding points at.",
+    aws_errors: &[
+        "Template format error: YAML not well-formed. (line {}, column {})",
+        "Template format error: JSON not well-formed. (line {}, column {})"
+    ],
+    cfn_lint: &["E0000"],
+    example: "
+          Resources:
+            Logs:
+              Type: AWS::Logs::LogGroup
+        -       Properties:
+        +     Properties:
+                RetentionInDays: 30
+    ",
+});
+
+rule!(NOT_A_TEMPLATE {
+    id: "not-a-template",
+    category: Syntax,
+    summary: "What was sent is no CloudFormation template.",
+    explanation: "A template is a map of sections. An empty body, a file's name in place of its content, a parameter file or another tool's configuration is refused before anything in it is looked at.",
+    cure: "Send the template's own text. With curl, that is `--data-binary @template.yaml`.",
+    aws_errors: &["Template format error: unsupported structure."],
+    example: "
+        - template.yaml
+        + Resources:
+        +   Jobs:
+        +     Type: AWS::SQS::Queue
+    ",
+});
+
+/// Reports a file that does not parse, by its cause where the text shows one.
+pub fn report_error(error: &SyntaxError, files: &Files, sink: &Sink) {
+    let file = files.get(error.span.file);
+    if let Some(cause) = causes::of_text(file.text) {
+        sink.report(&NOT_A_TEMPLATE, file.head().before(), cause.message).help(cause.help);
+        return;
+    }
+    let (name, text) = match error.syntax {
+        Syntax::Yaml => ("YAML", 0),
+        Syntax::Json => ("JSON", 1),
+    };
+    let (span, message, help) = match causes::of_error(file, error.span) {
+        Some((span, cause)) => (span, cause.message, Some(cause.help)),
+        None => (error.span, error.message.as_str(), error.help),
+    };
+    let position = file.position(span.range().start);
+    let mut finding = sink.report(&NOT_WELL_FORMED, span, format!("this is not valid {name}: {message}"));
+    finding.aws_nth(text, &[&position.line.to_string(), &position.column.to_string()]).help = help.map(str::to_owned);
+}
+
+/// Reports a file that parses but is plainly something else, and says whether it did.
+pub fn report_not_a_template(file: &SourceFile, root: &Node, sink: &Sink) -> bool {
+    if root.get("Resources").is_some() {
+        return false;
+    }
+    let Some(cause) = causes::of_text(file.text).or_else(|| causes::of_tree(root)) else { return false };
+    sink.report(&NOT_A_TEMPLATE, file.head().before(), cause.message).help(cause.help);
+    true
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,245 @@
+//! `Fn::ForEach`: each loop gives way to the entries that it makes.
+
+mod rules;
+
+use rustc_hash::FxHashMap;
+
+use super::constant::{Constants, Failure};
+use super::rewrite::{Allowance, map_of, with_children};
+use super::substitute::Substitution;
+use super::{Context, Expansion, LANGUAGE_EXTENSIONS, add_transform_patch};
+use crate::budget::Refusal;
+use crate::report::Severity;
+use crate::report::words::quote;
+use crate::source::{Entry, Node, Span};
+use rules::{LOOP_KEY, LOOP_WITHOUT_TRANSFORM, MALFORMED_LOOP};
+
+const FUNCTION: &str = "Fn::ForEach";
+const SECTIONS: [&str; 3] = ["Resources", "Outputs", "Conditions"];
+
+/// A test on the file's text that spares most templates the walk.
+pub fn may_be_in(text: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), FUNCTION.as_bytes()).is_some()
+}
+
+pub fn is_loop(entry: &Entry) -> bool {
+    entry.key.starts_with(FUNCTION)
+}
+
+/// Says whether there was a loop. Loops are expanded even without the transform, so that its lack is one error.
+pub fn expand<'a>(expansion: &mut Expansion<'a>, cx: &Context<'a, '_>, allowance: &Allowance) -> Result<bool, Refusal> {
+    let root = expansion.root;
+    let mut expander = Expander { expansion, cx, allowance, first_loop: None, scope: Scope::default() };
+    let expanded = with_children(cx.arena, root, |key, section| match key {
+        Some(name) if SECTIONS.contains(&name) => expander.node(section, name != "Conditions"),
+        Some(name @ ("Parameters" | "Mappings" | "Rules")) => Ok(without_loops(name, section, cx)),
+        _ => Ok(section),
+    })?;
+    let first_loop = expander.first_loop;
+    expansion.root = expanded;
+    if let Some(first) = first_loop.filter(|_| !expansion.uses(LANGUAGE_EXTENSIONS) && !expansion.has_unknown_macro) {
+        let message = format!("{} needs the transform `{LANGUAGE_EXTENSIONS}`", quote(first.key));
+        cx.sink
+            .report(&LOOP_WITHOUT_TRANSFORM, first.key_span, message)
+            .help(LOOP_WITHOUT_TRANSFORM.cure)
+            .fix(add_transform_patch(&root, cx.files, LANGUAGE_EXTENSIONS));
+    }
+    Ok(first_loop.is_some())
+}
+
+fn without_loops<'a>(name: &str, section: Node<'a>, cx: &Context<'a, '_>) -> Node<'a> {
+    let (loops, others): (Vec<Entry>, Vec<Entry>) = section.entries().iter().partition(|entry| is_loop(entry));
+    for entry in &loops {
+        cx.sink
+            .report(&MALFORMED_LOOP, entry.key_span, format!("`{FUNCTION}` cannot stand in `{name}`"))
+            .help("Loops work in `Resources`, `Outputs` and `Conditions` only. Write these entries out.");
+    }
+    loops.first().map_or(section, |first| map_of(cx.arena, others, Some(first.key_span), section.span))
+}
+
+/// What the loops around the present entry say of it.
+#[derive(Clone, Copy, Default)]
+struct Scope<'a> {
+    /// One of them runs over a default.
+    is_tentative: bool,
+    /// One of them runs over an unknown item, so the keys made are stand-ins.
+    is_unknown: bool,
+    /// The innermost item.
+    item: Option<&'a str>,
+    /// The innermost item that no logical id may hold.
+    unfit_item: Option<&'a str>,
+}
+
+/// A map whose loops are being expanded.
+#[derive(Default)]
+struct Target<'a> {
+    entries: Vec<Entry<'a>>,
+    places: FxHashMap<&'a str, Span>,
+    /// Its keys are logical ids.
+    has_ids: bool,
+    /// A loop that may make more keys.
+    unknown: Option<Span>,
+}
+
+struct Expander<'a, 'e> {
+    expansion: &'e mut Expansion<'a>,
+    cx: &'e Context<'a, 'e>,
+    allowance: &'e Allowance<'e>,
+    first_loop: Option<Entry<'a>>,
+    scope: Scope<'a>,
+}
+
+impl<'a> Expander<'a, '_> {
+    fn severity(&self) -> Severity {
+        if self.scope.is_tentative { Severity::Warning } else { Severity::Error }
+    }
+
+    fn node(&mut self, node: Node<'a>, has_ids: bool) -> Result<Node<'a>, Refusal> {
+        if !node.entries().iter().any(is_loop) {
+            return with_children(self.cx.arena, node, |_, child| self.node(child, false));
+        }
+        let places = node.entries().iter().map(|entry| (entry.key, entry.key_span)).collect();
+        let mut target = Target { places, has_ids, ..Target::default() };
+        for entry in node.entries() {
+            if is_loop(entry) {
+                self.run(entry, &mut target)?;
+            } else {
+                target.entries.push(Entry { value: self.node(entry.value, false)?, ..*entry });
+            }
+        }
+        // A property's stand-in key would be judged as if the user had written it.
+        if !has_ids && target.unknown.is_some() {
+            target.entries.retain(|made| node.entry(made.key).is_some());
+        }
+        Ok(map_of(self.cx.arena, target.entries, target.unknown, node.span))
+    }
+
+    fn run(&mut self, entry: &Entry<'a>, target: &mut Target<'a>) -> Result<(), Refusal> {
+        self.first_loop.get_or_insert(*entry);
+        let (outer, span) = (self.scope, entry.key_span.to(entry.value.span));
+        let Some((identifier, collection, body)) = self.parts(entry) else {
+            self.expansion.consume(&entry.value);
+            target.unknown = Some(entry.key_span);
+            return Ok(());
+        };
+        let items = self.items(entry, collection)?;
+        if self.scope.is_tentative && !outer.is_tentative {
+            self.expansion.tentative.push(span);
+        }
+        if items.iter().all(Node::is_opaque) {
+            self.expansion.consume(body);
+        }
+        let within = self.scope;
+        for item in items {
+            self.allowance.spend(0)?;
+            let unfit_item = item.text().filter(|text| !is_alphanumeric(text)).or(within.unfit_item);
+            self.scope =
+                Scope { is_unknown: within.is_unknown || item.is_opaque(), item: item.text(), unfit_item, ..within };
+            if item.is_opaque() {
+                target.unknown = Some(entry.key_span);
+            }
+            for made in Substitution::new(identifier, item, span, self.cx, self.allowance).body(body)? {
+                if is_loop(&made) {
+                    self.run(&made, target)?;
+                } else if self.admit(&made, target) {
+                    target.entries.push(Entry { value: self.node(made.value, false)?, ..made });
+                }
+            }
+        }
+        self.scope = outer;
+        Ok(())
+    }
+
+    /// The identifier, the collection and the body. None if the loop was reported.
+    fn parts(&self, entry: &Entry<'a>) -> Option<(&'a str, &'a Node<'a>, &'a Node<'a>)> {
+        let name = quote(entry.key);
+        let has_name = entry.key.strip_prefix("Fn::ForEach::").is_some_and(|name| !name.is_empty());
+        let (span, message) = match entry.value.items() {
+            _ if !has_name => (entry.key_span, format!("{name} needs a name of its own, as in `{FUNCTION}::Queues`")),
+            [identifier, collection, body] => match (identifier.text(), body.as_map()) {
+                (Some(identifier), Some(_)) => return Some((identifier, collection, body)),
+                _ if identifier.is_opaque() || body.is_opaque() => return None,
+                (None, _) => (
+                    identifier.span,
+                    format!("the identifier of {name} must be text, but is {}", identifier.describe()),
+                ),
+                (_, None) => (body.span, format!("the body of {name} must be a map, but is {}", body.describe())),
+            },
+            _ if entry.value.is_opaque() => return None,
+            _ => (entry.key_span, format!("{name} is not a list of three items")),
+        };
+        self.cx.sink.report(&MALFORMED_LOOP, span, message).help(MALFORMED_LOOP.cure);
+        None
+    }
+
+    /// The collection's items. One opaque item stands for all that are not known.
+    fn items(&mut self, entry: &Entry<'a>, collection: &Node<'a>) -> Result<Vec<Node<'a>>, Refusal> {
+        self.expansion.consume(collection);
+        let constants = Constants::new(self.expansion.root, self.cx, self.allowance);
+        let list = constants.value(collection);
+        let written = list.as_ref().map(Node::items).unwrap_or_default();
+        let known = |item| constants.value(item).ok().filter(|item| item.text().is_some());
+        let mut items: Vec<_> = written.iter().filter_map(known).collect();
+        self.allowance.check()?;
+        self.scope.is_tentative |= constants.is_guess();
+        let name = quote(entry.key);
+        let refuse = |span, reason: String, severity| {
+            self.cx
+                .sink
+                .report(&MALFORMED_LOOP, span, format!("{name} cannot run over its collection: {reason}"))
+                .help("Give a list, a `CommaDelimitedList` parameter, a list in a mapping, or `Fn::Split` of a string.")
+                .at_most(severity);
+        };
+        match list {
+            Ok(list) if list.as_list().is_some_and(|all| all.len() == items.len()) => return Ok(items),
+            _ if self.expansion.has_unknown_macro => {}
+            Ok(other) if other.as_list().is_none() => {
+                refuse(collection.span, format!("it is {}, not a list", other.describe()), Severity::Error);
+            }
+            Err(Failure::Wrong(span, reason)) => refuse(span, reason, self.severity()),
+            _ if self.scope.is_unknown => {}
+            _ => {
+                let reason = format!("the items of {name} are not known, so what depends on them was not judged");
+                self.cx.sink.unchecked(collection.span, reason);
+            }
+        }
+        items.push(Node::opaque(collection.span));
+        Ok(items)
+    }
+
+    /// Whether a key that a loop made may join the map. If not, says why.
+    fn admit(&self, made: &Entry<'a>, target: &mut Target<'a>) -> bool {
+        let earlier = target.places.insert(made.key, made.key_span);
+        let is_unfit = target.has_ids && !is_alphanumeric(made.key) && made.key != super::MORE_KEYS;
+        if self.scope.is_unknown || (earlier.is_none() && !is_unfit) {
+            return earlier.is_none() && !is_unfit;
+        }
+        let (key, sink) = (quote(made.key), self.cx.sink);
+        if is_unfit {
+            let culprit = self.scope.unfit_item.filter(|item| made.key.contains(item));
+            let cause = culprit.map_or("the loop".to_owned(), |item| format!("the item {}", quote(item)));
+            sink.report(
+                &LOOP_KEY,
+                made.key_span,
+                format!("{cause} makes the logical id {key}, which is not alphanumeric"),
+            )
+            .help(match culprit {
+                Some(_) => "Write `&{…}` for `${…}` in the key, which drops all but letters and digits.",
+                None => "Beside the loop's identifier in `${…}`, the key may hold only letters and digits.",
+            })
+            .at_most(self.severity());
+            target.unknown = Some(made.key_span);
+        } else if let Some(earlier) = earlier {
+            let item = quote(self.scope.item.unwrap_or_default());
+            sink.report(&LOOP_KEY, made.key_span, format!("the item {item} makes the key {key} a second time"))
+                .help("Put the identifier of each loop into the key, and list each item once.")
+                .related(earlier, "the same key")
+                .at_most(self.severity());
+        }
+        false
+    }
+}
+
+fn is_alphanumeric(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}

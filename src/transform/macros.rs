@@ -1,0 +1,215 @@
+//! `Fn::Transform`: snippets are pasted in, and what any other macro could change becomes opaque.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::rewrite::{Allowance, map_of, with_children};
+use super::section::{self, Call, MALFORMED_TRANSFORM};
+use super::{Context, Expansion, INCLUDE, include};
+use crate::budget::Refusal;
+use crate::report::words::quote;
+use crate::report::{Severity, rule};
+use crate::source::{self, Entry, FileId, Node, ParseError, Span};
+
+const FUNCTION: &str = "Fn::Transform";
+
+rule!(NESTED_INCLUDE {
+    id: "nested-include",
+    category: Transform,
+    summary: "An included snippet uses `AWS::Include` itself.",
+    explanation: "CloudFormation does not run the macros in a macro's result. This is a warning, since a build step may paste the snippets in first, and an error where a snippet leads back to itself.",
+    cure: "Paste the inner snippet into the outer one, or include both from the template.",
+    sources: &["https://docs.aws.amazon.com/AWSCloudFormation/latest/TemplateReference/transform-aws-include.html"],
+    example: "
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+                Fn::Transform: {Name: AWS::Include, Parameters: {Location: queue.yaml}}
+          === queue.yaml
+          DelaySeconds: 5
+        - Fn::Transform: {Name: AWS::Include, Parameters: {Location: queue.yaml}}
+    ",
+});
+
+/// A test on the file's text that spares most templates the walk.
+pub fn may_be_in(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    memchr::memmem::find_iter(bytes, "Transform").any(|at| matches!(bytes[..at], [.., b':' | b'!']))
+}
+
+pub fn expand<'a>(expansion: &mut Expansion<'a>, cx: &Context<'a, '_>, allowance: &Allowance) -> Result<(), Refusal> {
+    let root = expansion.root;
+    let mut expander =
+        Expander { expansion, cx, allowance, snippets: FxHashMap::default(), open_files: vec![root.span.file] };
+    expander.expansion.root = expander.template(root)?;
+    Ok(())
+}
+
+struct Expander<'a, 'e> {
+    expansion: &'e mut Expansion<'a>,
+    cx: &'e Context<'a, 'e>,
+    allowance: &'e Allowance<'e>,
+    /// None for a file that does not parse.
+    snippets: FxHashMap<FileId, Option<Node<'a>>>,
+    /// The template, and the snippets that are being pasted into it.
+    open_files: Vec<FileId>,
+}
+
+impl<'a> Expander<'a, '_> {
+    /// At the top level a macro reaches everything, so the sections stay and the whole is marked uncertain.
+    fn template(&mut self, root: Node<'a>) -> Result<Node<'a>, Refusal> {
+        let declared = root.get("Transform").map(Node::one_or_many).unwrap_or_default();
+        let mut calls: Vec<_> = declared.iter().filter_map(declared_include).collect();
+        if let Some(function) = root.get(FUNCTION) {
+            let includes = self.includes(function);
+            self.expansion.has_unknown_macro |= includes.is_none();
+            calls.extend(includes.into_iter().flatten());
+        }
+        let mut entries = self.siblings(root, 0)?;
+        for call in calls {
+            match self.snippet(call, 0)?.and_then(|snippet| snippet.as_map()) {
+                Some(sections) => merge_sections(self.cx, &mut entries, sections),
+                None => self.expansion.has_unknown_macro = true,
+            }
+        }
+        Ok(Node::map(self.cx.arena, &entries, root.span))
+    }
+
+    fn node(&mut self, node: Node<'a>, depth: usize) -> Result<Node<'a>, Refusal> {
+        if self.open_files.len() > 1 {
+            self.allowance.spend(node.text().map_or(0, str::len))?;
+            let most = self.cx.budget.limits.nesting;
+            if depth > most {
+                let detail = format!("with its snippets, the template is nested more than {most} deep");
+                return Err(Refusal::Limit { limit: "nesting", detail });
+            }
+        }
+        match node.entry(FUNCTION) {
+            Some(function) => self.transformed(node, function, depth),
+            None => with_children(self.cx.arena, node, |_, child| self.node(child, depth + 1)),
+        }
+    }
+
+    fn transformed(&mut self, map: Node<'a>, function: &Entry<'a>, depth: usize) -> Result<Node<'a>, Refusal> {
+        let Some(calls) = self.includes(&function.value) else {
+            self.expansion.consume(&map);
+            return Ok(Node::opaque(map.span));
+        };
+        let (mut entries, mut unknown) = (self.siblings(map, depth)?, None);
+        for &call in &calls {
+            match self.snippet(call, depth)? {
+                Some(snippet) if entries.is_empty() && calls.len() == 1 => return Ok(snippet),
+                Some(snippet) if snippet.as_map().is_some() => merge(&mut entries, snippet.entries()),
+                Some(snippet) if !snippet.is_opaque() => {
+                    let reason = format!("the snippet is {}, which cannot join the keys beside it", snippet.describe());
+                    self.cx.sink.unchecked(call.span, reason);
+                    unknown = Some(function.key_span);
+                }
+                _ => unknown = Some(function.key_span),
+            }
+        }
+        Ok(map_of(self.cx.arena, entries, unknown, map.span))
+    }
+
+    fn siblings(&mut self, map: Node<'a>, depth: usize) -> Result<Vec<Entry<'a>>, Refusal> {
+        let siblings = map.entries().iter().filter(|entry| entry.key != FUNCTION);
+        siblings.map(|entry| Ok(Entry { value: self.node(entry.value, depth + 1)?, ..*entry })).collect()
+    }
+
+    /// The calls of one `Fn::Transform`, if all are of `AWS::Include`.
+    fn includes(&mut self, function: &Node<'a>) -> Option<Vec<Call<'a>>> {
+        self.expansion.consume(function);
+        let written = function.one_or_many();
+        let calls: Vec<_> = written.iter().filter_map(|node| section::read_call(node, self.cx)).collect();
+        self.expansion.transforms.extend(calls.iter().map(|call| (call.name, call.span)));
+        if let Some(call) = calls.iter().find(|call| call.name != INCLUDE) {
+            let reason = format!("macro {} runs only in AWS; the map that calls it was not judged", quote(call.name));
+            self.cx.sink.unchecked(call.span, reason);
+            return None;
+        }
+        (calls.len() == written.len()).then_some(calls)
+    }
+
+    /// The included file's tree, expanded in turn. None if it cannot be had, which has then been said.
+    fn snippet(&mut self, call: Call<'a>, depth: usize) -> Result<Option<Node<'a>>, Refusal> {
+        self.cx.budget.proceed()?;
+        let Some((file, span)) = self.locate(call) else { return Ok(None) };
+        let path = quote(self.cx.files.get(file).path);
+        if self.open_files.contains(&file) {
+            self.cx.sink.report(&NESTED_INCLUDE, span, format!("{path} includes itself")).help(NESTED_INCLUDE.cure);
+            return Ok(None);
+        }
+        if self.open_files.len() > 1 {
+            let message = format!("{path} is included from a snippet, where CloudFormation runs no transform");
+            self.cx.sink.report(&NESTED_INCLUDE, span, message).help(NESTED_INCLUDE.cure).at_most(Severity::Warning);
+        }
+        let Some(snippet) = self.parse(file)? else {
+            self.cx.sink.unchecked(span, format!("{path} is empty or does not parse, so what it adds was not judged"));
+            return Ok(None);
+        };
+        self.open_files.push(file);
+        // A chain of snippets recurses even where it nests no deeper.
+        let expanded = self.node(snippet, depth + 1);
+        self.open_files.pop();
+        expanded.map(Some)
+    }
+
+    fn locate(&self, call: Call<'a>) -> Option<(FileId, Span)> {
+        let (root, sink) = (&self.expansion.root, self.cx.sink);
+        let Some(location) = call.parameters.and_then(|parameters| parameters.get("Location")) else {
+            sink.report(&MALFORMED_TRANSFORM, call.span, "`AWS::Include` has no `Location`")
+                .help("Give the snippet's S3 address as `Location` under `Parameters`.");
+            return None;
+        };
+        let file = include::find(location, root, self.cx.files);
+        if file.is_none() {
+            let name = include::ending(location, root).map_or("that is included here".to_owned(), quote);
+            sink.unchecked(
+                location.span,
+                format!("the snippet {name} is not among the files; send it to have it judged"),
+            );
+        }
+        Some((file?, location.span))
+    }
+
+    fn parse(&mut self, file: FileId) -> Result<Option<Node<'a>>, Refusal> {
+        if let Some(&known) = self.snippets.get(&file) {
+            return Ok(known);
+        }
+        let root = match source::parse_file(self.cx.arena, self.cx.files.get(file), self.cx.budget) {
+            Ok(document) => Some(document.root).filter(|root| !root.is_null()),
+            Err(ParseError::Syntax(_)) => None,
+            Err(ParseError::Refused(refusal)) => return Err(refusal),
+        };
+        self.snippets.insert(file, root);
+        Ok(root)
+    }
+}
+
+fn declared_include<'a>(node: &Node<'a>) -> Option<Call<'a>> {
+    let name = node.get("Name").filter(|name| name.text() == Some(INCLUDE))?;
+    Some(Call {
+        name: INCLUDE,
+        span: name.span,
+        parameters: Some(node.get("Parameters").filter(|node| node.as_map().is_some())?),
+    })
+}
+
+/// A key that the map has already stays as it is.
+fn merge<'a>(entries: &mut Vec<Entry<'a>>, added: &[Entry<'a>]) {
+    let present: FxHashSet<_> = entries.iter().map(|entry| entry.key).collect();
+    entries.extend(added.iter().filter(|entry| !present.contains(entry.key)));
+}
+
+/// A section that both the template and the snippet have gets the entries of both.
+fn merge_sections<'a>(cx: &Context<'a, '_>, sections: &mut Vec<Entry<'a>>, added: &[Entry<'a>]) {
+    let added_by_key: FxHashMap<_, _> = added.iter().map(|section| (section.key, section.value.entries())).collect();
+    for section in sections.iter_mut() {
+        if let (Some(own), Some(more)) = (section.value.as_map(), added_by_key.get(section.key)) {
+            let mut entries = own.to_vec();
+            merge(&mut entries, more);
+            section.value = Node::map(cx.arena, &entries, section.value.span);
+        }
+    }
+    merge(sections, added);
+}
