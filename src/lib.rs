@@ -19,6 +19,7 @@
 
 mod budget;
 mod deployment;
+mod explain;
 mod mend;
 mod pack;
 mod registry;
@@ -32,6 +33,7 @@ mod transform;
 mod validate;
 
 pub use budget::{Budget, Limits, Refusal};
+pub use explain::{Cause, Explanation, explain};
 pub use jiff::civil::Date;
 pub use mend::{AppliedFix, Fixes, Mended, MendedFile, fix};
 pub use pack::{Document, FileError, Pack, Packs, UnknownPack};

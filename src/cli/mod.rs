@@ -1,9 +1,11 @@
 //! The command line. Each subcommand is a module with its `Args` and its `run`.
 
 mod check;
+mod explain;
 mod inputs;
 mod output;
 mod progress;
+mod rules;
 mod serve;
 mod sources;
 mod token;
@@ -30,6 +32,10 @@ struct Cli {
 enum Command {
     /// Check templates, folders or standard input
     Check(check::Args),
+    /// Explain an error from CloudFormation, Terraform or the CDK, or print a rule's page
+    Explain(explain::Args),
+    /// List the rules
+    Rules(rules::Args),
     /// Run the HTTP service
     Serve(serve::Args),
     /// Mint a bearer token for the service
@@ -39,6 +45,8 @@ enum Command {
 pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::Rules(args) => rules::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Token(args) => token::run(args),
     };

@@ -124,7 +124,7 @@ pub fn read(path: &Path, most: usize) -> io::Result<Vec<u8>> {
         if path == STANDARD_INPUT { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
     let mut bytes = Vec::new();
     if stream.take((most as u64).saturating_add(1)).read_to_end(&mut bytes)? > most {
-        return Err(io::Error::other(format!("larger than {most} bytes (limit `file_bytes`)")));
+        return Err(io::Error::other(format!("larger than {most} bytes")));
     }
     Ok(bytes)
 }

@@ -85,6 +85,27 @@ pub enum Category {
     Policy,
 }
 
+impl Category {
+    /// The name that reports use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Syntax => "syntax",
+            Self::Structure => "structure",
+            Self::References => "references",
+            Self::Types => "types",
+            Self::Parameters => "parameters",
+            Self::Stacks => "stacks",
+            Self::Transform => "transform",
+            Self::Iam => "iam",
+            Self::Service => "service",
+            Self::Lifecycle => "lifecycle",
+            Self::Security => "security",
+            Self::Style => "style",
+            Self::Policy => "policy",
+        }
+    }
+}
+
 /// One kind of mistake.
 #[derive(Debug)]
 #[non_exhaustive]

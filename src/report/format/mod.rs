@@ -9,7 +9,7 @@ mod markdown;
 mod prose;
 mod sarif;
 mod slack;
-mod text;
+pub mod text;
 
 use std::str::FromStr;
 

@@ -1,21 +1,23 @@
 //! Lines of source with carets, as a compiler prints them.
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{inert, prose};
 use crate::report::words::count;
-use crate::report::{Excerpt, FileKind, Finding, Location, Report, Severity};
+use crate::report::{Excerpt, FileKind, Finding, Location, Report, Severity, Unchecked};
 
 pub fn render(report: &Report, renderer: &Renderer) -> String {
-    let mut text: String = report.findings.iter().map(|finding| self::finding(finding, renderer) + "\n\n").collect();
-    for unchecked in &report.unchecked {
-        let title = Level::NOTE.with_name("not checked").primary_title(inert::line(&unchecked.reason));
-        let origin = Origin::path(inert::line(&unchecked.file)).line(unchecked.line as usize);
-        text.extend([&renderer.render(&[title.element(origin)]), "\n\n"]);
-    }
+    let findings = report.findings.iter().map(|found| finding(found, renderer));
+    let blocks = findings.chain(report.unchecked.iter().map(|part| unchecked(part, renderer)));
+    let mut text: String = blocks.map(|block| block + "\n\n").collect();
     text.extend(prose::left_out(report, report.findings.len()).map(|note| note + "\n"));
     let checked = report.files.iter().filter(|file| file.kind != FileKind::Other).count();
     text + &format!("Checked {}. {}.\n", count(checked, "file"), prose::tally(report))
+}
+
+pub fn unchecked(unchecked: &Unchecked, renderer: &Renderer) -> String {
+    let title = Level::NOTE.with_name("not checked").primary_title(inert::line(&unchecked.reason));
+    renderer.render(&[title.element(Origin::path(inert::line(&unchecked.file)).line(unchecked.line as usize))])
 }
 
 pub fn finding(finding: &Finding, renderer: &Renderer) -> String {
@@ -40,15 +42,20 @@ pub fn finding(finding: &Finding, renderer: &Renderer) -> String {
     renderer.render(&std::iter::once(main).chain(related).collect::<Vec<_>>())
 }
 
-/// The place is given apart from the excerpt, whose columns shift where it is cut or masked.
 fn with_source<'a>(group: Group<'a>, location: &Location, excerpt: &Excerpt, kind: AnnotationKind) -> Group<'a> {
-    let line = location.line as usize;
-    let group =
-        group.element(Origin::path(inert::line(&location.file)).line(line).char_column(location.column as usize));
+    let (path, line, column) = (inert::line(&location.file), location.line as usize, location.column as usize);
+    let origin = Origin::path(path.clone()).line(line).char_column(column);
     if excerpt.text.trim().is_empty() {
-        return group;
+        return group.element(origin);
     }
-    let shifted = |offset| inert::line(excerpt.text.get(..offset).unwrap_or_default()).len();
-    let carets: Annotation = kind.span(shifted(excerpt.highlight.start)..shifted(excerpt.highlight.end));
-    group.element(Snippet::source(inert::line(&excerpt.text)).line_start(line).annotation(carets))
+    let up_to = |offset| inert::line(excerpt.text.get(..offset).unwrap_or_default());
+    let before = up_to(excerpt.highlight.start);
+    let carets = kind.span(before.len()..up_to(excerpt.highlight.end).len());
+    let snippet = Snippet::source(inert::line(&excerpt.text)).line_start(line).annotation(carets);
+    // A snippet with a path works out its own column, which is wrong once the line is cut or masked.
+    if before.chars().count() + 1 == column {
+        group.element(snippet.path(path))
+    } else {
+        group.element(origin).element(snippet)
+    }
 }

@@ -1,0 +1,59 @@
+//! `stackvet explain`.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use stackvet::{Explanation, Rule};
+
+use super::inputs::{self, Inputs};
+use super::sources::{self, STANDARD_INPUT};
+use super::{Failure, output};
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit codes: 0 explained, 1 unknown, 2 could not run.")]
+pub struct Args {
+    /// A rule's id, an error text in quotes, or - to read the text from standard input
+    #[arg(value_name = "RULE_OR_ERROR", default_value = STANDARD_INPUT)]
+    subject: String,
+    /// The files or folders that drew the error, to find its line
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Write the explanation of an error as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    inputs: inputs::Options,
+}
+
+pub fn run(args: Args) -> super::Outcome {
+    if let Some(rule) = Rule::find(&args.subject) {
+        output::print(rule.page())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    if looks_like_a_rule(&args.subject) {
+        return Err(format!("there is no rule `{}`; `stackvet rules` lists them", args.subject).into());
+    }
+    let error = if args.subject == STANDARD_INPUT { read_error()? } else { args.subject };
+    let report = if args.paths.is_empty() { None } else { Some(Inputs::read(&args.paths, args.inputs)?.validate()?) };
+    let explanation = stackvet::explain(&error, report.as_ref())?;
+    if args.json {
+        output::print(serde_json::to_string_pretty(&explanation)? + "\n")?;
+    } else {
+        output::print_in_colour(&explanation.render_in_colour())?;
+    }
+    Ok(ExitCode::from(u8::from(!explanation.known)))
+}
+
+fn looks_like_a_rule(subject: &str) -> bool {
+    subject != STANDARD_INPUT && subject.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+}
+
+fn read_error() -> Result<String, Failure> {
+    if io::stdin().is_terminal() {
+        output::remark("Paste the error, then press Ctrl-D.\n")?;
+    }
+    let bytes = sources::read(Path::new(STANDARD_INPUT), Explanation::LONGEST_ERROR)
+        .map_err(|error| format!("the error text: {error}"))?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}

@@ -1,0 +1,96 @@
+//! Rules and explanations as text for people.
+
+use annotate_snippets::Renderer;
+use similar::TextDiff;
+
+use super::{Cause, Explanation};
+use crate::report::format::text;
+use crate::{Example, ExampleFile, Rule};
+
+const WIDTH: usize = 100;
+/// Where many causes fit, the less likely get one line each.
+const MOST_IN_FULL: usize = 3;
+const UNKNOWN: &str = "Unknown: no rule knows this error text. It may be about the account, such as a permission, a \
+    quota or a name that is taken, or only say that something else failed: look for the first failed stack event.";
+
+impl Rule {
+    /// All that is known of the rule, as plain text.
+    pub fn page(&self) -> String {
+        let list = |title: &str, items: &[&str]| {
+            let lines = items.iter().map(|item| format!("\n  {}", item.replace("{}", "…")));
+            (!items.is_empty()).then(|| format!("{title}:{}", lines.collect::<String>()))
+        };
+        let head = format!("{} ({}, {})\n{}", self.id, self.severity.name(), self.category.name(), wrap(self.summary));
+        let body = [head, advice(self.explanation, self.cure), before_and_after(&self.example())];
+        let lists = [list("AWS says", self.aws_errors), list("cfn-lint", self.cfn_lint), list("Sources", self.sources)];
+        body.into_iter().chain(lists.into_iter().flatten()).collect::<Vec<_>>().join("\n\n") + "\n"
+    }
+}
+
+impl Explanation {
+    /// The explanation as plain text.
+    pub fn render(&self) -> String {
+        self.page(&Renderer::plain())
+    }
+
+    /// Like [`Explanation::render`], with ANSI colours in the findings.
+    pub fn render_in_colour(&self) -> String {
+        self.page(&Renderer::styled())
+    }
+
+    fn page(&self, renderer: &Renderer) -> String {
+        let mut blocks = match self.causes.len() {
+            0 => vec![wrap(UNKNOWN)],
+            1 => Vec::new(),
+            several => vec![format!("{several} causes fit this text; the likeliest is first.")],
+        };
+        for (index, cause) in self.causes.iter().enumerate() {
+            blocks.push(heading(cause));
+            if index < MOST_IN_FULL {
+                blocks.extend([advice(cause.cause, cause.cure), before_and_after(&cause.example)]);
+            }
+            blocks.extend(cause.findings.iter().map(|finding| text::finding(finding, renderer)));
+        }
+        if !self.other_findings.is_empty() {
+            blocks.push("The files have these errors, which may or may not be behind the text:".to_owned());
+            blocks.extend(self.other_findings.iter().map(|finding| text::finding(finding, renderer)));
+        }
+        blocks.extend(self.unchecked.iter().map(|unchecked| text::unchecked(unchecked, renderer)));
+        blocks.join("\n\n") + "\n"
+    }
+}
+
+fn heading(cause: &Cause) -> String {
+    let doubt = if cause.partial { " (only the start of its text was found)" } else { "" };
+    format!("{}{doubt}\n{}", cause.rule, wrap(cause.summary))
+}
+
+fn advice(cause: &str, cure: &str) -> String {
+    format!("{}\n\n{}", wrap(&format!("Cause: {cause}")), wrap(&format!("Cure: {cure}")))
+}
+
+fn before_and_after(example: &Example) -> String {
+    let text_of = |files: &[ExampleFile], path: &str| {
+        files.iter().find(|file| file.path == path).map(|file| file.text.clone()).unwrap_or_default()
+    };
+    let added = example.good.iter().filter(|file| text_of(&example.bad, &file.path).is_empty());
+    let paths: Vec<_> = example.bad.iter().chain(added).map(|file| file.path.as_str()).collect();
+    let mut lines = vec!["Before (-) and after (+):".to_owned()];
+    for path in &paths {
+        lines.extend((paths.len() > 1).then(|| format!("    # {path}")));
+        let diff = TextDiff::from_lines(text_of(&example.bad, path), text_of(&example.good, path));
+        lines.extend(diff.iter_all_changes().map(|line| format!("  {} {}", line.tag(), line.value().trim_end())));
+    }
+    lines.join("\n")
+}
+
+fn wrap(text: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < WIDTH => line.extend([" ", word]),
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines.join("\n")
+}

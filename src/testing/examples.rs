@@ -1,0 +1,66 @@
+//! Runs every rule's example.
+
+use super::{brief, fixes, request_of};
+use crate::{Budget, ExampleFile, File, Finding, Pack, Request, Rule, Severity};
+
+fn request(files: &[ExampleFile]) -> Request {
+    request_of(files.iter().map(|file| File::new(&file.path, &file.text))).0
+}
+
+/// What is wrong with a rule's example: the bad side must draw the rule on a marked line and no other
+/// error, and the good side neither the rule nor any error.
+fn example_faults(rule: &Rule, pack: &Pack) -> Vec<String> {
+    let findings = |files| crate::validate(&request(files), pack, &Budget::default()).map(|report| report.findings);
+    let example = rule.example();
+    let (bad, good) = match (findings(&example.bad), findings(&example.good)) {
+        (Ok(bad), Ok(good)) => (bad, good),
+        (Err(refusal), _) | (_, Err(refusal)) => return vec![format!("refused: {refusal}")],
+    };
+    let is_own = |finding: &Finding| finding.rule == rule.id;
+    let is_marked = |finding: &Finding| {
+        example
+            .bad
+            .iter()
+            .any(|file| file.path == finding.location.file && file.marked_lines.contains(&finding.location.line))
+    };
+    let mut faults = Vec::new();
+    if !bad.iter().any(|finding| is_own(finding) && is_marked(finding) && finding.severity == rule.severity) {
+        faults.push(format!(
+            "the bad example lacks the finding on a marked line; it has {:?}",
+            bad.iter().map(brief).collect::<Vec<_>>()
+        ));
+    }
+    let others = bad.iter().filter(|finding| !is_own(finding) && finding.severity == Severity::Error);
+    faults.extend(others.map(|finding| format!("the bad example also has {}", brief(finding))));
+    let left = good.iter().filter(|finding| is_own(finding) || finding.severity == Severity::Error);
+    faults.extend(left.map(|finding| format!("the good example has {}", brief(finding))));
+    faults.extend(fixes::faults(&request(&example.bad), pack));
+    faults
+}
+
+#[test]
+fn every_rule_finds_its_bad_example_and_passes_its_good_one() {
+    let pack = Pack::with_every_rule();
+    let faults: Vec<_> = Rule::all()
+        .iter()
+        .flat_map(|rule| example_faults(rule, &pack).into_iter().map(|fault| format!("{}: {fault}", rule.id)))
+        .collect();
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
+
+#[test]
+fn every_rule_is_documented_under_an_id_of_its_own() {
+    for rule in Rule::all() {
+        assert!(
+            rule.id.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')),
+            "{}: ids are kebab-case",
+            rule.id
+        );
+        assert!(
+            [rule.summary, rule.explanation, rule.cure].iter().all(|text| text.ends_with('.')),
+            "{}: write whole sentences",
+            rule.id
+        );
+    }
+    assert_eq!(Rule::all().windows(2).find(|pair| pair[0].id == pair[1].id).map(|pair| pair[0].id), None);
+}
