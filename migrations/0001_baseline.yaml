@@ -20,3 +20,5 @@ add:
   - malformed-loop
   - loop-key
   - loop-identifier-outside-sub
+  - malformed-parameter-file
+  - parameter-given-twice

@@ -60,7 +60,7 @@ pub fn describe(request: &Request, budget: &Budget) -> Result<Description, Refus
 }
 
 fn arenas(budget: &Budget) -> Vec<Bump> {
-    std::iter::repeat_with(Bump::new).take(budget.threads.max(1)).collect()
+    std::iter::repeat_with(Bump::new).take(budget.threads.max(1) + 1).collect()
 }
 
 fn admit<'a>(request: &'a Request, budget: &Budget) -> Result<Files<'a>, Refusal> {

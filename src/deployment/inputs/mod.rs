@@ -1,37 +1,149 @@
 //! Tells what each file is, and reads from them the templates and the calls.
 
+mod cdk;
+mod classify;
+mod named;
+mod parameters;
+mod sets;
+#[cfg(test)]
+mod tests;
+mod text;
+
 use bumpalo::Bump;
 
-use super::plan::{Plan, TemplateSource};
+use super::plan::{Call, Plan, TemplateId, TemplateSource};
 use crate::budget::{Budget, Refusal};
 use crate::report::{FileKind, Sink};
 use crate::request::Request;
 use crate::rules::syntax;
-use crate::source::{self, Files, ParseError};
+use crate::source::{self, Document, FileId, Files, Node, ParseError, SourceFile};
+use classify::Role;
 
-/// There is one arena for each thread that may be used.
+type Parsed<'a> = Result<Document<'a>, ParseError>;
+
+/// There is one arena for each thread that may be used, and one more.
 pub fn discover<'a>(
-    _request: &'a Request,
+    request: &'a Request,
     files: &Files<'a>,
     arenas: &'a mut [Bump],
     budget: &Budget,
     sink: &Sink,
 ) -> Result<Plan<'a>, Refusal> {
-    let mut plan = Plan::default();
-    let parsed =
-        super::parallel::map(files.all(), arenas, |arena| arena, |arena, file| source::parse_file(arena, file, budget));
-    for (file, parsed) in files.all().iter().zip(parsed) {
+    let given_roles = sets::given_roles(request, files, budget)?;
+    let (arena, arenas) = arenas.split_first_mut().expect("the caller makes at least two arenas");
+    let classify = |arena: &mut &'a Bump, file: &SourceFile<'a>| {
+        classify::classify(arena, file, given_roles[file.id.index()], files.all().len() == 1, budget)
+    };
+    let (roles, parsed) = super::parallel::map(files.all(), arenas, |arena| arena, classify).into_iter().unzip();
+    budget.proceed()?;
+
+    let count = files.all().len();
+    let plan = Plan { kinds: vec![FileKind::Other; count], ..Plan::default() };
+    let mut inputs = Inputs { arena, files, budget, sink, roles, parsed, template_ids: vec![None; count], plan };
+    named::follow(&mut inputs)?;
+    for file in inputs.with_role(Role::Template) {
+        inputs.template(file.id)?;
+    }
+    sets::read(request, &mut inputs)?;
+    cdk::read(&mut inputs)?;
+    inputs.note_doubts();
+    Ok(inputs.plan)
+}
+
+/// The request's files while they are being read into a plan.
+struct Inputs<'a, 'r> {
+    arena: &'a Bump,
+    files: &'r Files<'a>,
+    budget: &'r Budget,
+    sink: &'r Sink,
+    /// By file index, as are the next two.
+    roles: Vec<Role>,
+    parsed: Vec<Option<Parsed<'a>>>,
+    template_ids: Vec<Option<TemplateId>>,
+    plan: Plan<'a>,
+}
+
+impl<'a, 'r> Inputs<'a, 'r> {
+    fn role(&self, file: FileId) -> Role {
+        self.roles[file.index()]
+    }
+
+    fn with_role(&self, role: Role) -> Vec<&'r SourceFile<'a>> {
+        self.files.all().iter().filter(|file| self.role(file.id) == role).collect()
+    }
+
+    fn set_kind(&mut self, file: FileId, kind: FileKind) {
+        self.plan.kinds[file.index()] = kind;
+    }
+
+    /// Each file is parsed at most once.
+    fn parse(&mut self, file: FileId) -> &Parsed<'a> {
+        self.parsed[file.index()]
+            .get_or_insert_with(|| source::parse_file(self.arena, self.files.get(file), self.budget))
+    }
+
+    fn root(&mut self, file: FileId) -> Option<Node<'a>> {
+        self.parse(file).as_ref().ok().map(|document| document.root)
+    }
+
+    /// Takes a file, as it stands, for a template.
+    fn template(&mut self, file: FileId) -> Result<TemplateId, Refusal> {
+        if let Some(id) = self.template_ids[file.index()] {
+            return Ok(id);
+        }
+        let parsed = self.parse(file).clone();
+        let id = self.add_template(file, parsed, self.files.get(file).text.len())?;
+        self.template_ids[file.index()] = Some(id);
+        self.set_kind(file, FileKind::Template);
+        Ok(id)
+    }
+
+    fn add_template(&mut self, file: FileId, parsed: Parsed<'a>, bytes: usize) -> Result<TemplateId, Refusal> {
         let document = match parsed {
             Ok(document) => Some(document),
             Err(ParseError::Refused(refusal)) => return Err(refusal),
             Err(ParseError::Syntax(error)) => {
-                syntax::report_error(&error, files, sink);
+                syntax::report_error(&error, self.files, self.sink);
                 None
             }
         };
-        plan.kinds.push(FileKind::Template);
-        plan.roots.extend(document.as_ref().map(|document| document.root));
-        plan.templates.push(TemplateSource { file: file.id, document, bytes: file.text.len(), is_generated: false });
+        let root = document.as_ref().map(|document| document.root);
+        let is_generated = root.is_some_and(|root| cdk::wrote(&root))
+            || classify::folders(self.files.get(file).path).any(|folder| matches!(folder, "cdk.out" | ".aws-sam"));
+        self.plan.roots.extend(root);
+        self.plan.templates.push(TemplateSource { file, document, bytes, is_generated });
+        Ok(self.plan.templates.len() - 1)
     }
-    Ok(plan)
+
+    fn add_call(&mut self, call: Call<'a>) -> Result<(), Refusal> {
+        sets::check_count(self.plan.calls.len() + 1, self.budget)?;
+        self.plan.calls.push(call);
+        self.budget.proceed()
+    }
+
+    /// The file that another names by a path from its own folder or from one above, where a tool may be run.
+    fn find_from(&self, from: FileId, path: &str) -> Option<FileId> {
+        let own_path = self.files.get(from).path;
+        let folders = own_path.rmatch_indices(['/', '\\']).map(|(end, _)| &own_path[..end]).chain([""]);
+        folders.take(self.budget.limits.nesting).find_map(|folder| self.files.find(&format!("{folder}/{path}")))
+    }
+
+    /// The template that a URL, or a path from some unknown folder, ends in.
+    fn find_template_by_tail(&self, url: &str) -> Option<FileId> {
+        let path = url.split('?').next().unwrap_or(url);
+        self.files.find_by_tail(path, |file| self.role(file) == Role::Template)
+    }
+
+    /// Speaks of the files that might have been ours and that nothing has claimed.
+    fn note_doubts(&self) {
+        for file in self.files.all().iter().filter(|file| self.plan.kinds[file.id.index()] == FileKind::Other) {
+            if let Role::Doubtful(doubt) = self.role(file.id) {
+                let span = match &self.parsed[file.id.index()] {
+                    Some(Err(ParseError::Syntax(error))) => error.span,
+                    _ => file.head(),
+                };
+                self.sink.unchecked(span, doubt.reason());
+            }
+        }
+    }
 }

@@ -1,0 +1,242 @@
+//! What a file is, from its name and content alone.
+
+use bumpalo::Bump;
+
+use super::{Parsed, parameters};
+use crate::budget::Budget;
+use crate::report::words;
+use crate::source::{self, Entry, Node, ParseError, SourceFile};
+
+const SECTIONS: [&str; 12] = [
+    "AWSTemplateFormatVersion",
+    "Description",
+    "Metadata",
+    "Parameters",
+    "Rules",
+    "Mappings",
+    "Conditions",
+    "Transform",
+    "Resources",
+    "Outputs",
+    "Globals",
+    "Hooks",
+];
+/// Folders of what a tool fetched or bundled.
+const FOREIGN_FOLDERS: [&str; 6] = ["node_modules", ".git", ".terraform", ".serverless", ".venv", "site-packages"];
+/// The first names of other tools' YAML and JSON files, some of which are large.
+const FOREIGN_STEMS: [&str; 12] = [
+    "package",
+    "package-lock",
+    "npm-shrinkwrap",
+    "pnpm-lock",
+    "composer",
+    "tree",
+    "cdk",
+    "serverless",
+    "docker-compose",
+    "buildspec",
+    "openapi",
+    "swagger",
+];
+const SERVERLESS_VARIABLES: [&str; 6] = ["${self:", "${opt:", "${sls:", "${env:", "${file(", "${param:"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Template,
+    /// Plainly a parameter file, though it may be malformed.
+    Parameters,
+    /// Names and values, which are a parameter file only if the names are a template's.
+    Values,
+    Terraform,
+    TerraformValues,
+    TerraformPlan,
+    CdkManifest,
+    CdkAssets,
+    /// Left out, but not in silence.
+    Doubtful(Doubt),
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    Unparsed,
+    Jinja,
+    Serverless,
+    StraySection,
+}
+
+impl Doubt {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Unparsed => {
+                "this file does not parse as YAML or JSON, and shows no sign of being a template or a parameter file"
+            }
+            Self::Jinja => "this template has Jinja tags; check the file that is rendered from it",
+            Self::Serverless => {
+                "this is part of a Serverless Framework service; check what `serverless package` writes"
+            }
+            Self::StraySection => {
+                "this file has a template's section but looks like something else; name it as a template to check it"
+            }
+        }
+    }
+}
+
+/// The file's role, and its tree if it had to be parsed. `given` is the role that the request gives it.
+pub fn classify<'a>(
+    arena: &'a Bump,
+    file: &SourceFile<'a>,
+    given: Option<Role>,
+    is_alone: bool,
+    budget: &Budget,
+) -> (Role, Option<Parsed<'a>>) {
+    let known = match (terraform_role(file.path), given) {
+        (Some(role), None | Some(Role::Template)) => Some(role),
+        (_, None) if !is_alone => glance(file),
+        _ => given.filter(|&role| role != Role::Template),
+    };
+    if let Some(role) = known {
+        return (role, None);
+    }
+    let parsed = source::parse_file(arena, file, budget);
+    let role = match &parsed {
+        Ok(document) if is_terraform_plan(&document.root) => Role::TerraformPlan,
+        _ if is_alone || given.is_some() => Role::Template,
+        Ok(document) => by_content(file, &document.root),
+        Err(error) => unparsed(file, error),
+    };
+    (role, Some(parsed))
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+pub fn folders(path: &str) -> impl Iterator<Item = &str> {
+    path.rsplit(['/', '\\']).skip(1)
+}
+
+/// In lower case.
+pub fn extension(path: &str) -> String {
+    file_name(path).rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default()
+}
+
+fn is_in_foreign_folder(path: &str) -> bool {
+    folders(path).any(|folder| folder.starts_with("asset.") || FOREIGN_FOLDERS.contains(&folder))
+}
+
+fn terraform_role(path: &str) -> Option<Role> {
+    match extension(path.strip_suffix(".json").unwrap_or(path)).as_str() {
+        _ if is_in_foreign_folder(path) => None,
+        "tf" | "tofu" => Some(Role::Terraform),
+        "tfvars" => Some(Role::TerraformValues),
+        _ => None,
+    }
+}
+
+/// The role of a file that need not be parsed to tell it.
+fn glance(file: &SourceFile) -> Option<Role> {
+    let name = file_name(file.path);
+    let stem = name.split('.').next().unwrap_or(name);
+    let is_cdk_asset = stem == "asset" && folders(file.path).any(|folder| folder == "cdk.out");
+    let is_foreign = FOREIGN_STEMS.contains(&stem) || folders(file.path).any(|folder| folder == ".github");
+    match extension(name).as_str() {
+        _ if is_cdk_asset || is_in_foreign_folder(file.path) => Some(Role::Other),
+        "toml" if stem.starts_with("samconfig") || file.text.contains(".deploy.parameters]") => Some(Role::Parameters),
+        "yaml" | "yml" if stem.starts_with("samconfig") => Some(Role::Parameters),
+        "yaml" | "yml" | "json" if is_foreign && !shows_template(file.text) => Some(Role::Other),
+        "yaml" | "yml" | "json" | "template" => None,
+        "cfn" | "cf" | "jsonc" if shows_template(file.text) => None,
+        _ if parameters::is_named_for_lines(file.path) => Some(Role::Values),
+        _ => Some(Role::Other),
+    }
+}
+
+/// Whether a text looks like a template, whether or not it parses.
+pub fn shows_template(text: &str) -> bool {
+    let has_key = |key: &str| {
+        text.match_indices(key).any(|(start, _)| {
+            let (before, after) = (&text[..start], &text[start + key.len()..]);
+            let is_at_margin = before.is_empty() || before.ends_with(['\n', '\r']);
+            let is_quoted =
+                before.ends_with(['"', '\'']) && after.trim_start_matches(['"', '\'', ' ']).starts_with(':');
+            (is_at_margin && after.starts_with([':', ' ', '\r', '\n'])) || (is_quoted && text.contains("::"))
+        })
+    };
+    has_key("Resources") || has_key("AWSTemplateFormatVersion")
+}
+
+fn has_serverless_variables(text: &str) -> bool {
+    text.match_indices("${").any(|(start, _)| SERVERLESS_VARIABLES.iter().any(|name| text[start..].starts_with(name)))
+}
+
+fn unparsed(file: &SourceFile, error: &ParseError) -> Role {
+    let has = |sign| file.text.contains(sign);
+    if shows_template(file.text) {
+        return match error {
+            ParseError::Syntax(_) if has("{% ") || has("{%- ") => Role::Doubtful(Doubt::Jinja),
+            ParseError::Syntax(_) if has_serverless_variables(file.text) => Role::Doubtful(Doubt::Serverless),
+            _ => Role::Template,
+        };
+    }
+    let opening = file.text.trim_start_matches(|c: char| c == '{' || c.is_whitespace());
+    if opening.starts_with("Parameters:") && has("Type:") {
+        Role::Template
+    } else if has("{{") || has("{%") {
+        Role::Doubtful(Doubt::Unparsed)
+    } else if has("\"ParameterKey\"") || has("template-file-path:") || opening.starts_with("\"Parameters\"") {
+        Role::Parameters
+    } else {
+        Role::Doubtful(Doubt::Unparsed)
+    }
+}
+
+fn is_terraform_plan(root: &Node) -> bool {
+    root.get("format_version").is_some()
+        && ["resource_changes", "planned_values", "terraform_version"].iter().any(|key| root.get(key).is_some())
+}
+
+fn by_content(file: &SourceFile, root: &Node) -> Role {
+    let name = file_name(file.path);
+    let is_versioned = root.get("version").is_some();
+    if is_versioned && name == "manifest.json" && root.get("artifacts").is_some() {
+        return Role::CdkManifest;
+    }
+    if is_versioned && name.ends_with(".assets.json") {
+        return Role::CdkAssets;
+    }
+    by_sections(file, root).or_else(|| parameters::recognise(root)).unwrap_or(Role::Other)
+}
+
+/// None for a file that has no section as a template writes it.
+fn by_sections(file: &SourceFile, root: &Node) -> Option<Role> {
+    let has = |key| root.get(key).is_some();
+    let is_only_sections = root.entries().iter().all(|entry| SECTIONS.contains(&entry.key));
+    let has_typed = |section: &Node, sign: &str| {
+        let is_typed = |entry: &Entry| entry.value.get("Type").and_then(Node::text).is_some_and(|ty| ty.contains(sign));
+        section.entries().iter().any(is_typed)
+    };
+    let is_resources = |entry: &Entry| {
+        has_typed(&entry.value, "::")
+            && (entry.key == "Resources" || words::near_miss(entry.key, ["Resources"]).is_some())
+    };
+    let names_transform = |node: &Node| node.text().is_some_and(|name| name.starts_with("AWS::"));
+    if has("AWSTemplateFormatVersion")
+        || root.get("Transform").is_some_and(|t| t.one_or_many().iter().any(names_transform))
+    {
+        return Some(Role::Template);
+    }
+    let is_appspec = has("version") && root.get("Resources").is_some_and(|section| section.as_list().is_some());
+    if is_appspec || has("ROSTemplateFormatVersion") || (has("service") && has("provider")) {
+        return Some(Role::Other);
+    }
+    let has_section = |key: &&str| root.get(key).is_some_and(|section| section.text().is_none());
+    let has_sections = ["Resources", "Outputs", "Mappings", "Conditions"].iter().any(has_section)
+        || root.get("Parameters").is_some_and(|section| has_typed(section, ""));
+    if root.entries().iter().any(is_resources) || (has_sections && is_only_sections) {
+        // Inline code may hold the same characters.
+        let is_fragment = !has("Parameters") && !file.text.contains("ZipFile") && has_serverless_variables(file.text);
+        return Some(if is_fragment { Role::Doubtful(Doubt::Serverless) } else { Role::Template });
+    }
+    has_sections.then_some(Role::Doubtful(Doubt::StraySection))
+}

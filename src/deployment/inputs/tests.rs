@@ -1,0 +1,146 @@
+use bumpalo::Bump;
+
+use super::discover;
+use crate::deployment::plan::{ArgumentValue, Call, Plan};
+use crate::report::{FileKind, Found, Sink};
+use crate::source::{Files, Span};
+use crate::{Budget, File, Refusal, Request, testing};
+
+pub const QUEUE: &str = "Parameters:\n  Stage: {Type: String}\n  Days: {Type: String, Default: '1'}\nResources:\n  Jobs: {Type: 'AWS::SQS::Queue'}\n";
+
+/// Hands `inspect` the plan of a request and what was found on the way.
+pub fn with_plan<T>(request: &Request, inspect: impl FnOnce(&Plan, &Files, Found) -> T) -> Result<T, Refusal> {
+    let files = Files::new(request.files.iter().map(|file| (file.path.as_str(), file.text.as_str())));
+    let (mut arenas, sink) = ([Bump::new(), Bump::new()], Sink::default());
+    let plan = discover(request, &files, &mut arenas, &Budget::default(), &sink)?;
+    Ok(inspect(&plan, &files, sink.take()))
+}
+
+pub fn request_of(files: &[(&str, &str)]) -> Request {
+    Request { files: files.iter().map(|&(path, text)| File::new(path, text)).collect(), ..testing::request("") }
+}
+
+/// `Name=value` for each argument, with `?` for an unknown value and brackets around a list.
+pub fn arguments(call: &Call) -> String {
+    let shown = call.arguments.iter().map(|argument| match argument.value {
+        ArgumentValue::Text(text) => format!("{}={text}", argument.name),
+        ArgumentValue::Unknown => format!("{}=?", argument.name),
+        ArgumentValue::NotText { joined } => format!("{}=[{}]", argument.name, joined.unwrap_or_default()),
+    });
+    shown.collect::<Vec<_>>().join("|")
+}
+
+pub fn place(files: &Files, span: Span) -> String {
+    let file = files.get(span.file);
+    format!("{}:{}", file.path, file.position(span.range().start).line)
+}
+
+/// The kind of a file that stands beside a template, and how many errors and notes it draws.
+fn verdict(path: &str, text: &str) -> (FileKind, usize, usize) {
+    let request = request_of(&[(path, text), ("app.yaml", QUEUE)]);
+    with_plan(&request, |plan, _, found| (plan.kinds[0], found.diagnostics.len(), found.unchecked.len())).unwrap()
+}
+
+#[test]
+fn other_tools_files_draw_nothing() {
+    for (path, text) in [
+        (".github/workflows/ci.yml", "on: push\njobs: {}\n"),
+        ("package.json", r#"{"name": "shop"}"#),
+        ("pod.yaml", "apiVersion: v1\nkind: Pod\n---\napiVersion: v1\nkind: Service\n"),
+        ("api.yaml", "openapi: 3.0.0\npaths: {}\n"),
+        ("serverless.yml", "service: a\nprovider: {}\nresources:\n  Resources:\n    A: {Type: 'AWS::S3::Bucket'}\n"),
+        ("appspec.yml", "version: 0.0\nResources:\n  - TargetService: {Type: 'AWS::ECS::Service'}\n"),
+        ("cdk.out/asset.1f/template.yaml", "Resources: [\n"),
+        ("tags.json", r#"[{"Key": "Stage", "Value": "dev"}]"#),
+        ("settings.json", r#"{"Stage": "dev", "theme": "dark", "font": 12}"#),
+        (".env", "DATABASE_URL=postgres://localhost\n"),
+        ("README.md", "Resources:\n"),
+        ("empty.yaml", ""),
+    ] {
+        assert_eq!(verdict(path, text), (FileKind::Other, 0, 0), "{path}");
+    }
+}
+
+#[test]
+fn what_might_be_ours_is_never_passed_over_in_silence() {
+    for (path, text) in [
+        ("chart/pod.yaml", "{{- if .Values.on }}\nkind: Pod\n{{- end }}\n"),
+        ("jinja.yaml", "Resources:\n{% for q in queues %}\n  A: b\n{% endfor %}\n"),
+        (
+            "tables.yml",
+            "Resources:\n  T:\n    Type: AWS::DynamoDB::Table\n    Properties:\n      TableName: ${self:service}\n",
+        ),
+        ("appsettings.json", r#"{"Logging": {}, "Resources": {"en": "a.resx"}}"#),
+    ] {
+        assert_eq!(verdict(path, text), (FileKind::Other, 0, 1), "{path}");
+    }
+    assert_eq!(verdict("broken.yaml", "Resources:\n  A: [\n"), (FileKind::Template, 1, 0));
+    assert_eq!(verdict("prod.json", r#"[{"ParameterKey": "Stage" "#), (FileKind::Parameters, 1, 0));
+    assert_eq!(verdict("half.yaml", "Outputs:\n  A: {Value: b}\n").0, FileKind::Template);
+    assert_eq!(verdict("slip.yaml", "resources:\n  A: {Type: 'AWS::S3::Bucket'}\n").0, FileKind::Template);
+}
+
+#[test]
+fn a_lone_file_is_a_template_unless_it_is_terraform() {
+    let kind = |path, text| with_plan(&request_of(&[(path, text)]), |plan, _, _| plan.kinds[0]).unwrap();
+    assert_eq!(kind("package.json", "{}"), FileKind::Template);
+    assert_eq!(kind("notes.txt", "a=b"), FileKind::Template);
+}
+
+#[test]
+fn a_file_is_what_a_template_takes_it_for() {
+    let request = testing::request(
+        "
+        Resources:
+          Child: {Type: 'AWS::CloudFormation::Stack', Properties: {TemplateURL: child.txt}}
+        Fn::Transform: {Name: 'AWS::Include', Parameters: {Location: 's3://bucket/outputs.yaml'}}
+        === child.txt
+        Description: no more than this
+        === outputs.yaml
+        Outputs: {Name: {Value: a}}
+        ",
+    );
+    let kinds = with_plan(&request, |plan, _, _| plan.kinds.clone()).unwrap();
+    assert_eq!(kinds, [FileKind::Template, FileKind::Template, FileKind::Other]);
+}
+
+#[test]
+fn a_request_that_contradicts_itself_is_refused() {
+    let refusal = |request: &Request| with_plan(request, |_, _, _| ()).unwrap_err().to_string();
+    assert_eq!(refusal(&request_of(&[("a.yaml", QUEUE), ("./a.yaml", QUEUE)])), "two files have the path `a.yaml`");
+
+    let mut request = request_of(&[("a.yaml", QUEUE), ("prod.json", "{}")]);
+    request.parameter_sets = vec![crate::ParameterSet { file: Some("prd.json".into()), ..Default::default() }];
+    assert!(refusal(&request).ends_with("not among the files; did you mean `prod.json`?"));
+
+    request.parameter_sets = vec![crate::ParameterSet::default(); 201];
+    assert!(refusal(&request).contains("more than 200 parameter sets"));
+}
+
+#[test]
+fn a_cloud_assembly_gives_stacks_and_links_nested_templates() {
+    let request = testing::request(
+        r#"
+        === out/assembly-Prod/manifest.json
+        {"version": "36.0.0", "artifacts": {
+          "ProdShop1A": {"type": "aws:cloudformation:stack", "environment": "aws://unknown-account/eu-west-1",
+            "displayName": "Prod/Shop", "properties": {"templateFile": "Shop.template.json", "stackName": "Prod-Shop"}},
+          "Gone": {"type": "aws:cloudformation:stack", "properties": {"templateFile": "Gone.template.json"}}}}
+        === out/assembly-Prod/Shop.assets.json
+        {"version": "36.0.0", "files": {"ab12": {"source": {"path": "Db.nested.template.json"}}}}
+        === out/assembly-Prod/Shop.template.json
+        {"Resources": {}}
+        === out/assembly-Prod/Db.nested.template.json
+        {"Resources": {}}
+        "#,
+    );
+    let inspect = |plan: &Plan, files: &Files, found: Found| {
+        let [call] = &plan.calls[..] else { panic!("{:?}", plan.calls) };
+        assert_eq!((&*call.name, call.stack_name), ("Prod/Shop", Some("Prod-Shop")));
+        assert_eq!((call.region, call.account_id, call.is_partial), (Some("eu-west-1"), None, true));
+        assert!(files.get(plan.templates[plan.assets["ab12.json"]].file).path.ends_with("Db.nested.template.json"));
+        assert!(plan.templates.iter().all(|template| template.is_generated));
+        assert_eq!(place(files, found.unchecked[0].0), "out/assembly-Prod/manifest.json:4");
+    };
+    with_plan(&request, inspect).unwrap();
+}

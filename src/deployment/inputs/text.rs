@@ -1,0 +1,89 @@
+//! Text that remembers where each of its parts was written.
+
+use std::ops::Range;
+
+use crate::source::Span;
+
+#[derive(Clone, Debug, Default)]
+pub struct TracedText {
+    text: String,
+    /// In order, and without gaps.
+    pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Debug)]
+struct Piece {
+    range: Range<usize>,
+    span: Span,
+    /// Each byte is the one at the same offset in the span.
+    is_verbatim: bool,
+}
+
+impl Piece {
+    /// Where the part of this piece that lies within `range` was written.
+    fn narrow(&self, range: &Range<usize>) -> Span {
+        let place =
+            |offset: usize| self.span.range().start + offset.clamp(self.range.start, self.range.end) - self.range.start;
+        if self.is_verbatim { Span::new(self.span.file, place(range.start)..place(range.end)) } else { self.span }
+    }
+}
+
+impl TracedText {
+    /// Traces `decoded`, which a parser made of `written` by resolving escapes and dropping indentation.
+    pub fn align(decoded: &str, written: &str, span: Span) -> Self {
+        let mut traced = Self::default();
+        let mut rest = written;
+        for character in decoded.chars() {
+            let (skipped, length) = find_written(character, rest);
+            let start = span.range().start + written.len() - rest.len() + skipped;
+            let place = Span::new(span.file, start..start + length);
+            traced.push_piece(character.encode_utf8(&mut [0; 4]), place, length == character.len_utf8());
+            rest = &rest[skipped + length..];
+        }
+        traced
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// Where a range of the text was written. None only for an empty text.
+    pub fn locate(&self, range: Range<usize>) -> Option<Span> {
+        let piece_at = |offset| {
+            self.pieces.get(self.pieces.partition_point(|piece| piece.range.end <= offset)).or(self.pieces.last())
+        };
+        let first = piece_at(range.start)?.narrow(&range);
+        if range.is_empty() { Some(first.before()) } else { Some(first.to(piece_at(range.end - 1)?.narrow(&range))) }
+    }
+
+    fn push_piece(&mut self, text: &str, span: Span, is_verbatim: bool) {
+        let range = self.text.len()..self.text.len() + text.len();
+        self.text.push_str(text);
+        match self.pieces.last_mut() {
+            _ if text.is_empty() => {}
+            Some(last) if is_verbatim && last.is_verbatim && last.span.after() == span.before() => {
+                (last.range.end, last.span.end) = (range.end, span.end);
+            }
+            _ => self.pieces.push(Piece { range, span, is_verbatim }),
+        }
+    }
+}
+
+/// The offset and length of the first thing in `written` that stands for `character`.
+fn find_written(character: char, written: &str) -> (usize, usize) {
+    let found = written.char_indices().find_map(|(offset, next)| {
+        let mut escape = written[offset..].strip_prefix('\\').unwrap_or_default().chars();
+        let is_code = |digits: Option<&str>| digits.is_some_and(|d| u32::from_str_radix(d, 16) == Ok(character.into()));
+        let length = match (escape.next(), character) {
+            (Some('n'), '\n') | (Some('r'), '\r') | (Some('t'), '\t') | (Some('"'), '"') => 2,
+            (Some('u'), _) if is_code(escape.as_str().get(..4)) => 6,
+            (Some('U'), _) if is_code(escape.as_str().get(..8)) => 10,
+            // YAML folds a line break into a space.
+            _ if next == character || (next == '\n' && character == ' ') => next.len_utf8(),
+            _ => return None,
+        };
+        Some((offset, length))
+    });
+    // What cannot be traced takes the whole rest, so that a secret in it is still covered.
+    found.unwrap_or((0, written.len()))
+}
