@@ -28,6 +28,11 @@ impl<'a, 'b> Builder<'a, 'b> {
         Self { arena, budget, quirks: Vec::new(), items: Vec::new(), entries: Vec::new(), locate }
     }
 
+    /// An empty builder, for a second reading.
+    pub fn fresh(&self) -> Self {
+        Self::new(self.arena, self.locate, self.budget)
+    }
+
     pub fn span(&self, range: Range<usize>) -> Span {
         (self.locate)(range)
     }

@@ -6,6 +6,7 @@ mod json;
 mod scalar;
 mod tree;
 mod yaml;
+mod yaml_dialect;
 mod yaml_errors;
 
 use std::ops::Range;

@@ -60,6 +60,28 @@ fn spans_cover_exactly_what_is_written() {
 }
 
 #[test]
+fn a_list_level_with_its_key_starts_at_its_dash() {
+    for list in ["- x\n- - y", "-\n  b: 1", "- - x", "- # why\n  x"] {
+        assert_eq!(written_at(&format!("a:\n{list}\nz: 1"), &["a"]), list);
+    }
+}
+
+#[test]
+fn a_block_scalar_starts_at_its_indicator() {
+    for block in ["|\n  é\n  x", ">- # a|b\r\n\r\n  x", "|2\n    x", "|", "!Sub &t |\n  x"] {
+        assert_eq!(written_at(&format!("a: {block}\n\nz: 1"), &["a"]), block);
+    }
+}
+
+#[test]
+fn what_only_yaml_1_1_allows_is_read() {
+    assert_eq!(
+        as_json("a: !Join [-, [x, '[-]', -]]\nb: \"é\"#é\nc: [1]#\n"),
+        json!({"a": {"Fn::Join": ["-", ["x", "[-]", "-"]]}, "b": "é", "c": [1]})
+    );
+}
+
+#[test]
 fn the_last_duplicate_wins_and_own_keys_beat_merged_ones() {
     assert_eq!(as_json(r#"{"a": 1, "b": 2, "a": 3}"#), json!({"a": 3, "b": 2}));
     assert_eq!(as_json("a: &x {p: 1, q: 1}\nb: {<<: *x, q: 2}")["b"], json!({"p": 1, "q": 2}));
@@ -74,6 +96,13 @@ fn syntax_errors_name_the_cause_and_the_line() {
         ("a: 1\nb: !Base64 !Sub x\n", 2, "two short forms"),
         ("a: 1\nb: {{resolve:ssm:x}}\n", 2, "as a key"),
         ("a: 1\nb: *\n", 2, "alias"),
+        ("a:\r\n  b\r\n\r\n    c: 1\r\n", 2, "no `key: value`"),
+        ("a:\n  b:x\n  c: 1\n", 2, "no `key: value`"),
+        ("a:\n  b: \"x\n  c: 1\n  d: \"y\"\n", 2, "never closed"),
+        ("a:\n  b: [x, y\n  c: 1\n", 2, "not closed"),
+        ("a: |\n  x\n \ty\n", 3, "tab"),
+        ("a: 1\nb: x\u{1b}y\n", 2, "control character"),
+        ("a: 1\nb: !Sub\"x\"\n", 2, "runs into"),
         ("{\n\"a\": 1\n\"b\": 2}", 2, "comma is missing"),
         ("{\n\"a\": [1}", 2, "needs its `]`"),
         ("{\n'a': 1}", 2, "single quotes"),

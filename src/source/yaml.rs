@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, StrInput, StructureStyle, Tag};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StrInput, StructureStyle, Tag};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
 use super::{
-    Document, Entry, Kind, Node, ParseError, Quirk, ScalarType, Span, Syntax, SyntaxError, scalar, yaml_errors,
+    Document, Entry, Kind, Node, ParseError, Quirk, ScalarType, Span, Syntax, SyntaxError, scalar, yaml_dialect,
+    yaml_errors,
 };
 use crate::budget::Refusal;
 
@@ -44,14 +45,15 @@ pub const LONG_NAMES: [&str; 27] = [
 ];
 
 pub fn parse<'a>(text: &'a str, builder: Builder<'a, '_>) -> Result<Document<'a>, ParseError> {
-    let mut options = Options::default();
-    options.emit_comments = false;
-    options.block_scalar_eof_without_line_feed = true;
-    options.flow_nesting_limit = builder.budget.limits.nesting.saturating_add(1);
-    options.block_nesting_limit = options.flow_nesting_limit;
-    let parser = Parser::new_from_str_with_options(text, options);
-    Reader { text, parser, builder, anchors: FxHashMap::default(), nodes: 0, aliased_nodes: 0, deepest: 0, end: 0 }
-        .document()
+    let second = builder.fresh();
+    let mut reader = Reader::new(text, text, builder);
+    let mut root = reader.document();
+    if reader.met_yaml_1_1 {
+        let respelt = yaml_dialect::respell(text, second.budget).map_err(ParseError::Refused)?;
+        reader = Reader::new(text, second.arena.alloc_str(&respelt), second);
+        root = reader.document();
+    }
+    Ok(reader.builder.finish(root?))
 }
 
 /// An anchored value, with the size that each alias of it adds.
@@ -74,15 +76,23 @@ struct Reader<'a, 'b> {
     deepest: usize,
     /// Where the last value ended. A block collection's own end lies past trailing comments.
     end: usize,
+    met_yaml_1_1: bool,
 }
 
-impl<'a> Reader<'a, '_> {
-    fn document(mut self) -> Result<Document<'a>, ParseError> {
+impl<'a, 'b> Reader<'a, 'b> {
+    /// The parser reads `respelt`, which is as long as `text`.
+    fn new(text: &'a str, respelt: &'a str, builder: Builder<'a, 'b>) -> Self {
+        let parser = Parser::new_from_str_with_options(respelt, yaml_dialect::options(builder.budget));
+        let anchors = FxHashMap::default();
+        Self { text, parser, builder, anchors, nodes: 0, aliased_nodes: 0, deepest: 0, end: 0, met_yaml_1_1: false }
+    }
+
+    fn document(&mut self) -> Result<Node<'a>, ParseError> {
         let mut root = Node { span: self.builder.span(0..0), kind: Kind::Null };
         loop {
             let event = self.next()?;
             if matches!(event.0, Event::StreamEnd { .. }) {
-                return Ok(self.builder.finish(root));
+                return Ok(root);
             }
             if event.0.is_node() {
                 let node = self.node(event, 0)?;
@@ -104,6 +114,7 @@ impl<'a> Reader<'a, '_> {
                 Err(self.builder.too_deep())
             }
             Some(Err(error)) => {
+                self.met_yaml_1_1 = yaml_dialect::is_yaml_1_1(&error);
                 let (range, message, help) = yaml_errors::describe(&error, self.text);
                 Err(self.error(range, message, help))
             }
@@ -151,9 +162,11 @@ impl<'a> Reader<'a, '_> {
             let span = self.builder.span(self.end..self.end);
             return if tag.is_some() { Node::string("", span) } else { Node { span, kind: Kind::Null } };
         }
-        self.end = range.start + written.trim_end().len();
-        let span = self.builder.span(range.start..self.end);
-        let text = self.builder.keep(value);
+        let is_block = matches!(style, ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. });
+        let start = if is_block { self.block_indicator(range.start) } else { range.start };
+        self.end = start + self.text.get(start..range.end).unwrap_or_default().trim_end().len();
+        let span = self.builder.span(start..self.end);
+        let text = if written == "-" && is_plain { written } else { self.builder.keep(value) };
         // A long text repeated through aliases costs later layers as much as many values do.
         self.nodes += text.len() / 64;
         let is_resolved = match tag {
@@ -169,15 +182,30 @@ impl<'a> Reader<'a, '_> {
         Node { span, kind: scalar::resolve(self.builder.arena, text) }
     }
 
+    /// The parser starts a block scalar at its text, a line or more below its `|` or `>`.
+    fn block_indicator(&self, start: usize) -> usize {
+        let gap = self.text.get(self.end..start).unwrap_or_default().trim_end();
+        let header = gap.rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        gap[header..].find(['|', '>']).map_or(start, |at| self.end + header + at)
+    }
+
     fn list(&mut self, style: StructureStyle, start: usize, depth: usize) -> Result<Node<'a>, ParseError> {
         self.builder.check_depth(depth)?;
         let first = self.builder.items.len();
+        let start = if style == StructureStyle::Flow { start } else { self.first_dash(start) };
         self.end = self.end.max(start);
         while let Some(event) = self.member(style)? {
             let item = self.node(event, depth)?;
             self.builder.items.push(item);
         }
         Ok(self.builder.close_list(first, self.builder.span(start..self.end)))
+    }
+
+    /// The parser starts a list that is level with its key after the dash.
+    fn first_dash(&self, start: usize) -> usize {
+        let after_key = self.text.get(self.end..start).filter(|gap| gap.trim_start().starts_with(':'));
+        let line = after_key.and_then(|gap| gap.rsplit_once(['\n', '\r'])).map_or("", |(_, line)| line);
+        start - line.trim_start().len()
     }
 
     fn map(&mut self, style: StructureStyle, start: usize, depth: usize) -> Result<Node<'a>, ParseError> {

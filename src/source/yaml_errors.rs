@@ -5,6 +5,13 @@ use std::ops::Range;
 use granit_parser::{ErrorKind, ScanError};
 
 const ALIGN: &str = "Keys of one map, and dashes of one list, start in the same column.";
+const TAB: (&str, &str) = ("this line is indented with a tab", "YAML indents with spaces only.");
+const NO_PAIR: (&str, &str) = (
+    "this line is no `key: value` pair",
+    "Add the missing `:` and a space after it, or indent the line under its key.",
+);
+const UNCLOSED_QUOTE: (&str, &str) = ("this quoted string is never closed", "Add its closing quote.");
+const UNCLOSED_BRACKET: (&str, &str) = ("a `[` or `{` is not closed by its partner", "Add the missing bracket.");
 
 /// The place, what is wrong there, and the likely cure.
 pub fn describe(error: &ScanError, text: &str) -> (Range<usize>, String, Option<&'static str>) {
@@ -16,11 +23,65 @@ pub fn describe(error: &ScanError, text: &str) -> (Range<usize>, String, Option<
     let start = text.floor_char_boundary(start);
     let (before, after) = text.split_at(start);
     let line_so_far = before.rsplit(['\n', '\r']).next().unwrap_or_default();
+    if let Some((range, message, help)) = blame_above(error.kind(), text, start - line_so_far.len(), line_so_far) {
+        return (range, message.to_owned(), Some(help));
+    }
     let range = start..start + after.chars().next().filter(|c| !matches!(c, '\n' | '\r')).map_or(0, char::len_utf8);
     match explain(error.kind(), line_so_far, after) {
         Some((message, help)) => (range, message.to_owned(), Some(help)),
         None => (range, error.info(), None),
     }
+}
+
+/// The parser notices a missing colon, quote or bracket only on a later line. This finds the line that lacks it.
+fn blame_above(
+    kind: &ErrorKind,
+    text: &str,
+    line_start: usize,
+    line_so_far: &str,
+) -> Option<(Range<usize>, &'static str, &'static str)> {
+    use ErrorKind as K;
+    let mut above = lines_above(text, line_start);
+    let is_odd =
+        |line: &str, quote| (line.matches(quote).count() - line.matches(&format!("\\{quote}")).count()) % 2 == 1;
+    let is_open = |line: &str| line.matches(['[', '{']).count() > line.matches([']', '}']).count();
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    match kind {
+        K::InvalidTrailingSingleQuotedScalar | K::InvalidTrailingDoubleQuotedScalar => {
+            let quote = if matches!(kind, K::InvalidTrailingSingleQuotedScalar) { '\'' } else { '"' };
+            let (range, line) = above.find(|(_, line)| line.contains(quote))?;
+            let closes_a_string_from_above = is_odd(line, quote) && is_odd(line_so_far, quote);
+            closes_a_string_from_above.then_some((range, UNCLOSED_QUOTE.0, UNCLOSED_QUOTE.1))
+        }
+        K::MappingValueNotAllowed
+        | K::InvalidColonPlacement
+        | K::InvalidSimpleKey
+        | K::ExpectedFlowMappingSeparator
+        | K::ExpectedFlowSequenceSeparator
+            if !line_so_far.contains(": ") =>
+        {
+            let (range, line) = above.next()?;
+            let is_in_flow = matches!(kind, K::ExpectedFlowMappingSeparator | K::ExpectedFlowSequenceSeparator);
+            let is_pair = line.contains(": ") || line.ends_with(':');
+            if is_open(line) && is_pair && indent(line_so_far) <= indent(line) {
+                Some((range, UNCLOSED_BRACKET.0, UNCLOSED_BRACKET.1))
+            } else {
+                (!is_in_flow && !is_pair && !line.trim().contains(' ')).then_some((range, NO_PAIR.0, NO_PAIR.1))
+            }
+        }
+        _ => None,
+    }
+}
+
+/// The lines before `end` that are neither blank nor comments, nearest first, with the range of their text.
+fn lines_above(text: &str, end: usize) -> impl Iterator<Item = (Range<usize>, &str)> {
+    let mut next_start = end + 1;
+    text[..end].rsplit(['\n', '\r']).filter_map(move |line| {
+        next_start -= line.len() + 1;
+        let (line, content) = (line.trim_end(), line.trim());
+        let end = next_start + line.len();
+        (!content.is_empty() && !content.starts_with('#')).then_some((end - content.len()..end, line))
+    })
 }
 
 fn explain(kind: &ErrorKind, line_so_far: &str, rest: &str) -> Option<(&'static str, &'static str)> {
@@ -36,11 +97,20 @@ fn explain(kind: &ErrorKind, line_so_far: &str, rest: &str) -> Option<(&'static 
         _ if has_odd_space => {
             ("this line holds no-break spaces, which YAML takes for text", "Replace them with ordinary spaces.")
         }
+        K::UnexpectedCharacter { character } if character.is_control() => {
+            ("this value holds an invisible control character", "Remove it.")
+        }
+        K::ExpectedBlockMappingKey | K::InvalidIndentation
+            if line_so_far.trim().is_empty() && line_so_far.contains('\t') =>
+        {
+            TAB
+        }
+        K::InvalidTagTerminator => ("a short form runs into its argument", "Put a space after it: `!Sub \"...\"`."),
         K::TabNotAllowed
         | K::TabInBlockIndentation
         | K::TabInIndentation
         | K::TabAtBlockScalarStart
-        | K::TabInPlainScalar => ("this line is indented with a tab", "YAML indents with spaces only."),
+        | K::TabInPlainScalar => TAB,
         K::MappingValueNotAllowed | K::InvalidColonPlacement
             if line_so_far.contains(": ") && line_so_far.contains("Fn::") =>
         {
@@ -57,10 +127,7 @@ fn explain(kind: &ErrorKind, line_so_far: &str, rest: &str) -> Option<(&'static 
             "this key is indented under a line that already has its value",
             "Line it up with the key above, or add the `:` that the line above lacks.",
         ),
-        K::SimpleKeyExpected => (
-            "this line is no `key: value` pair",
-            "Add the missing `:` and a space after it, or indent the line under its key.",
-        ),
+        K::SimpleKeyExpected => NO_PAIR,
         K::ExpectedBlockMappingKey | K::InvalidIndentation | K::ExpectedDocumentStart => {
             ("this line does not line up with the keys around it", ALIGN)
         }
@@ -68,9 +135,7 @@ fn explain(kind: &ErrorKind, line_so_far: &str, rest: &str) -> Option<(&'static 
         K::BlockSequenceEntryNotAllowed => {
             ("a list item cannot start here", "Start each `- ` on a line of its own, or put the value in quotes.")
         }
-        K::UnclosedQuotedScalar | K::InvalidQuotedScalarIndent | K::DocumentIndicatorInQuotedScalar => {
-            ("this quoted string is never closed", "Add its closing quote.")
-        }
+        K::UnclosedQuotedScalar | K::InvalidQuotedScalarIndent | K::DocumentIndicatorInQuotedScalar => UNCLOSED_QUOTE,
         K::InvalidTrailingSingleQuotedScalar | K::InvalidTrailingDoubleQuotedScalar => (
             "text follows the closing quote of a string",
             "Put the whole value in quotes. A quote may be missing on a line above.",
@@ -82,9 +147,7 @@ fn explain(kind: &ErrorKind, line_so_far: &str, rest: &str) -> Option<(&'static 
         K::UnclosedFlowCollection { .. }
         | K::UnexpectedEofFlowSequence
         | K::UnexpectedEofFlowMapping
-        | K::MismatchedFlowCollectionEnd { .. } => {
-            ("a `[` or `{` is not closed by its partner", "Add the missing bracket.")
-        }
+        | K::MismatchedFlowCollectionEnd { .. } => UNCLOSED_BRACKET,
         K::ExpectedFlowMappingSeparator | K::ExpectedFlowSequenceSeparator => (
             "a comma or a closing bracket is missing before this",
             "Inside `[ ]` and `{ }`, a value that holds `${...}`, brackets or commas needs quotes.",

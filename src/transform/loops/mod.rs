@@ -15,7 +15,6 @@ use crate::source::{Entry, Node, Span};
 use rules::{LOOP_KEY, LOOP_WITHOUT_TRANSFORM, MALFORMED_LOOP};
 
 const FUNCTION: &str = "Fn::ForEach";
-const SECTIONS: [&str; 3] = ["Resources", "Outputs", "Conditions"];
 
 /// A test on the file's text that spares most templates the walk.
 pub fn may_be_in(text: &str) -> bool {
@@ -30,13 +29,18 @@ pub fn is_loop(entry: &Entry) -> bool {
 pub fn expand<'a>(expansion: &mut Expansion<'a>, cx: &Context<'a, '_>, allowance: &Allowance) -> Result<bool, Refusal> {
     let root = expansion.root;
     let mut expander = Expander { expansion, cx, allowance, first_loop: None, scope: Scope::default() };
-    let expanded = with_children(cx.arena, root, |key, section| match key {
-        Some(name) if SECTIONS.contains(&name) => expander.node(section, name != "Conditions"),
+    // Conditions come first, since another loop's collection may depend on one that a loop makes.
+    let with_conditions = with_children(cx.arena, root, |key, section| match key {
+        Some("Conditions") => expander.node(section, false),
         Some(name @ ("Parameters" | "Mappings" | "Rules")) => Ok(without_loops(name, section, cx)),
         _ => Ok(section),
     })?;
+    expander.expansion.root = with_conditions;
+    expander.expansion.root = with_children(cx.arena, with_conditions, |key, section| match key {
+        Some("Resources" | "Outputs") => expander.node(section, true),
+        _ => Ok(section),
+    })?;
     let first_loop = expander.first_loop;
-    expansion.root = expanded;
     if let Some(first) = first_loop.filter(|_| !expansion.uses(LANGUAGE_EXTENSIONS) && !expansion.has_unknown_macro) {
         let message = format!("{} needs the transform `{LANGUAGE_EXTENSIONS}`", quote(first.key));
         cx.sink
