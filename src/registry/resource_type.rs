@@ -9,7 +9,7 @@ pub struct ResourceType {
     pub name: String,
     /// The schema of `Properties`.
     pub schema: Schema,
-    definitions: Vec<Schema>,
+    pub(super) definitions: Vec<Schema>,
     /// What `Ref` gives.
     pub reference: Attribute,
     /// What `Fn::GetAtt` gives, sorted by name. Nested ones have dotted names: `Endpoint.Address`.

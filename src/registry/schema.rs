@@ -24,6 +24,14 @@ impl Types {
     }
 }
 
+impl std::ops::BitOr for Types {
+    type Output = Types;
+
+    fn bitor(self, other: Types) -> Types {
+        Types(self.0 | other.0)
+    }
+}
+
 /// What becomes of keys that neither `properties` nor `pattern_properties` covers.
 #[derive(Debug, Default)]
 pub enum Additional {

@@ -1,0 +1,73 @@
+//! IAM's actions, and the resources that each takes. Services are decoded one at a time.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::archive::{Archive, embedded};
+
+static SERVICES: LazyLock<Archive<Service>> = embedded!("iam");
+
+/// The service with this prefix (`s3`), in any case.
+pub fn service(prefix: &str) -> Option<&'static Service> {
+    SERVICES.find(&prefix.to_ascii_lowercase(), None)?.decode()
+}
+
+/// Every service's prefix, in lower case and in order.
+pub fn prefixes() -> impl Iterator<Item = &'static str> + Clone {
+    SERVICES.keys()
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Service {
+    /// Sorted by name in lower case.
+    pub actions: Vec<Action>,
+    arn_formats: BTreeMap<String, Vec<String>>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Action {
+    /// Without the prefix: `GetObject`. It is in lower case where no API operation shares the name.
+    pub name: String,
+    /// Empty if the action takes only `Resource: "*"`.
+    pub resource_types: Vec<String>,
+}
+
+impl Service {
+    /// The action with this name, in any case.
+    pub fn action(&self, name: &str) -> Option<&Action> {
+        fn lower(text: &str) -> impl Iterator<Item = u8> {
+            text.bytes().map(|byte| byte.to_ascii_lowercase())
+        }
+        self.actions.get(self.actions.binary_search_by(|action| lower(&action.name).cmp(lower(name))).ok()?)
+    }
+
+    /// The ARNs of a resource type, such as `arn:${Partition}:sqs:${Region}:${Account}:.*`, where `.*` is any text.
+    pub fn arn_formats(&self, resource_type: &str) -> &[String] {
+        self.arn_formats.get(resource_type).map_or(&[], Vec::as_slice)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn actions_are_found_in_any_case() {
+        let sqs = service("SQS").unwrap();
+        let send = sqs.action("sendMESSAGE").unwrap();
+        assert_eq!(send.name, "SendMessage");
+        assert_eq!(sqs.arn_formats(&send.resource_types[0]), ["arn:${Partition}:sqs:${Region}:${Account}:.*"]);
+        assert!(sqs.action("ListQueues").unwrap().resource_types.is_empty());
+        assert!(sqs.action("SendMessages").is_none() && service("sqss").is_none());
+    }
+
+    #[test]
+    fn every_action_of_every_service_can_be_found() {
+        for prefix in prefixes() {
+            let service = service(prefix).unwrap();
+            assert!(service.actions.iter().all(|action| service.action(&action.name).is_some()), "{prefix}");
+        }
+    }
+}

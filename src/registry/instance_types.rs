@@ -1,0 +1,121 @@
+//! The instance and node types that each service offers, by region.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::Region;
+use super::archive::{Archive, embedded};
+
+static TYPES: LazyLock<Archive<Names>> = embedded!("instance_types");
+
+/// A sorted set of names.
+#[derive(Debug, Deserialize)]
+pub struct Names(Vec<String>);
+
+impl Names {
+    pub fn contains(&self, name: &str) -> bool {
+        self.0.binary_search_by(|member| member.as_str().cmp(name)).is_ok()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
+        self.0.iter().map(String::as_str)
+    }
+}
+
+/// A service with a list of instance types of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InstanceService {
+    AppStream,
+    Dax,
+    DocDb,
+    Ec2,
+    ElastiCache,
+    Elasticsearch,
+    Emr,
+    GameLift,
+    ManagedBlockchain,
+    Mq,
+    Neptune,
+    OpenSearch,
+    RdsCluster,
+    RdsInstance,
+    Redshift,
+    SageMakerCluster,
+    SageMakerHosting,
+    SageMakerProcessing,
+    SageMakerTransform,
+}
+
+impl InstanceService {
+    /// The types on offer in the region or, given none, in any region. `None` means that the list is not known.
+    pub fn types(self, region: Option<Region>) -> Option<&'static Names> {
+        TYPES.find(self.key(), region)?.decode()
+    }
+
+    /// As [`Self::types`], for one RDS engine and, if it is given, one `LicenseModel`.
+    pub fn types_for_engine(
+        self,
+        engine: &str,
+        licence: Option<&str>,
+        region: Option<Region>,
+    ) -> Option<&'static Names> {
+        let key = match licence {
+            Some(licence) => format!("{}/{engine}/{licence}", self.key()),
+            None => format!("{}/{engine}", self.key()),
+        };
+        TYPES.find(&key.to_ascii_lowercase(), region)?.decode()
+    }
+
+    fn key(self) -> &'static str {
+        match self {
+            Self::AppStream => "appstream",
+            Self::Dax => "dax",
+            Self::DocDb => "docdb",
+            Self::Ec2 => "ec2",
+            Self::ElastiCache => "elasticache",
+            Self::Elasticsearch => "elasticsearch",
+            Self::Emr => "emr",
+            Self::GameLift => "gamelift",
+            Self::ManagedBlockchain => "managedblockchain",
+            Self::Mq => "mq",
+            Self::Neptune => "neptune",
+            Self::OpenSearch => "opensearch",
+            Self::RdsCluster => "rds-cluster",
+            Self::RdsInstance => "rds-instance",
+            Self::Redshift => "redshift",
+            Self::SageMakerCluster => "sagemaker-cluster",
+            Self::SageMakerHosting => "sagemaker-hosting",
+            Self::SageMakerProcessing => "sagemaker-processing",
+            Self::SageMakerTransform => "sagemaker-transform",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::InstanceService::*;
+    use super::*;
+
+    #[test]
+    fn types_differ_by_region() {
+        let offers = |region, name| Ec2.types(Region::find(region)).map(|types| types.contains(name));
+        assert_eq!(offers("us-east-1", "m1.small"), Some(true));
+        assert_eq!(offers("eu-north-1", "m1.small"), Some(false));
+        assert_eq!(offers("us-iso-east-1", "m1.small"), None);
+        assert!(Ec2.types(None).unwrap().contains("m1.small"));
+    }
+
+    #[test]
+    fn rds_classes_differ_by_engine() {
+        let offers =
+            |engine, licence| RdsInstance.types_for_engine(engine, licence, None).unwrap().contains("db.t4g.micro");
+        assert!(offers("Postgres", None));
+        assert!(!offers("oracle-se2", Some("license-included")));
+    }
+
+    #[test]
+    fn every_list_decodes_and_is_sorted() {
+        assert!(TYPES.entries().iter().all(|entry| entry.decode().unwrap().0.is_sorted()));
+    }
+}

@@ -1,0 +1,254 @@
+//! Matches a pattern's tree against text that may have holes in it.
+//!
+//! Each node takes the set of positions at which it may start to the set at which it may end. Nothing backtracks and
+//! no counted repeat is unrolled. On known text the answer is exact; with holes it errs towards a match.
+
+use regex_syntax::hir::{Class, Hir, HirKind, Look, Repetition};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::Piece;
+use super::java::LookAround;
+
+const BASE_STEPS: usize = 50_000;
+const STEPS_PER_CHARACTER: usize = 200;
+const MAX_STEPS: usize = 10_000_000;
+
+/// `None` if the steps run out.
+pub fn could_match(tree: &Hir, pieces: &[Piece]) -> Option<bool> {
+    let mut cells = Vec::new();
+    for piece in pieces {
+        match piece {
+            Piece::Known(text) => cells.extend(text.chars().map(Cell::Known)),
+            Piece::Any => cells.push(Cell::Run { colons: true }),
+            Piece::Word => cells.extend([Cell::NotColon, Cell::Run { colons: false }]),
+        }
+    }
+    let steps = MAX_STEPS.min(BASE_STEPS + STEPS_PER_CHARACTER.saturating_mul(cells.len()));
+    let runs = cells.iter().filter(|cell| cell.is_run()).count();
+    let leading_runs = cells.iter().take_while(|cell| cell.is_run()).count();
+    let trailing_runs = cells.iter().rev().take_while(|cell| cell.is_run()).count();
+    let mut walk = Walk { cells: &cells, runs, leading_runs, trailing_runs, steps };
+    let last_start = if is_anchored(tree) { leading_runs } else { cells.len() };
+    Some(!walk.ends(tree, (0..=last_start).collect(), Mode::Possibly)?.is_empty())
+}
+
+/// The tree's own properties cannot tell, as they take a look-around for a group.
+fn is_anchored(tree: &Hir) -> bool {
+    matches!(tree.kind(), HirKind::Concat(parts) if parts.first().map(Hir::kind) == Some(&HirKind::Look(Look::Start)))
+}
+
+#[derive(Clone, Copy)]
+enum Cell {
+    Known(char),
+    /// One unknown character.
+    NotColon,
+    /// Any number of unknown characters.
+    Run {
+        colons: bool,
+    },
+}
+
+impl Cell {
+    fn is_run(self) -> bool {
+        matches!(self, Cell::Run { .. })
+    }
+}
+
+/// Sorted indexes of the cell that comes next. The index of a run means anywhere within it.
+type Positions = SmallVec<[usize; 4]>;
+
+/// Whether a match must hold for some filling of the holes, or for all. Negation swaps the two.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Possibly,
+    Certainly,
+}
+
+/// The characters that one step may consume.
+#[derive(Clone, Copy)]
+enum Wanted<'a> {
+    Character(char),
+    Class(&'a Class),
+}
+
+impl Wanted<'_> {
+    fn accepts(self, character: char) -> bool {
+        match self {
+            Wanted::Character(wanted) => wanted == character,
+            Wanted::Class(Class::Unicode(class)) => {
+                let ranges = class.ranges();
+                let candidate = ranges.get(ranges.partition_point(|range| range.end() < character));
+                candidate.is_some_and(|range| range.start() <= character)
+            }
+            // The parser gives a class of bytes only for the class that is empty.
+            Wanted::Class(Class::Bytes(_)) => false,
+        }
+    }
+
+    /// The parser makes a literal of a class with one member.
+    fn is_only_colon(self) -> bool {
+        matches!(self, Wanted::Character(':'))
+    }
+}
+
+struct Walk<'a> {
+    cells: &'a [Cell],
+    runs: usize,
+    leading_runs: usize,
+    trailing_runs: usize,
+    steps: usize,
+}
+
+impl Walk<'_> {
+    /// Where a match of the node may end. The parser's nesting limit bounds the recursion.
+    fn ends(&mut self, node: &Hir, mut starts: Positions, mode: Mode) -> Option<Positions> {
+        self.spend(starts.len() + 1)?;
+        if starts.is_empty() {
+            return Some(starts);
+        }
+        match node.kind() {
+            HirKind::Empty => Some(starts),
+            HirKind::Literal(literal) => {
+                for character in str::from_utf8(&literal.0).ok()?.chars() {
+                    self.spend(starts.len() + 1)?;
+                    starts = self.consume(Wanted::Character(character), &starts, mode);
+                }
+                Some(starts)
+            }
+            HirKind::Class(class) => Some(self.consume(Wanted::Class(class), &starts, mode)),
+            HirKind::Look(look) => {
+                starts.retain(|position| self.holds(*look, *position).unwrap_or(mode == Mode::Possibly));
+                Some(starts)
+            }
+            HirKind::Repetition(repetition) => self.repeat(repetition, starts, mode),
+            HirKind::Capture(group) => match group.name.as_deref().and_then(LookAround::named) {
+                Some(look) => self.look_around(look, &group.sub, starts, mode),
+                None => self.ends(&group.sub, starts, mode),
+            },
+            HirKind::Concat(parts) => parts.iter().try_fold(starts, |starts, part| self.ends(part, starts, mode)),
+            HirKind::Alternation(branches) => {
+                let mut ends = Positions::new();
+                for branch in branches {
+                    ends.extend(self.ends(branch, starts.clone(), mode)?);
+                }
+                ends.sort_unstable();
+                ends.dedup();
+                Some(ends)
+            }
+        }
+    }
+
+    fn consume(&self, wanted: Wanted, starts: &[usize], mode: Mode) -> Positions {
+        let mut ends = Positions::new();
+        for &start in starts {
+            let end = match self.cells.get(start) {
+                Some(Cell::Known(character)) if wanted.accepts(*character) => start + 1,
+                _ if mode == Mode::Certainly => continue,
+                Some(Cell::NotColon) if !wanted.is_only_colon() => start + 1,
+                Some(Cell::Run { colons }) if *colons || !wanted.is_only_colon() => start,
+                _ => continue,
+            };
+            self.reach(&mut ends, end, mode);
+        }
+        ends
+    }
+
+    /// Adds a position and, since a run may end anywhere, those after the runs that it stands in.
+    fn reach(&self, positions: &mut Positions, mut position: usize, mode: Mode) {
+        if positions.last().is_some_and(|last| *last >= position) {
+            return;
+        }
+        positions.push(position);
+        while mode == Mode::Possibly && self.is_run(position) {
+            position += 1;
+            positions.push(position);
+        }
+    }
+
+    fn repeat(&mut self, repetition: &Repetition, mut frontier: Positions, mode: Mode) -> Option<Positions> {
+        for _ in 0..repetition.min {
+            let next = self.ends(&repetition.sub, frontier.clone(), mode)?;
+            if next == frontier {
+                break;
+            }
+            frontier = next;
+        }
+        // A position reached again, after more rounds, can lead nowhere new.
+        let mut seen: FxHashSet<usize> = frontier.iter().copied().collect();
+        let mut ends = frontier.clone();
+        for _ in repetition.min..repetition.max.unwrap_or(u32::MAX) {
+            frontier = self.ends(&repetition.sub, frontier, mode)?;
+            frontier.retain(|position| seen.insert(*position));
+            if frontier.is_empty() {
+                break;
+            }
+            ends.extend_from_slice(&frontier);
+        }
+        ends.sort_unstable();
+        Some(ends)
+    }
+
+    fn look_around(&mut self, look: LookAround, body: &Hir, starts: Positions, mode: Mode) -> Option<Positions> {
+        let mode = if look.negated == (mode == Mode::Possibly) { Mode::Certainly } else { Mode::Possibly };
+        let mut kept = Positions::new();
+        for start in starts {
+            let found = if look.behind {
+                self.matches_before(body, start, mode)?
+            } else {
+                let mut from = Positions::new();
+                self.reach(&mut from, start, mode);
+                !self.ends(body, from, mode)?.is_empty()
+            };
+            if found != look.negated {
+                kept.push(start);
+            }
+        }
+        Some(kept)
+    }
+
+    fn matches_before(&mut self, body: &Hir, position: usize, mode: Mode) -> Option<bool> {
+        if self.is_run(position) || position.checked_sub(1).is_some_and(|before| self.is_run(before)) {
+            return Some(mode == Mode::Possibly);
+        }
+        // Runs may be empty, so a match may span that many more cells than it has characters.
+        let first = body
+            .properties()
+            .maximum_len()
+            .map_or(0, |length| position.saturating_sub(length.saturating_add(self.runs)));
+        Some(self.ends(body, (first..=position).collect(), mode)?.contains(&position))
+    }
+
+    /// `None` if that depends on how the holes are filled.
+    fn holds(&self, look: Look, position: usize) -> Option<bool> {
+        // Each side is a character, the edge of the text, or not known.
+        let side = |index: Option<usize>| match index.and_then(|index| self.cells.get(index)) {
+            _ if self.is_run(position) => None,
+            Some(Cell::Known(character)) => Some(Some(*character)),
+            Some(_) => None,
+            None => Some(None),
+        };
+        let (before, after) = (side(position.checked_sub(1)), side(Some(position)));
+        let is_word = |side: Option<char>| side.is_some_and(|c| c.is_alphanumeric() || c == '_');
+        match look {
+            Look::Start if position > self.leading_runs => Some(false),
+            Look::Start => before.map(|before| before.is_none()),
+            Look::End if position + self.trailing_runs < self.cells.len() => Some(false),
+            Look::End => after.map(|after| after.is_none()),
+            Look::StartLF => before.map(|before| before.is_none_or(|c| c == '\n')),
+            Look::EndLF => after.map(|after| after.is_none_or(|c| c == '\n' || c == '\r')),
+            Look::WordUnicode => Some(is_word(before?) != is_word(after?)),
+            Look::WordUnicodeNegate => Some(is_word(before?) == is_word(after?)),
+            _ => None,
+        }
+    }
+
+    fn is_run(&self, position: usize) -> bool {
+        self.cells.get(position).is_some_and(|cell| cell.is_run())
+    }
+
+    fn spend(&mut self, steps: usize) -> Option<()> {
+        self.steps = self.steps.checked_sub(steps)?;
+        Some(())
+    }
+}

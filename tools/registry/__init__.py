@@ -1,0 +1,1 @@
+"""Rebuilds `data/` from AWS's published facts. See docs/registry.md."""

@@ -1,0 +1,125 @@
+"""Reduces provider schemas to the keywords that can refuse a value, and adds the facts in `facts/`."""
+
+import copy
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+
+from .archive import Archive
+from .upstream import Json, UpstreamError
+
+DEFAULT_REGION = "us-east-1"
+
+PLAIN = {
+    *("$ref", "type", "enum", "enumCaseInsensitive", "const", "format", "pattern", "minLength", "maxLength"),
+    *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
+    *("minItems", "maxItems", "maxUniqueItems", "uniqueItems", "uniqueKeys", "minProperties", "maxProperties"),
+    *("required", "requiredOr", "requiredXor", "dependentRequired", "dependentExcluded"),
+    *("typeName", "primaryIdentifier", "readOnlyProperties", "deprecatedProperties", "lifecycle"),
+}
+SCHEMAS = {
+    *("items", "prefixItems", "contains", "additionalProperties", "propertyNames"),
+    *("allOf", "anyOf", "oneOf", "not", "if", "then", "else"),
+}
+NAMED_SCHEMAS = {"properties", "patternProperties", "definitions", "dependencies"}
+
+
+def reduce(schema: Json) -> Json:
+    """The schema, or list of schemas, without prose, handlers and other annotations."""
+    if isinstance(schema, list):
+        return [reduce(member) for member in schema]
+    if not isinstance(schema, dict):
+        return schema
+    reduced = {}
+    for keyword, value in schema.items():
+        if keyword in SCHEMAS:
+            reduced[keyword] = reduce(value)
+        elif keyword in NAMED_SCHEMAS:
+            reduced[keyword] = {name: reduce(member) for name, member in value.items()}
+        elif keyword in PLAIN or (keyword == "default" and isinstance(value, str | int | float)):
+            reduced[keyword] = copy.deepcopy(value)
+    return reduced
+
+
+def load_facts(name: str) -> Json:
+    return tomllib.loads((Path(__file__).parent / "facts" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def correct(schema: Json, correction: Json) -> bool:
+    """Applies one entry of `corrections.toml`, and says whether it changed anything."""
+    changed = False
+    for pointer in correction["at"]:
+        target = schema
+        for step in pointer.split("/")[1:]:
+            target = target[int(step)] if isinstance(target, list) else target.get(step, {})
+        if not target:
+            continue
+        before = copy.deepcopy(target)
+        for keyword in correction.get("drop", []):
+            target.pop(keyword, None)
+        target.update(correction.get("set", {}))
+        for keyword, members in correction.get("add", {}).items():
+            if keyword in target:
+                target[keyword] += [member for member in members if member not in target[keyword]]
+        for keyword, members in correction.get("remove", {}).items():
+            if keyword in target:
+                target[keyword] = [member for member in target[keyword] if member not in members]
+        changed |= target != before
+    return changed
+
+
+class Reducer:
+    """Turns upstream's provider schemas into the documents that the library embeds."""
+
+    def __init__(self) -> None:
+        self._attributes = load_facts("attributes")
+        self._values = load_facts("values")
+        self._corrections = load_facts("corrections").get("correction", [])
+        self._applied: set[int] = set()
+
+    def document(self, provider_schema: Json) -> Json:
+        schema = reduce(provider_schema)
+        name = schema["typeName"]
+        for position, correction in enumerate(self._corrections):
+            if name in correction["types"] and correct(schema, correction):
+                self._applied.add(position)
+
+        extra = set(self._attributes["extra"].get(name, []))
+        if name in self._attributes["every_property"]:
+            extra.update(schema["properties"])
+        # A property that is both read-only and an input is an input that `Fn::GetAtt` can read back.
+        inputs = {*provider_schema.get("createOnlyProperties", [])}
+        inputs.update(f"/properties/{required}" for required in schema.get("required", []))
+        for pointer in inputs.intersection(schema.get("readOnlyProperties", [])):
+            schema["readOnlyProperties"] = [other for other in schema["readOnlyProperties"] if other != pointer]
+            extra.add(".".join(pointer.split("/")[2:]))
+
+        if extra:
+            schema["extraAttributes"] = sorted(extra)
+        if name in self._values:
+            schema["values"] = self._values[name]
+        return schema
+
+    def idle_corrections(self) -> list[str]:
+        """The reasons of the corrections that changed nothing, perhaps because upstream is mended."""
+        return [entry["reason"] for position, entry in enumerate(self._corrections) if position not in self._applied]
+
+
+def build(by_region: dict[str, dict[str, Json]], regions: Sequence[str], reducer: Reducer) -> Archive:
+    """Every type's variants. A region that upstream says nothing of is taken to offer every type."""
+    if unknown := sorted(set(by_region) - set(regions)):
+        raise UpstreamError(f"botocore does not know the region {unknown[0]}: check its name, or upgrade botocore")
+    archive = Archive(regions)
+    undescribed = [region for region in regions if region not in by_region]
+    described = sorted(by_region, key=lambda region: (region != DEFAULT_REGION, region))
+    for name in {name for schemas in by_region.values() for name in schemas}:
+        if name.startswith("AWS::Serverless::"):
+            continue
+        variants: dict[int, list[str]] = {}
+        for region in described:
+            if name in by_region[region]:
+                variants.setdefault(id(by_region[region][name]), []).append(region)
+        for position, sharing in enumerate(variants.values()):
+            document = reducer.document(by_region[sharing[0]][name])
+            archive.add(name, document, sharing + (undescribed if position == 0 else []), default=position == 0)
+    return archive
