@@ -19,6 +19,7 @@ add:
   - loop-without-transform
   - malformed-loop
   - loop-key
+  - hosted-rotation-without-transform
   - loop-identifier-outside-sub
   - malformed-parameter-file
   - parameter-given-twice

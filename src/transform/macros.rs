@@ -92,7 +92,6 @@ impl<'a> Expander<'a, '_> {
 
     fn transformed(&mut self, map: Node<'a>, function: &Entry<'a>, depth: usize) -> Result<Node<'a>, Refusal> {
         let Some(calls) = self.includes(&function.value) else {
-            self.expansion.consume(&map);
             return Ok(Node::opaque(map.span));
         };
         let (mut entries, mut unknown) = (self.siblings(map, depth)?, None);
@@ -118,7 +117,6 @@ impl<'a> Expander<'a, '_> {
 
     /// The calls of one `Fn::Transform`, if all are of `AWS::Include`.
     fn includes(&mut self, function: &Node<'a>) -> Option<Vec<Call<'a>>> {
-        self.expansion.consume(function);
         let written = function.one_or_many();
         let calls: Vec<_> = written.iter().filter_map(|node| section::read_call(node, self.cx)).collect();
         self.expansion.transforms.extend(calls.iter().map(|call| (call.name, call.span)));

@@ -8,6 +8,7 @@ mod macros;
 mod names;
 mod patch;
 mod rewrite;
+mod rotation;
 mod section;
 mod substitute;
 
@@ -63,24 +64,14 @@ pub struct Expansion<'a> {
     pub generated: FxHashSet<&'a str>,
     /// The loops that were expanded over a default, which no deployment need use.
     pub tentative: Vec<Span>,
-    /// The words of what a transform took out of the tree. A parameter, mapping or condition among them is in use.
-    pub consumed: FxHashSet<&'a str>,
 }
 
 /// The key of the entry that says a map may have more keys than it shows.
 pub const MORE_KEYS: &str = "Fn::Transform";
 
-impl<'a> Expansion<'a> {
+impl Expansion<'_> {
     pub fn uses(&self, transform: &str) -> bool {
         self.transforms.iter().any(|(name, _)| *name == transform)
-    }
-
-    /// Notes the names in a node that leaves the tree.
-    fn consume(&mut self, node: &Node<'a>) {
-        node.any(&mut |node| {
-            self.consumed.extend(node.text().unwrap_or_default().split(|c: char| !c.is_ascii_alphanumeric()));
-            false
-        });
     }
 }
 
@@ -93,7 +84,6 @@ pub fn expand<'a>(root: Node<'a>, cx: &Context<'a, '_>) -> Result<Expansion<'a>,
         has_unknown_macro: false,
         generated: FxHashSet::default(),
         tentative: Vec::new(),
-        consumed: FxHashSet::default(),
     };
     let allowance = Allowance::new(cx.budget);
     let text = cx.files.get(root.span.file).text;
@@ -106,6 +96,7 @@ pub fn expand<'a>(root: Node<'a>, cx: &Context<'a, '_>) -> Result<Expansion<'a>,
     if has_loops || expansion.uses(LANGUAGE_EXTENSIONS) {
         names::resolve(&mut expansion, cx, &allowance)?;
     }
+    rotation::check(&expansion, cx);
     Ok(expansion)
 }
 

@@ -8,8 +8,8 @@ use crate::source::{Entry, Node};
 
 pub fn resolve<'a>(expansion: &mut Expansion<'a>, cx: &Context<'a, '_>, allowance: &Allowance) -> Result<(), Refusal> {
     let root = expansion.root;
-    let mut resolver = Resolver { expansion, cx, allowance, is_in_conditions: false };
-    resolver.expansion.root = with_children(cx.arena, root, |key, section| {
+    let mut resolver = Resolver { root, cx, allowance, is_in_conditions: false };
+    expansion.root = with_children(cx.arena, root, |key, section| {
         resolver.is_in_conditions = key == Some("Conditions");
         match key {
             Some("Resources" | "Outputs") => with_children(cx.arena, section, |_, entry| resolver.attributes(entry)),
@@ -21,7 +21,7 @@ pub fn resolve<'a>(expansion: &mut Expansion<'a>, cx: &Context<'a, '_>, allowanc
 }
 
 struct Resolver<'a, 'e> {
-    expansion: &'e mut Expansion<'a>,
+    root: Node<'a>,
     cx: &'e Context<'a, 'e>,
     allowance: &'e Allowance<'e>,
     /// Elsewhere `Condition` is a key like any other, as in a policy.
@@ -29,14 +29,14 @@ struct Resolver<'a, 'e> {
 }
 
 impl<'a> Resolver<'a, '_> {
-    fn attributes(&mut self, entry: Node<'a>) -> Result<Node<'a>, Refusal> {
+    fn attributes(&self, entry: Node<'a>) -> Result<Node<'a>, Refusal> {
         with_children(self.cx.arena, entry, |key, value| match key {
             Some("Condition" | "DependsOn") => self.names(value),
             _ => self.node(value),
         })
     }
 
-    fn node(&mut self, node: Node<'a>) -> Result<Node<'a>, Refusal> {
+    fn node(&self, node: Node<'a>) -> Result<Node<'a>, Refusal> {
         let arena = self.cx.arena;
         let [function] = node.entries() else { return with_children(arena, node, |_, child| self.node(child)) };
         let value = match function.key {
@@ -51,7 +51,6 @@ impl<'a> Resolver<'a, '_> {
             _ => is_reference && value.one_or_many().iter().any(Node::is_opaque),
         };
         if is_unknown {
-            self.expansion.consume(&value);
             return Ok(Node::opaque(node.span));
         }
         Ok(Node::map(arena, &[Entry { value, ..*function }], node.span))
@@ -59,7 +58,7 @@ impl<'a> Resolver<'a, '_> {
 
     /// The condition of `Fn::If` is a name. So are the keys of `Fn::FindInMap`, but for those that plain
     /// CloudFormation allows, which the evaluator follows under every parameter value.
-    fn arguments(&mut self, function: &Entry<'a>) -> Result<Node<'a>, Refusal> {
+    fn arguments(&self, function: &Entry<'a>) -> Result<Node<'a>, Refusal> {
         let mut index = 0;
         with_children(self.cx.arena, function.value, |_, argument| {
             index += 1;
@@ -69,19 +68,18 @@ impl<'a> Resolver<'a, '_> {
         })
     }
 
-    fn names(&mut self, node: Node<'a>) -> Result<Node<'a>, Refusal> {
+    fn names(&self, node: Node<'a>) -> Result<Node<'a>, Refusal> {
         match node.as_list() {
             Some(_) => with_children(self.cx.arena, node, |_, item| self.name(item)),
             None => self.name(node),
         }
     }
 
-    fn name(&mut self, node: Node<'a>) -> Result<Node<'a>, Refusal> {
+    fn name(&self, node: Node<'a>) -> Result<Node<'a>, Refusal> {
         if node.as_function().is_none() {
             return Ok(node);
         }
-        self.expansion.consume(&node);
-        let constants = Constants::new(self.expansion.root, self.cx, self.allowance);
+        let constants = Constants::new(self.root, self.cx, self.allowance);
         let text = constants.text(&node).ok().filter(|_| !constants.is_guess());
         self.allowance.check()?;
         // Whatever made a part of it opaque has said so already.

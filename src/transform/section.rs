@@ -86,7 +86,6 @@ pub fn read<'a>(expansion: &mut Expansion<'a>, cx: &Context<'a, '_>) {
     let Some(section) = expansion.root.get("Transform") else { return };
     let calls: Vec<_> = section.one_or_many().iter().filter_map(|node| read_call(node, cx)).collect();
     expansion.transforms.extend(calls.iter().map(|call| (call.name, call.span)));
-    expansion.consume(section);
     if let Some(call) = calls.iter().find(|call| !HOSTED.contains(&call.name)) {
         expansion.has_unknown_macro = true;
         let name = quote(call.name);

@@ -11,7 +11,6 @@ struct Outcome {
     unchecked: Vec<String>,
     is_tentative: bool,
     has_unknown_macro: bool,
-    consumed: Vec<String>,
 }
 
 impl Outcome {
@@ -43,7 +42,6 @@ fn try_run(texts: &[(&str, &str)], values: &[(&str, &'static str)], budget: &Bud
         unchecked: found.unchecked.into_iter().map(|(_, reason)| reason).collect(),
         is_tentative: !expansion.tentative.is_empty(),
         has_unknown_macro: expansion.has_unknown_macro,
-        consumed: expansion.consumed.iter().map(|&name| name.to_owned()).collect(),
     })
 }
 
@@ -94,7 +92,7 @@ fn a_loop_runs_over_the_given_value_or_else_tentatively_over_the_default() {
         given.root["Resources"],
         json!({"Inboxc": {"Type": "T", "Properties": {"A": "c", "B": {"Fn::Sub": "x-c"}, "C": {"Fn::GetAtt": ["Inboxc", "Arn"]}}}})
     );
-    assert!(!given.is_tentative && given.consumed.contains(&"Lanes".to_owned()));
+    assert!(!given.is_tentative);
     let open = extended(&template, &[]);
     assert_eq!((open.ids("Resources"), open.is_tentative), (vec!["Inboxa", "Inboxb"], true));
 }

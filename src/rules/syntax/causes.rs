@@ -81,7 +81,7 @@ pub fn of_error(file: &SourceFile, error: Span) -> Option<(Span, Cause)> {
     let failing = line(error.range().start);
     let text = &file.text[failing.range()];
     // Within quotes a placeholder is only text, and JSONata's `{% %}` is written there.
-    let is_bare = |(at, _): (usize, &str)| text[..at].matches(['"', '\'']).count() % 2 == 0;
+    let is_bare = |(at, _): (usize, &str)| text[..at].matches(['"', '\'']).count().is_multiple_of(2);
     let opens = |mark| text.match_indices(mark).next().is_some_and(is_bare);
     if opens("{{resolve:") || (opens("{%") && text.contains("$states")) {
         return Some(error).zip(cause("a value that starts with `{` is read as a map", "Put the value in quotes."));

@@ -122,16 +122,12 @@ impl<'a> Expander<'a, '_> {
         self.first_loop.get_or_insert(*entry);
         let (outer, span) = (self.scope, entry.key_span.to(entry.value.span));
         let Some((identifier, collection, body)) = self.parts(entry) else {
-            self.expansion.consume(&entry.value);
             target.unknown = Some(entry.key_span);
             return Ok(());
         };
         let items = self.items(entry, collection)?;
         if self.scope.is_tentative && !outer.is_tentative {
             self.expansion.tentative.push(span);
-        }
-        if items.iter().all(Node::is_opaque) {
-            self.expansion.consume(body);
         }
         let within = self.scope;
         for item in items {
@@ -178,7 +174,6 @@ impl<'a> Expander<'a, '_> {
 
     /// The collection's items. One opaque item stands for all that are not known.
     fn items(&mut self, entry: &Entry<'a>, collection: &Node<'a>) -> Result<Vec<Node<'a>>, Refusal> {
-        self.expansion.consume(collection);
         let constants = Constants::new(self.expansion.root, self.cx, self.allowance);
         let list = constants.value(collection);
         let written = list.as_ref().map(Node::items).unwrap_or_default();
