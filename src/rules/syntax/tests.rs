@@ -91,3 +91,17 @@ fn what_other_tools_leave_behind_is_named() {
         assert_only(text, false, "2 error not-well-formed", words);
     }
 }
+
+#[test]
+fn any_text_gets_at_most_one_syntax_error_and_no_panic() {
+    const PIECES: [&str; 26] = [
+        "a", "é", ": ", ":", "\n", "\r\n", "\n  ", "\t", "- ", "-", ",", "[", "]", "{", "}", "\"", "'", "\\", "#", "|",
+        "!Ref ", "&x ", "*x", "<<: ", "01", "? ",
+    ];
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..20_000 {
+        let text: String = (0..random.usize(1..14)).map(|_| PIECES[random.usize(..PIECES.len())]).collect();
+        let found = findings(&format!("Resources:{text}"), false);
+        assert!(found.len() == 1 || !found.iter().any(|finding| finding.contains("not-well-formed")), "{text:?}");
+    }
+}
