@@ -25,6 +25,7 @@ pub struct Args {
 
     /// The entries that `stackvet token` prints, as a YAML or JSON list
     #[arg(long, env = "STACKVET_TOKENS", value_name = "LIST", hide_env_values = true, help_heading = "Access")]
+    #[arg(allow_hyphen_values = true)]
     tokens: Option<String>,
     /// Serve callers who have no token, on any address
     #[arg(long, env = "STACKVET_ALLOW_ANONYMOUS", value_name = "BOOL", help_heading = "Access")]

@@ -1,4 +1,9 @@
 //! Tests of the built binary, as its users meet it. They are one test program because linking is slow.
 
+mod access;
+mod archives;
+mod bodies;
 mod harness;
+mod openapi;
+mod operations;
 mod routes;
