@@ -37,7 +37,8 @@ pub use explain::{Cause, Explanation, explain};
 pub use jiff::civil::Date;
 pub use mend::{AppliedFix, Fixes, Mended, MendedFile, fix};
 pub use pack::{Document, FileError, Pack, Packs, UnknownPack};
-pub use registry::DATE as REGISTRY_DATE;
+pub use registry::{DATE as REGISTRY_DATE, Region, primary_identifier};
+pub use report::format::inert::line as inert_line;
 pub use report::format::{Format, UnknownFormat};
 pub use report::{
     Category, Description, Edit, Example, ExampleFile, Excerpt, FileKind, FileRole, Finding, Fix, Location,

@@ -9,7 +9,7 @@ use clap::builder::BoolishValueParser;
 use tracing_subscriber::filter::LevelFilter;
 
 use crate::config::Config;
-use crate::server::{self, Seconds, Settings, Token};
+use crate::server::{self, Seconds, Settings, SigningSecret, Token};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,6 +40,9 @@ pub struct Args {
         help_heading = "Access"
     )]
     cors_origins: Option<Vec<String>>,
+    /// A file with the signing secret that turns the Slack command on. STACKVET_SLACK_SIGNING_SECRET may hold it instead
+    #[arg(long, env = "STACKVET_SLACK_SIGNING_SECRET_FILE", value_name = "FILE", help_heading = "Access")]
+    slack_signing_secret_file: Option<PathBuf>,
 
     #[command(flatten)]
     capacity: Capacity,
@@ -79,12 +82,22 @@ pub fn run(args: Args) -> super::Outcome {
     server::serve(|| {
         let mut config = Config::load(args.config.as_deref())?;
         args.apply(&mut config.server)?;
+        config.server.slack_signing_secret = args.slack_signing_secret()?;
         Ok(config)
     })?;
     Ok(ExitCode::SUCCESS)
 }
 
 impl Args {
+    /// No flag takes the secret itself, since any user of the machine can read a process's arguments.
+    fn slack_signing_secret(&self) -> Result<Option<SigningSecret>, String> {
+        let Some(path) = &self.slack_signing_secret_file else {
+            return Ok(SigningSecret::new(&std::env::var("STACKVET_SLACK_SIGNING_SECRET").unwrap_or_default()));
+        };
+        let text = std::fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
+        SigningSecret::new(&text).map(Some).ok_or_else(|| format!("{}: the signing secret is empty", path.display()))
+    }
+
     fn apply(&self, settings: &mut Settings) -> Result<(), &'static str> {
         fn set<T>(setting: &mut T, given: Option<T>) {
             if let Some(value) = given {

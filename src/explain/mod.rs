@@ -2,6 +2,7 @@
 
 mod matching;
 mod page;
+mod slack;
 #[cfg(test)]
 mod tests;
 

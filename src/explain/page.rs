@@ -9,8 +9,8 @@ use crate::{Example, ExampleFile, Rule};
 
 const WIDTH: usize = 100;
 /// Where many causes fit, the less likely get one line each.
-const MOST_IN_FULL: usize = 3;
-const UNKNOWN: &str = "Unknown: no rule knows this error text. It may be about the account, such as a permission, a \
+pub const MOST_IN_FULL: usize = 3;
+pub const UNKNOWN: &str = "Unknown: no rule knows this error text. It may be about the account, such as a permission, a \
     quota or a name that is taken, or only say that something else failed: look for the first failed stack event.";
 
 impl Rule {
@@ -69,7 +69,7 @@ fn advice(cause: &str, cure: &str) -> String {
     format!("{}\n\n{}", wrap(&format!("Cause: {cause}")), wrap(&format!("Cure: {cure}")))
 }
 
-fn before_and_after(example: &Example) -> String {
+pub fn before_and_after(example: &Example) -> String {
     let text_of = |files: &[ExampleFile], path: &str| {
         files.iter().find(|file| file.path == path).map(|file| file.text.clone()).unwrap_or_default()
     };

@@ -12,6 +12,11 @@ pub fn resource_type(name: &str, region: Option<Region>) -> Option<&'static Reso
     decode(TYPES.find(name, region).or_else(|| TYPES.find(name, None))?)
 }
 
+/// The properties by which a resource of this type is imported. None for a type that AWS does not publish.
+pub fn primary_identifier(type_name: &str) -> &'static [String] {
+    resource_type(type_name, None).map_or(&[], |resource| &resource.primary_identifier)
+}
+
 /// A region whose list of types is not published is taken to offer them all.
 pub fn is_offered(name: &str, region: Region) -> bool {
     TYPES.find(name, Some(region)).is_some()

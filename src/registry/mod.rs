@@ -14,7 +14,7 @@ mod region;
 mod resource_type;
 mod schema;
 
-pub use catalogue::{is_offered, resource_type, type_names};
+pub use catalogue::{is_offered, primary_identifier, resource_type, type_names};
 pub use engines::{Engine, EngineService};
 pub use instance_types::{InstanceService, Names};
 pub use lifecycle::{Runtime, Stateful};

@@ -32,6 +32,7 @@ impl ResourceType {
         }
         let primary = paths(&json["primaryIdentifier"]);
         resource.identifier = resource.settable_names(&primary).unwrap_or_default();
+        resource.primary_identifier = primary.iter().map(|path| path.join("/")).collect();
         resource.derive_values(json, &primary, &read_only);
         Ok(resource)
     }

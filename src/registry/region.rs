@@ -17,14 +17,17 @@ static REGIONS: LazyLock<Vec<[&str; 3]>> = LazyLock::new(|| {
 });
 
 impl Region {
+    /// The region with this name.
     pub fn find(name: &str) -> Option<Region> {
         Region::all().find(|region| region.name() == name)
     }
 
+    /// Every region, sorted by name.
     pub fn all() -> impl Iterator<Item = Region> + Clone {
         (0..REGIONS.len() as u8).map(Region)
     }
 
+    /// What `AWS::Region` gives.
     pub fn name(self) -> &'static str {
         REGIONS[usize::from(self.0)][0]
     }

@@ -16,6 +16,8 @@ pub struct ResourceType {
     pub attributes: Vec<Attribute>,
     /// The top-level properties that together name a resource, if a template can set them all.
     pub identifier: Vec<String>,
+    /// The properties that together identify a resource, whether a template or AWS sets them.
+    pub primary_identifier: Vec<String>,
     pub retirement: Option<Retirement>,
 }
 

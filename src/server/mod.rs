@@ -25,4 +25,5 @@ mod work;
 pub use access::Token;
 pub use lifecycle::serve;
 pub use observe::start_logging;
+pub use routes::SigningSecret;
 pub use settings::{Seconds, Settings};

@@ -42,6 +42,16 @@ impl TokenName {
     }
 }
 
+/// The request's id, for routes that repeat it in their body.
+#[derive(Clone)]
+pub struct RequestId(HeaderValue);
+
+impl RequestId {
+    pub fn as_str(&self) -> &str {
+        self.0.to_str().unwrap_or_default()
+    }
+}
+
 /// Written when it is dropped, so that a request whose client hung up is recorded too.
 struct Record {
     app: App,
@@ -66,6 +76,7 @@ pub async fn observe(State(app): State<App>, mut request: Request, next: Next) -
         refusal: None,
     };
     request.extensions_mut().insert(record.token.clone());
+    request.extensions_mut().insert(RequestId(record.id.clone()));
     let mut response = next.run(request).await;
     record.status = response.status().as_u16();
     record.refusal = response.extensions().get().copied();

@@ -117,6 +117,19 @@ impl Problem {
     pub fn retry_after(self, wait: Duration) -> Self {
         Self { retry_after: Some(wait), ..self }
     }
+
+    /// Adds what goes with the refusal, whatever form its body has.
+    pub fn annotate(&self, response: &mut Response) {
+        if let Some(wait) = self.retry_after {
+            let seconds = wait.as_secs() + u64::from(wait.subsec_nanos() > 0);
+            response.headers_mut().insert(header::RETRY_AFTER, seconds.into());
+        }
+        if self.code == Code::Unauthorized {
+            response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        // The log and the metrics read the code from here.
+        response.extensions_mut().insert(self.code);
+    }
 }
 
 impl From<Refusal> for Problem {
@@ -140,15 +153,7 @@ impl From<UnknownPack> for Problem {
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let mut response = (self.code.status(), [(header::CONTENT_TYPE, MEDIA_TYPE)], Json(&self)).into_response();
-        if let Some(wait) = self.retry_after {
-            let seconds = wait.as_secs() + u64::from(wait.subsec_nanos() > 0);
-            response.headers_mut().insert(header::RETRY_AFTER, seconds.into());
-        }
-        if self.code == Code::Unauthorized {
-            response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
-        }
-        // The log and the metrics read the code from here.
-        response.extensions_mut().insert(self.code);
+        self.annotate(&mut response);
         response
     }
 }

@@ -5,6 +5,7 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::time::Duration;
 
 use super::access::Token;
+use super::routes::SigningSecret;
 
 /// The `server` section of the config file.
 #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
@@ -18,6 +19,9 @@ pub struct Settings {
     pub allow_anonymous: bool,
     /// The origins whose pages may call the service, such as `https://portal.example.com`, or `*` for all.
     pub cors_origins: Vec<String>,
+    /// Turns `POST /v1/slack` on. It comes from the environment or a file of its own, never from the config file.
+    #[serde(skip)]
+    pub slack_signing_secret: Option<SigningSecret>,
     /// Bytes in one request's body, and in the files that it unpacks to.
     pub body_bytes: usize,
     /// Bytes that a tar archive may inflate to, counting the files that are passed over.
@@ -49,6 +53,7 @@ impl Default for Settings {
             tokens: Vec::new(),
             allow_anonymous: false,
             cors_origins: Vec::new(),
+            slack_signing_secret: None,
             body_bytes: 32 << 20,
             archive_bytes: 256 << 20,
             inline_bytes: 2 << 20,

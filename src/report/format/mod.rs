@@ -8,7 +8,7 @@ mod junit;
 mod markdown;
 mod prose;
 mod sarif;
-mod slack;
+pub mod slack;
 pub mod text;
 
 use std::str::FromStr;

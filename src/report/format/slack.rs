@@ -61,7 +61,7 @@ fn unchecked(report: &Report) -> Option<Value> {
     (!report.unchecked.is_empty()).then(|| section(&text))
 }
 
-fn section(text: &str) -> Value {
+pub fn section(text: &str) -> Value {
     json!({"type": "section", "text": mrkdwn(text)})
 }
 
@@ -71,7 +71,7 @@ fn mrkdwn(text: &str) -> Value {
 }
 
 /// Escapes, and cuts once past `most_bytes`, never within an entity.
-fn escape(text: &str, most_bytes: usize) -> String {
+pub fn escape(text: &str, most_bytes: usize) -> String {
     let mut escaped = String::new();
     for c in text.chars() {
         match c {

@@ -2,7 +2,11 @@
 
 mod describe;
 mod operations;
+mod playground;
+mod query;
+mod regions;
 mod rules;
+mod slack;
 mod validate;
 
 use axum::Router;
@@ -10,6 +14,8 @@ use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use utoipa_swagger_ui::SwaggerUi;
+
+pub use slack::SigningSecret;
 
 use super::openapi::{self, Document};
 use super::problem::{Code, Problem};
@@ -21,6 +27,9 @@ pub fn router() -> Router<App> {
         .routes(routes!(describe::describe))
         .routes(routes!(rules::list_rules))
         .routes(routes!(rules::get_rule))
+        .routes(routes!(regions::list_regions))
+        .routes(routes!(query::query))
+        .routes(routes!(slack::slack))
         .routes(routes!(operations::healthz))
         .routes(routes!(operations::readyz))
         .routes(routes!(operations::metrics))
@@ -28,6 +37,7 @@ pub fn router() -> Router<App> {
     openapi::add_submission_bodies(&mut document);
     let offline = utoipa_swagger_ui::Config::default().validator_url("none");
     router
+        .merge(playground::router())
         .merge(SwaggerUi::new("/docs").url("/openapi.json", document).config(offline))
         .fallback(async || Problem::new(Code::NotFound, "there is no such route; `/docs` lists them"))
         .method_not_allowed_fallback(async || {

@@ -54,6 +54,11 @@ fn template_schema() -> Schema {
 const KEYS: [&str; 8] = ["template", "filename", "files", "parameter_sets", "regions", "inventory", "pack", "as_of"];
 
 impl Envelope {
+    /// One template and nothing else.
+    pub fn bare(template: impl Into<String>) -> Self {
+        Self { template: Some(template.into()), ..Self::default() }
+    }
+
     /// None if the text has neither `template` nor `files`, and so is a template, whether or not it parses.
     pub fn parse(text: &str, config: &Config) -> Result<Option<Self>, Problem> {
         let mut scan = Scan { files: Files { read: Vec::new(), limit: config.limits.files }, ..Scan::default() };

@@ -110,14 +110,13 @@ impl Content {
 
     fn decode(self, caller: &Caller, budget: &Budget) -> Result<(Envelope, Reservation), Problem> {
         let config = caller.config();
-        let bare = |text: &str| Envelope { template: Some(text.to_owned()), ..Envelope::default() };
         match self {
             Self::Template(Payload { bytes, reservation }) => {
-                Ok((bare(&encoding_rs::UTF_8.decode(&bytes).0), reservation))
+                Ok((Envelope::bare(encoding_rs::UTF_8.decode(&bytes).0), reservation))
             }
             Self::Json(Payload { bytes, reservation }) => {
                 let text = encoding_rs::UTF_8.decode(&bytes).0;
-                Ok((Envelope::parse(&text, config)?.unwrap_or_else(|| bare(&text)), reservation))
+                Ok((Envelope::parse(&text, config)?.unwrap_or_else(|| Envelope::bare(text)), reservation))
             }
             Self::Archive(archive, Payload { bytes, mut reservation }) => {
                 Ok((archive.unpack(&bytes, &config.server, budget, &mut reservation)?, reservation))

@@ -1,0 +1,67 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { Client } from "./api/client";
+import type { Place } from "./api/types";
+import { CheckPage } from "./check/CheckPage";
+import example from "./check/example.yaml";
+import { useWorkspace } from "./editor/workspace";
+import { ExplainPage } from "./explain/ExplainPage";
+import { CHECK, EXPLAIN, RULES, useRoute } from "./route";
+import { Catalogue } from "./rules/Catalogue";
+import { RulePage } from "./rules/RulePage";
+import { TokenForm } from "./ui/TokenForm";
+
+const PAGES = { [CHECK]: "Check", [EXPLAIN]: "Explain", [RULES]: "Rules" };
+
+export function App() {
+  const { page, rule } = useRoute();
+  const workspace = useWorkspace({ path: "template.yaml", text: example });
+  const [token, setToken] = useState("");
+  const [refusedToken, setRefusedToken] = useState<string>();
+  const client = useMemo(() => new Client(token, () => setRefusedToken(token)), [token]);
+
+  useEffect(() => {
+    document.title = `${rule || PAGES[page]} · stackvet`;
+  }, [page, rule]);
+
+  const show = (place: Place) => {
+    location.hash = CHECK;
+    // The editor takes the focus only once its page is shown.
+    addEventListener("hashchange", () => requestAnimationFrame(() => workspace.reveal(place)), { once: true });
+  };
+
+  // Pages are hidden and not removed, so that what was typed on each is still there on return.
+  return (
+    <>
+      <header class="masthead">
+        <a class="brand" href={CHECK}>
+          <img src="assets/icon.svg" alt="" width="24" height="24" />
+          stackvet
+        </a>
+        <span class="tagline">Will CloudFormation take it?</span>
+        <nav aria-label="Pages">
+          {Object.entries(PAGES).map(([address, title]) => (
+            <a key={address} href={address} aria-current={address === page ? "page" : undefined}>
+              {title}
+            </a>
+          ))}
+          <a href="docs/">API</a>
+        </nav>
+      </header>
+      {refusedToken === token && <TokenForm wasRefused={token !== ""} onToken={setToken} />}
+      <main hidden={page !== CHECK}>
+        <CheckPage client={client} workspace={workspace} />
+      </main>
+      <main hidden={page !== EXPLAIN}>
+        <ExplainPage client={client} workspace={workspace} onJump={show} />
+      </main>
+      <main hidden={page !== RULES || Boolean(rule)}>
+        <Catalogue client={client} />
+      </main>
+      {rule && (
+        <main key={rule}>
+          <RulePage client={client} id={rule} workspace={workspace} />
+        </main>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,122 @@
+// The parts of the API that the page uses. /openapi.json describes them all.
+
+export type Severity = "error" | "warning" | "info";
+
+export interface Envelope {
+  files: Record<string, string>;
+  parameter_sets?: ParameterSet[];
+  regions?: string[];
+  pack?: string;
+}
+
+export interface ParameterSet {
+  name: string;
+  template: string;
+  parameters: Record<string, string>;
+}
+
+/** Lines and columns start at 1, and columns count Unicode scalar values. */
+export interface Place {
+  file: string;
+  line: number;
+  column?: number;
+}
+
+export interface Location extends Place {
+  column: number;
+  end_line: number;
+  end_column: number;
+}
+
+export interface Fix {
+  description: string;
+  safe: boolean;
+  edits: (Location & { text: string })[];
+}
+
+export interface Finding extends Location {
+  rule: string;
+  severity: Severity;
+  message: string;
+  help?: string;
+  aws_error?: string;
+  related?: (Location & { message: string })[];
+  when?: Record<string, string>;
+  parameter_sets?: string[];
+  regions?: string[];
+  fix?: Fix;
+  fingerprint: string;
+}
+
+export interface Report {
+  valid: boolean;
+  summary: { errors: number; warnings: number; infos: number; suppressed: number };
+  findings: Finding[];
+  unchecked: (Place & { reason: string })[];
+  files: { path: string; kind: string }[];
+}
+
+export interface Parameter {
+  name: string;
+  type: string;
+  required: boolean;
+  no_echo: boolean;
+  default?: string;
+  label?: string;
+  description?: string;
+  allowed_values?: string[];
+}
+
+export interface Template {
+  file: string;
+  parameters: Parameter[];
+  parameter_groups: { label?: string; parameters: string[] }[];
+}
+
+export interface Description {
+  templates: Template[];
+}
+
+export interface ExampleFile {
+  path: string;
+  text: string;
+  marked_lines?: number[];
+}
+
+export interface Example {
+  bad: ExampleFile[];
+  good: ExampleFile[];
+}
+
+export interface Rule {
+  id: string;
+  category: string;
+  severity: Severity;
+  summary: string;
+  explanation: string;
+  cure: string;
+  aws_errors: string[];
+  cfn_lint: string[];
+  sources: string[];
+  example: Example;
+}
+
+export interface Pack {
+  name: string;
+  version: number;
+}
+
+export interface Explanation {
+  causes: Cause[];
+  other_findings: Finding[];
+}
+
+export interface Cause {
+  rule: string;
+  summary: string;
+  cause: string;
+  cure: string;
+  example: Example;
+  partial: boolean;
+  findings: Finding[];
+}

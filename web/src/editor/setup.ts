@@ -1,0 +1,47 @@
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { json } from "@codemirror/lang-json";
+import { yaml } from "@codemirror/lang-yaml";
+import { bracketMatching } from "@codemirror/language";
+import { lintGutter, nextDiagnostic, previousDiagnostic } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { Compartment, EditorState, type Extension, type StateEffect } from "@codemirror/state";
+import * as view from "@codemirror/view";
+import { theme } from "./theme";
+
+const naming = new Compartment();
+
+function forPath(path: string): Extension {
+  const language = /\.json$/i.test(path) ? json() : /\.(ya?ml|template)$/i.test(path) ? yaml() : [];
+  return [language, view.EditorView.contentAttributes.of({ "aria-label": `Text of ${path}` })];
+}
+
+export function renaming(path: string): StateEffect<unknown> {
+  return naming.reconfigure(forPath(path));
+}
+
+export function createState(path: string, text: string): EditorState {
+  return EditorState.create({
+    doc: text,
+    extensions: [
+      naming.of(forPath(path)),
+      lintGutter(),
+      view.lineNumbers(),
+      view.highlightActiveLine(),
+      view.highlightActiveLineGutter(),
+      view.highlightSpecialChars(),
+      view.placeholder("Paste a template, a parameter file or Terraform"),
+      // A dropped file gets a tab of its own, so the editor must not also insert its text.
+      view.EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      history(),
+      bracketMatching(),
+      view.keymap.of([
+        { key: "F8", run: nextDiagnostic, shift: previousDiagnostic },
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+        indentWithTab,
+      ]),
+      theme,
+    ],
+  });
+}

@@ -1,0 +1,76 @@
+import { useState } from "preact/hooks";
+import type { Client } from "../api/client";
+import type { Cause, Place } from "../api/types";
+import { TYPING_PAUSE, useAnswer } from "../api/useAnswer";
+import type { Workspace } from "../editor/workspace";
+import { ruleAddress } from "../route";
+import { BeforeAfter } from "../rules/BeforeAfter";
+import { FindingCard } from "../ui/FindingCard";
+import { Paragraphs, Problem, Prose } from "../ui/text";
+
+interface Props {
+  client: Client;
+  workspace: Workspace;
+  onJump: (place: Place) => void;
+}
+
+export function ExplainPage({ client, workspace, onJump }: Props) {
+  const [text, setText] = useState("");
+  const explain = async (signal: AbortSignal) => {
+    if (!text.trim()) return undefined;
+    return client.explain(text, workspace.isExample ? undefined : workspace.texts(), signal);
+  };
+  const { value: explanation, error } = useAnswer(explain, [client, text, workspace.revision], TYPING_PAUSE);
+
+  return (
+    <div class="page explain">
+      <h1>Explain an error</h1>
+      <p class="muted">
+        Paste it as it came from the AWS CLI, a stack event, Terraform or the CDK. With your files in the editor, you
+        get the line too.
+      </p>
+      <textarea
+        aria-label="Error text"
+        rows={5}
+        spellcheck={false}
+        placeholder="Value of property Parameters must be an object with String (or simple type) properties"
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+      />
+      <Problem text={error} />
+      <p role="status">
+        {explanation?.causes.length === 0 &&
+          "That is not an error text that stackvet knows. It may be about the account, such as a permission or a " +
+            "quota, or only say that something else failed: look for the first failed stack event."}
+        {explanation && explanation.causes.length > 1 && "Several causes fit this text; the likeliest is first."}
+      </p>
+      {explanation?.causes.map((cause) => (
+        <CauseSection key={cause.rule} cause={cause} onJump={onJump} />
+      ))}
+      {explanation && explanation.other_findings.length > 0 && <h2>Other errors in your files</h2>}
+      {explanation?.other_findings.map((finding, index) => (
+        <FindingCard key={index} finding={finding} onJump={onJump} />
+      ))}
+    </div>
+  );
+}
+
+function CauseSection({ cause, onJump }: { cause: Cause } & Pick<Props, "onJump">) {
+  return (
+    <section class="cause">
+      <h2>
+        <Prose text={cause.summary} />
+      </h2>
+      <p class="muted">
+        <a href={ruleAddress(cause.rule)}>{cause.rule}</a>
+        {cause.partial && " · a guess, since only the start of its text was found"}
+      </p>
+      {cause.findings.map((finding, index) => (
+        <FindingCard key={index} finding={finding} onJump={onJump} />
+      ))}
+      <Paragraphs text={cause.cause} />
+      <Paragraphs text={cause.cure} />
+      <BeforeAfter example={cause.example} />
+    </section>
+  );
+}

@@ -1,0 +1,35 @@
+import type { Severity } from "../api/types";
+
+/** The service's sentences, in which backticks mark code. Nothing else is markup. */
+export function Prose({ text }: { text: string }) {
+  return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+}
+
+export function Paragraphs({ text }: { text: string }) {
+  return (
+    <>
+      {text.split("\n\n").map((paragraph, index) => (
+        <p key={index}>
+          <Prose text={paragraph} />
+        </p>
+      ))}
+    </>
+  );
+}
+
+export function Badge({ severity }: { severity: Severity }) {
+  return <span class={`badge ${severity}`}>{severity}</span>;
+}
+
+export function Problem({ text }: { text: string | undefined }) {
+  if (!text) return null;
+  return (
+    <p class="problem" role="alert">
+      <Prose text={text} />
+    </p>
+  );
+}
+
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}
