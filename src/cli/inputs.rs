@@ -4,7 +4,9 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use stackvet::{Budget, Date, FileKind, Inventory, Pack, ParameterSet, Report, Request};
+use stackvet::{
+    Budget, Date, File, FileKind, Fixes, Inventory, Mended, Pack, ParameterSet, Report, Request, Unchecked,
+};
 
 use super::sources::{NOTHING_FOUND, Sources};
 use super::{Failure, progress};
@@ -69,16 +71,23 @@ impl Inputs {
     /// then says why it is none.
     pub fn validate(&mut self) -> Result<Report, Failure> {
         let mut report = self.run()?;
-        let strays: Vec<_> = (0..report.files.len()).filter(|&index| self.is_stray(index, &report)).collect();
-        if !strays.is_empty() {
-            strays.into_iter().for_each(|index| self.request.files[index].is_template = true);
+        let is_suspect = |index: &usize| !holds_only_values(&self.request.files[*index]);
+        let suspects: Vec<_> = self.strays(&report).filter(is_suspect).collect();
+        if !suspects.is_empty() {
+            suspects.into_iter().for_each(|index| self.request.files[index].is_template = true);
             report = self.run()?;
         }
-        if report.files.iter().all(|file| file.kind == FileKind::Other) {
+        if report.files.iter().all(|file| file.kind == FileKind::Other) && report.unchecked.is_empty() {
             return Err(NOTHING_FOUND.into());
         }
-        report.unchecked.extend(self.sources.skipped());
+        self.note_what_was_passed_over(&mut report);
         Ok(report)
+    }
+
+    pub fn fix(&self, fixes: Fixes) -> Result<Mended, Failure> {
+        let mut mended = progress::during("Fixing", || stackvet::fix(&self.request, &self.pack, &self.budget, fixes))?;
+        self.note_what_was_passed_over(&mut mended.report);
+        Ok(mended)
     }
 
     fn run(&self) -> Result<Report, Failure> {
@@ -86,15 +95,36 @@ impl Inputs {
         Ok(progress::during(&activity, || stackvet::validate(&self.request, &self.pack, &self.budget))?)
     }
 
-    /// A snippet that a template includes is `other` too, but the template has its name in it.
-    fn is_stray(&self, index: usize, report: &Report) -> bool {
-        let path = report.files[index].path.as_str();
-        let name = path.rsplit('/').next().unwrap_or(path);
-        let mut files = self.request.files.iter().zip(&report.files);
-        report.files[index].kind == FileKind::Other
-            && self.sources.is_named(path)
-            && !files.any(|(file, role)| role.kind != FileKind::Other && file.text.contains(name))
+    /// The indexes of the named files that were taken for `other`. So is a snippet that a template includes,
+    /// but the template has its name in it.
+    fn strays(&self, report: &Report) -> impl Iterator<Item = usize> {
+        let is_mentioned = |path: &str| {
+            let name = path.rsplit('/').next().unwrap_or(path);
+            let mut files = self.request.files.iter().zip(&report.files);
+            files.any(|(file, role)| role.kind != FileKind::Other && file.text.contains(name))
+        };
+        let others = report.files.iter().enumerate().filter(|(_, role)| role.kind == FileKind::Other);
+        others
+            .filter(move |(_, role)| self.sources.is_named(&role.path) && !is_mentioned(&role.path))
+            .map(|(index, _)| index)
     }
+
+    fn note_what_was_passed_over(&self, report: &mut Report) {
+        let reason = "this file holds values, but they fit none of the templates that were given";
+        let note =
+            |index: usize| Unchecked { file: report.files[index].path.clone(), line: 1, reason: reason.to_owned() };
+        let notes: Vec<_> = self.strays(report).map(note).chain(self.sources.skipped()).collect();
+        report.unchecked.extend(notes);
+    }
+}
+
+/// It may be the parameter file of a template that was not given, as when a hook passes only the files that changed.
+fn holds_only_values(file: &File) -> bool {
+    let mut lines =
+        file.text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).peekable();
+    let is_pair = |line: &str| line.split_once('=').is_some_and(|(name, _)| name.chars().all(char::is_alphanumeric));
+    let is_flat = |map: serde_yaml::Mapping| !map.values().any(serde_yaml::Value::is_mapping);
+    lines.peek().is_some() && (lines.all(is_pair) || serde_yaml::from_str(&file.text).is_ok_and(is_flat))
 }
 
 fn read_inventory(path: &Path) -> Result<Inventory, Failure> {

@@ -12,8 +12,27 @@ use super::Failure;
 pub const STANDARD_INPUT: &str = "-";
 pub const NOTHING_FOUND: &str = "found no template to check; hidden and ignored files are read only when named";
 
-const EXTENSIONS: [&str; 11] =
-    ["yaml", "yml", "json", "template", "tf", "tfvars", "tpl", "tftpl", "properties", "env", "ini"];
+/// Of templates, parameter files, Terraform, and the files that Terraform fills in.
+const EXTENSIONS: &[&str] = &[
+    "yaml",
+    "yml",
+    "json",
+    "jsonc",
+    "template",
+    "cfn",
+    "cf",
+    "env",
+    "properties",
+    "ini",
+    "params",
+    "parameters",
+    "tf",
+    "tofu",
+    "tfvars",
+    "tftpl",
+    "tpl",
+    "tmpl",
+];
 /// Large, common, and never of use.
 const BULKY_FILES: [&str; 4] = ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "tree.json"];
 
@@ -112,6 +131,7 @@ impl Sources {
         self.files.get(name).map(|source| source.path.as_path()).filter(|path| *path != STANDARD_INPUT)
     }
 
+    /// The files that were found but not read.
     pub fn skipped(&self) -> impl Iterator<Item = Unchecked> {
         let reason = format!("the file is larger than {} bytes, so it was not read", self.limits.file_bytes);
         self.too_large.iter().map(move |file| Unchecked { file: file.clone(), line: 1, reason: reason.clone() })
@@ -135,5 +155,5 @@ fn is_of_use(entry: &DirEntry) -> bool {
         return name != "node_modules" && !name.starts_with("asset.");
     }
     let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default();
-    (EXTENSIONS.contains(&extension.as_str()) || name == "samconfig.toml") && !BULKY_FILES.contains(&name.as_ref())
+    (EXTENSIONS.contains(&extension.as_str()) || name.starts_with("samconfig")) && !BULKY_FILES.contains(&name.as_ref())
 }

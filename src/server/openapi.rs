@@ -19,7 +19,7 @@ const EXAMPLE_TEMPLATE: &str =
 #[derive(utoipa::OpenApi)]
 #[openapi(
     info(description = "Says why CloudFormation would refuse a deployment, on which line, and how to mend it."),
-    components(schemas(Problem, Envelope, Form, stackvet::Severity)),
+    components(schemas(Problem, Envelope, Form, stackvet::Severity, stackvet::Format, stackvet::Fixes)),
     modifiers(&Shared),
 )]
 pub struct Document;
@@ -43,6 +43,7 @@ pub fn add_submission_bodies(document: &mut OpenApi) {
     let bodies = document.paths.paths.values_mut().filter_map(|path| path.post.as_mut()?.request_body.as_mut());
     for body in bodies {
         if let RefOr::T(body) = body
+            && body.content.len() == 1
             && body.content.get("application/json") == Some(&envelope)
         {
             *body = submission_body();

@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use stackvet::{Fixes, Format, Mended, Report, Severity};
 
 use super::inputs::{self, Inputs};
-use super::{Failure, output, progress};
+use super::{Failure, output};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("mending").multiple(true))]
@@ -63,7 +63,7 @@ pub fn run(args: Args) -> super::Outcome {
     let fixes = if args.unsafe_fixes { Fixes::All } else { Fixes::Safe };
     if args.diff {
         // The files stay as they are, and so does the verdict on them.
-        let mended = mend(&inputs, fixes)?;
+        let mended = inputs.fix(fixes)?;
         output::print(&mended.diff)?;
         output::remark(&format!("Would apply {}.\n", tally(&mended)))?;
     } else if args.fix {
@@ -74,14 +74,9 @@ pub fn run(args: Args) -> super::Outcome {
     Ok(ExitCode::from(u8::from(args.fail_on.is_reached_by(&report))))
 }
 
-fn mend(inputs: &Inputs, fixes: Fixes) -> Result<Mended, Failure> {
-    Ok(progress::during("Fixing", || stackvet::fix(&inputs.request, &inputs.pack, &inputs.budget, fixes))?)
-}
-
 /// Saves the mended files and reports on them. Standard input is mended onto standard output, as by a filter.
 fn fix(inputs: &Inputs, fixes: Fixes, format: Format) -> Result<Report, Failure> {
-    let mut mended = mend(inputs, fixes)?;
-    mended.report.unchecked.extend(inputs.sources.skipped());
+    let mended = inputs.fix(fixes)?;
     let mut is_filter = false;
     for (old, new) in inputs.request.files.iter().zip(&mended.request.files) {
         match inputs.sources.path(&new.path) {

@@ -11,6 +11,10 @@ pub fn replace(path: &Path, old: &str, new: &str) -> io::Result<()> {
     // Renaming over a link would replace the link, not the file.
     let path = path.canonicalize()?;
     let saved = fs::read(&path)?;
+    // Through a link, the same file may have been mended a moment ago.
+    if encode_like(&saved, new) == saved {
+        return Ok(());
+    }
     if encode_like(&saved, old) != saved {
         return Err(io::Error::other("not fixed, since it has changed meanwhile or is neither UTF-8 nor UTF-16"));
     }

@@ -1,10 +1,13 @@
 //! Every route, declared once for both the router and the OpenAPI document.
 
 mod describe;
+mod explain;
+mod fix;
 mod operations;
 mod playground;
 mod query;
 mod regions;
+mod reply;
 mod rules;
 mod slack;
 mod validate;
@@ -25,6 +28,8 @@ pub fn router() -> Router<App> {
     let (router, mut document) = OpenApiRouter::with_openapi(Document::openapi())
         .routes(routes!(validate::validate))
         .routes(routes!(describe::describe))
+        .routes(routes!(fix::fix))
+        .routes(routes!(explain::explain))
         .routes(routes!(rules::list_rules))
         .routes(routes!(rules::get_rule))
         .routes(routes!(regions::list_regions))

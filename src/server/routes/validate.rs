@@ -1,10 +1,9 @@
 //! `POST /v1/validate`.
 
-use axum::Json;
-use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use stackvet::Report;
 
+use super::reply;
 use crate::server::openapi::Refusals;
 use crate::server::problem::Problem;
 use crate::server::submission::{Envelope, Options, Submission};
@@ -12,23 +11,28 @@ use crate::server::submission::{Envelope, Options, Submission};
 /// Check templates and deployments
 ///
 /// Says why CloudFormation would refuse them. A template that does not parse is a finding, not a bad request.
+/// The formats `gitlab` and `slack` are JSON in the shapes that GitLab and Slack define.
 #[utoipa::path(
     post, path = "/v1/validate", tag = "Validation",
     params(Options), request_body = Envelope, security((), ("token" = [])),
     responses(
-        (status = 200, description = "The report, whether or not the templates are valid.", body = Report),
-        (status = 422, description = "The report, with a finding at or above `fail_on`.", body = Report),
+        (status = 200, description = "The report, whether or not the templates are valid.", content(
+            (Report = "application/json"), (Object = "application/sarif+json"),
+            (String = "text/plain"), (String = "text/markdown"), (String = "application/xml"),
+        )),
+        (status = 422, description = "The report, with a finding at or above `fail_on`.", content(
+            (Report = "application/json"), (Object = "application/sarif+json"),
+            (String = "text/plain"), (String = "text/markdown"), (String = "application/xml"),
+        )),
         Refusals,
     ),
 )]
 pub async fn validate(submission: Submission) -> Result<Response, Problem> {
-    let fail_on = submission.options.fail_on;
+    let (format, fail_on) = (submission.format, submission.options.fail_on);
     submission
         .run(move |job| {
             let report = job.validate()?;
-            let fails = fail_on.is_some_and(|severity| report.reaches(severity));
-            let status = if fails { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
-            Ok((status, Json(report)).into_response())
+            Ok(reply::in_format(reply::verdict(&report, fail_on), format, format.render(&report)))
         })
         .await
 }

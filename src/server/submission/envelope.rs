@@ -40,6 +40,11 @@ pub struct Envelope {
     /// The day against which retirement and expiry dates are judged.
     #[schema(value_type = Option<String>, format = Date)]
     pub as_of: Option<Date>,
+    /// For `/v1/explain` alone: the error text.
+    pub error: Option<String>,
+    /// The body was no envelope, but the text in `template`.
+    #[schema(ignore)]
+    pub(super) is_bare: bool,
     /// The files of an archive that might have mattered and were too large to read.
     #[schema(ignore)]
     pub(super) unread: Vec<Unchecked>,
@@ -51,12 +56,13 @@ fn template_schema() -> Schema {
     OneOfBuilder::new().item(of_type(Type::String)).item(of_type(Type::Object)).description(description).into()
 }
 
-const KEYS: [&str; 8] = ["template", "filename", "files", "parameter_sets", "regions", "inventory", "pack", "as_of"];
+const KEYS: [&str; 9] =
+    ["template", "filename", "files", "parameter_sets", "regions", "inventory", "pack", "as_of", "error"];
 
 impl Envelope {
     /// One template and nothing else.
     pub fn bare(template: impl Into<String>) -> Self {
-        Self { template: Some(template.into()), ..Self::default() }
+        Self { template: Some(template.into()), is_bare: true, ..Self::default() }
     }
 
     /// None if the text has neither `template` nor `files`, and so is a template, whether or not it parses.
@@ -136,6 +142,8 @@ impl Scan<'_> {
             inventory: self.read("inventory", inline_bytes)?.unwrap_or_default(),
             pack: self.read("pack", inline_bytes)?,
             as_of: self.read::<String>("as_of", inline_bytes)?.as_deref().map(options::date).transpose()?,
+            error: self.read("error", inline_bytes)?,
+            is_bare: false,
             files: self.files.read,
             unread: Vec::new(),
         })

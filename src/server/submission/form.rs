@@ -21,6 +21,9 @@ pub struct Form {
     /// Any other file, such as a nested stack's template.
     #[schema(value_type = Vec<String>, format = Binary, required = false)]
     file: Vec<File>,
+    /// For `/v1/explain` alone: the error text.
+    #[schema(value_type = String, required = false)]
+    error: Vec<File>,
 }
 
 pub async fn read(content_type: &str, body: Bytes, limits: &Limits) -> Result<Envelope, Problem> {
@@ -57,6 +60,7 @@ impl Form {
             "template" => Ok(&mut self.template),
             "parameters" => Ok(&mut self.parameters),
             "file" => Ok(&mut self.file),
+            "error" => Ok(&mut self.error),
             _ => Err(Problem::new(
                 Code::UnknownKey,
                 format!(
@@ -68,7 +72,8 @@ impl Form {
     }
 
     fn into_envelope(mut self) -> Envelope {
-        let mut envelope = Envelope::default();
+        let error = self.error.into_iter().map(|part| part.text).reduce(|all, text| all + "\n" + &text);
+        let mut envelope = Envelope { error, ..Envelope::default() };
         // A lone template with no name takes the `filename` option, as a raw body does.
         envelope.template = match &*self.template {
             [only] if only.path.is_empty() => self.template.pop().map(|file| file.text),

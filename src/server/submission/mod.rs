@@ -1,5 +1,6 @@
 //! Turns any accepted body, with the query's options, into a request for the core and a pack.
 
+mod accept;
 mod archive;
 mod envelope;
 mod form;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 
 use axum::extract::{FromRequest, FromRequestParts};
 use axum::http::{HeaderMap, header};
-use stackvet::{Budget, File, Pack, Report, Request, Unchecked};
+use stackvet::{Budget, File, Fixes, Format, Mended, Pack, Report, Request, Unchecked};
 
 pub use envelope::Envelope;
 pub use form::Form;
@@ -18,7 +19,7 @@ pub use options::Options;
 use super::caller::Caller;
 use super::memory::Reservation;
 use super::payload::Payload;
-use super::problem::{Problem, quoted};
+use super::problem::{Code, Problem, quoted};
 use super::state::App;
 use archive::Archive;
 
@@ -26,6 +27,8 @@ use archive::Archive;
 pub struct Submission {
     pub caller: Caller,
     pub options: Options,
+    /// From the query, or else from `Accept`.
+    pub format: Format,
     content: Content,
 }
 
@@ -53,6 +56,12 @@ impl Job<'_> {
         report.unchecked.extend_from_slice(&self.unread);
         Ok(report)
     }
+
+    pub fn fix(&self, fixes: Fixes) -> Result<Mended, Problem> {
+        let mut mended = stackvet::fix(&self.request, &self.pack, self.budget, fixes)?;
+        mended.report.unchecked.extend_from_slice(&self.unread);
+        Ok(mended)
+    }
 }
 
 impl FromRequest<App> for Submission {
@@ -62,6 +71,7 @@ impl FromRequest<App> for Submission {
         let (mut parts, body) = request.into_parts();
         let caller = Caller::from_request_parts(&mut parts, app).await?;
         let options = Options::parse(parts.uri.query().unwrap_or_default())?;
+        let format = options.format.unwrap_or_else(|| accept::preferred(&parts.headers));
         let content_type = content_type(&parts.headers).to_owned();
         let payload = Payload::from_request(axum::extract::Request::from_parts(parts, body), app).await?;
         let media_type = content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
@@ -74,7 +84,7 @@ impl FromRequest<App> for Submission {
             }
             _ => Content::Template(payload),
         };
-        Ok(Self { caller, options, content })
+        Ok(Self { caller, options, format, content })
     }
 }
 
@@ -84,7 +94,36 @@ impl Submission {
         self,
         work: impl FnOnce(Job) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
-        let Self { caller, options, mut content } = self;
+        self.run_decoded(|envelope, options, caller, budget| match envelope.error {
+            Some(_) => Err(Problem::new(Code::UnknownKey, "only `/v1/explain` takes `error`")),
+            None => work(envelope.into_job(options, caller, budget)?),
+        })
+        .await
+    }
+
+    /// Likewise for a body that is an error text, or that has one as `error` and may have files.
+    pub async fn run_with_error<T: Send + 'static>(
+        self,
+        work: impl FnOnce(&str, Option<Job>) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.run_decoded(|mut envelope, options, caller, budget| {
+            let error = if envelope.is_bare { envelope.template.take() } else { envelope.error.take() };
+            let error = error.filter(|text| !text.trim().is_empty()).ok_or_else(|| {
+                Problem::bad_request(
+                    "there is no error text; send it as the body, or as `error` in an envelope or a form",
+                )
+            })?;
+            let has_files = envelope.template.is_some() || !envelope.files.is_empty();
+            work(&error, has_files.then(|| envelope.into_job(options, caller, budget)).transpose()?)
+        })
+        .await
+    }
+
+    async fn run_decoded<T: Send + 'static>(
+        self,
+        work: impl FnOnce(Envelope, Options, &Caller, &Budget) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        let Self { caller, options, mut content, .. } = self;
         // How large an archive is, and so how much room its work needs, shows only once it is unpacked.
         if matches!(content, Content::Archive(..)) {
             let (envelope, reservation) =
@@ -94,7 +133,7 @@ impl Submission {
         let bytes = content.bytes();
         let decode_and_work = move |caller: &Caller, budget: &Budget| {
             let (envelope, _reservation) = content.decode(caller, budget)?;
-            work(envelope.into_job(options, caller, budget)?)
+            work(envelope, options, caller, budget)
         };
         caller.run(bytes, decode_and_work).await
     }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
-use stackvet::{Date, Severity};
+use stackvet::{Date, Fixes, Format, Severity, UnknownFormat};
 
 use crate::server::problem::{Code, Problem, quoted};
 
@@ -22,9 +22,11 @@ pub struct Options {
     #[param(value_type = Option<String>, format = Date)]
     pub as_of: Option<Date>,
     /// The format of the report. It overrides `Accept`.
-    pub format: Option<String>,
+    pub format: Option<Format>,
     /// Answer 422 when a finding is at least this grave.
     pub fail_on: Option<Severity>,
+    /// Which fixes `/v1/fix` applies. By default, the safe ones.
+    pub fixes: Option<Fixes>,
 }
 
 impl Options {
@@ -39,10 +41,11 @@ impl Options {
                 "pack" => options.pack.replace(value.into_owned()).is_some(),
                 "filename" => options.filename.replace(value.into_owned()).is_some(),
                 "as_of" => options.as_of.replace(date(&value)?).is_some(),
-                "format" => options.format.replace(value.into_owned()).is_some(),
+                "format" => options.format.replace(format(&value)?).is_some(),
+                "fixes" => options.fixes.replace(fixes(&value)?).is_some(),
                 "fail_on" => options.fail_on.replace(severity(&value)?).is_some(),
                 _ => {
-                    let known = "`region`, `pack`, `filename`, `as_of`, `format` and `fail_on`";
+                    let known = "`region`, `pack`, `filename`, `as_of`, `format`, `fail_on` and `fixes`";
                     let detail = format!("there is no query option {}; the options are {known}", quoted(&name));
                     return Err(Problem::new(Code::UnknownOption, detail));
                 }
@@ -57,6 +60,15 @@ impl Options {
 
 pub fn date(text: &str) -> Result<Date, Problem> {
     text.parse().map_err(|_| Problem::bad_request("`as_of` must be a date, such as 2026-12-31"))
+}
+
+fn format(text: &str) -> Result<Format, Problem> {
+    text.parse().map_err(|unknown: UnknownFormat| Problem::bad_request(unknown.to_string()))
+}
+
+fn fixes(text: &str) -> Result<Fixes, Problem> {
+    Fixes::deserialize(text.into_deserializer())
+        .map_err(|_: serde::de::value::Error| Problem::bad_request("`fixes` must be `safe` or `all`"))
 }
 
 fn severity(text: &str) -> Result<Severity, Problem> {

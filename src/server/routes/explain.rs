@@ -1,0 +1,44 @@
+//! `POST /v1/explain`.
+
+use axum::Json;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use stackvet::{Explanation, Format};
+
+use super::reply;
+use crate::server::openapi::Refusals;
+use crate::server::problem::Problem;
+use crate::server::submission::{Envelope, Form, Options, Submission};
+
+/// Explain an error from CloudFormation, Terraform or the CDK
+///
+/// The body is the error as it was pasted. To learn its line too, send the files in an envelope or a form, with the
+/// text as `error`. A text that no rule knows gets `"known": false`.
+#[utoipa::path(
+    post, path = "/v1/explain", tag = "Validation",
+    params(Options), security((), ("token" = [])),
+    request_body(content(
+        (String = "text/plain", example = "Template format error: Unresolved resource dependencies [Jobs] in the Resources block of the template"),
+        (Envelope = "application/json"),
+        (Form = "multipart/form-data"),
+    )),
+    responses(
+        (status = 200, description = "The causes that fit, each with its cure and an example.",
+            content((Explanation = "application/json"), (String = "text/plain"))),
+        Refusals,
+    ),
+)]
+pub async fn explain(submission: Submission) -> Result<Response, Problem> {
+    let wants_text = reply::wants_text(&submission)?;
+    submission
+        .run_with_error(move |error, job| {
+            let report = job.map(|job| job.validate()).transpose()?;
+            let explanation = stackvet::explain(error, report.as_ref())?;
+            Ok(if wants_text {
+                reply::in_format(StatusCode::OK, Format::Text, explanation.render())
+            } else {
+                Json(explanation).into_response()
+            })
+        })
+        .await
+}
