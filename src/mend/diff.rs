@@ -13,22 +13,30 @@ pub struct Side<'s> {
     pub file: &'s File,
     report: &'s Report,
     secrets: Vec<&'s Location>,
+    /// It does not parse, so any line may hold a secret that could not be seen.
+    is_opaque: bool,
 }
 
 impl<'s> Side<'s> {
-    pub fn new(file: &'s File, report: &'s Report) -> Self {
-        Self { file, report, secrets: report.secrets.iter().filter(|secret| secret.file == file.path).collect() }
+    /// It need not parse: its lines are shown only beside those of the other side.
+    pub fn before(file: &'s File, report: &'s Report) -> Self {
+        let secrets = report.secrets.iter().filter(|secret| secret.file == file.path).collect();
+        Self { file, report, secrets, is_opaque: false }
+    }
+
+    pub fn after(file: &'s File, report: &'s Report) -> Self {
+        Self { is_opaque: super::unparsed(report).contains(file.path.as_str()), ..Self::before(file, report) }
     }
 
     pub fn has_secrets(&self) -> bool {
-        !self.secrets.is_empty() || self.report.known_secrets.is_in(&self.file.text)
+        self.is_opaque || !self.secrets.is_empty() || self.report.known_secrets.is_in(&self.file.text)
     }
 
     fn is_secret(&self, index: Option<usize>, text: &str) -> bool {
         let holds = |secret: &&Location| {
             index.is_some_and(|index| (secret.line as usize..=secret.end_line as usize).contains(&(index + 1)))
         };
-        self.secrets.iter().any(holds) || self.report.known_secrets.is_in(text)
+        self.is_opaque || self.secrets.iter().any(holds) || self.report.known_secrets.is_in(text)
     }
 }
 
@@ -48,7 +56,7 @@ pub fn unified(old: &Side, new: &Side) -> String {
     let (path, hidden) = (inert::line(&new.file.path), hunks.iter().filter(|hunk| hunk.is_none()).count());
     let mut text = String::new();
     if hidden > 0 {
-        text += &format!("# {path}: {} not shown, for a NoEcho value on the same lines\n", count(hidden, "change"));
+        text += &format!("# {path}: {} not shown, since the lines may hold a NoEcho value\n", count(hidden, "change"));
     }
     if hidden < hunks.len() {
         text += &format!("--- a/{path}\n+++ b/{path}\n");

@@ -128,14 +128,12 @@ impl Mending {
     fn finish(self, original: &Request, first: &Report) -> Mended {
         let (mut files, mut diff) = (Vec::new(), String::new());
         for (old, new) in original.files.iter().zip(&self.request.files).filter(|(old, new)| old.text != new.text) {
-            let (old, new) = (diff::Side::new(old, first), diff::Side::new(new, &self.report));
+            let (old, new) = (diff::Side::before(old, first), diff::Side::after(new, &self.report));
             diff += &diff::unified(&old, &new);
             let File { path, text, .. } = new.file;
-            // A file that does not parse may hold secrets that could not be seen.
-            let is_withheld = new.has_secrets() || unparsed(&self.report).contains(path.as_str());
             files.push(MendedFile {
                 path: path.clone(),
-                text: (!is_withheld).then(|| text.clone()),
+                text: (!new.has_secrets()).then(|| text.clone()),
                 edits: self.edits.iter().filter(|edit| edit.location.file == *path).cloned().collect(),
             });
         }

@@ -4,7 +4,7 @@ mod causes;
 mod quirks;
 
 use crate::report::{Sink, rule};
-use crate::source::{Files, Node, SourceFile, Syntax, SyntaxError};
+use crate::source::{Files, Node, SourceFile, Span, Syntax, SyntaxError};
 pub use quirks::report_quirks;
 
 rule!(NOT_WELL_FORMED {
@@ -47,6 +47,7 @@ rule!(NOT_A_TEMPLATE {
 pub fn report_error(error: &SyntaxError, files: &Files, sink: &Sink) {
     let file = files.get(error.span.file);
     if let Some(cause) = causes::of_text(file.text) {
+        mask_possible_default(file, file.head(), sink);
         sink.report(&NOT_A_TEMPLATE, file.head().before(), cause.message).help(cause.help);
         return;
     }
@@ -58,9 +59,27 @@ pub fn report_error(error: &SyntaxError, files: &Files, sink: &Sink) {
         Some((span, cause)) => (span, cause.message, Some(cause.help)),
         None => (error.span, error.message.as_str(), error.help),
     };
+    mask_possible_default(file, span, sink);
     let position = file.position(span.range().start);
     let mut finding = sink.report(&NOT_WELL_FORMED, span, format!("this is not valid {name}: {message}"));
     finding.aws_nth(text, &[&position.line.to_string(), &position.column.to_string()]).help = help.map(str::to_owned);
+}
+
+/// Without a tree there is no telling which default is a secret, so near `NoEcho` only a line's key is shown.
+fn mask_possible_default(file: &SourceFile, span: Span, sink: &Sink) {
+    const BORDERS: [&str; 2] = ["\nResources:", "\"Resources\":"];
+
+    let line = file.line_around(span.range().start);
+    let start = BORDERS.iter().filter_map(|border| file.text[..line.start].rfind(border)).max().unwrap_or(0);
+    let end = BORDERS.iter().filter_map(|border| file.text[line.end..].find(border)).min();
+    let around = &file.text[start..end.map_or(file.text.len(), |end| line.end + end)];
+    let is_among_resources = start > 0 && !file.text[start..line.end].contains("Parameters");
+    if around.contains("NoEcho") && !is_among_resources {
+        let text = file.text[line.clone()].trim_start();
+        let is_key = |key: &str| key.trim_matches('"').chars().all(char::is_alphanumeric);
+        let value = text.split_once(": ").filter(|(key, _)| is_key(key)).map_or(text, |(_, value)| value);
+        sink.secret(Some(Span::new(file.id, line.end - value.len()..line.end)), "");
+    }
 }
 
 /// Reports a file that parses but is plainly something else, and says whether it did.
