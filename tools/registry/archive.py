@@ -34,6 +34,8 @@ class Archive:
         compressor = zstandard.ZstdCompressor(level=19)
         order = sorted(self._masks, key=lambda entry: (entry[0], entry[1] != self._defaults[entry[0]], entry[1]))
         frames = [compressor.compress(document) for _, document in order]
-        lines = [f"{entry[0]} {len(frame)} {self._masks[entry]:x}\n" for entry, frame in zip(order, frames, strict=True)]
+        lines = [
+            f"{entry[0]} {len(frame)} {self._masks[entry]:x}\n" for entry, frame in zip(order, frames, strict=True)
+        ]
         stem.with_suffix(".zst").write_bytes(b"".join(frames))
         stem.with_suffix(".index").write_bytes("".join(lines).encode())

@@ -61,9 +61,6 @@ def correct(schema: Json, correction: Json) -> bool:
         for keyword, members in correction.get("add", {}).items():
             if keyword in target:
                 target[keyword] += [member for member in members if member not in target[keyword]]
-        for keyword, members in correction.get("remove", {}).items():
-            if keyword in target:
-                target[keyword] = [member for member in target[keyword] if member not in members]
         changed |= target != before
     return changed
 
@@ -74,7 +71,7 @@ class Reducer:
     def __init__(self) -> None:
         self._attributes = load_facts("attributes")
         self._values = load_facts("values")
-        self._corrections = load_facts("corrections").get("correction", [])
+        self._corrections = load_facts("corrections")["correction"]
         self._applied: set[int] = set()
 
     def document(self, provider_schema: Json) -> Json:
@@ -88,8 +85,8 @@ class Reducer:
         if name in self._attributes["every_property"]:
             extra.update(schema["properties"])
         # A property that is both read-only and an input is an input that `Fn::GetAtt` can read back.
-        inputs = {*provider_schema.get("createOnlyProperties", [])}
-        inputs.update(f"/properties/{required}" for required in schema.get("required", []))
+        settable = [*schema.get("required", []), *self._attributes["settable"].get(name, [])]
+        inputs = {*provider_schema.get("createOnlyProperties", []), *(f"/properties/{key}" for key in settable)}
         for pointer in inputs.intersection(schema.get("readOnlyProperties", [])):
             schema["readOnlyProperties"] = [other for other in schema["readOnlyProperties"] if other != pointer]
             extra.add(".".join(pointer.split("/")[2:]))
