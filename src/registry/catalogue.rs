@@ -57,7 +57,7 @@ mod tests {
     }
 
     #[test]
-    fn every_schema_decodes_and_nearly_every_pattern_compiles() {
+    fn every_schema_decodes_and_every_pattern_compiles() {
         let documents: LazyLock<Archive<Value>> = embedded!("schemas");
         let mut patterns = BTreeSet::new();
         for entry in documents.entries() {
@@ -105,6 +105,15 @@ mod tests {
         assert_eq!(shape("AWS::DocDB::DBCluster", "Port"), Some(Shape::Scalar));
         assert_eq!(shape("AWS::Route53::HostedZone", "NameServers"), Some(Shape::List));
         assert_eq!(shape("AWS::S3::Bucket", "Name"), None);
+    }
+
+    #[test]
+    fn corrections_are_applied() {
+        let property = |name, property| known(name).schema.property(property).unwrap();
+        assert!(!property("AWS::CloudFormation::CustomResource", "Id").read_only);
+        assert!(property("AWS::EC2::IPAMPoolCidr", "Cidr").format.is_none());
+        assert!(!property("AWS::MSK::Cluster", "CurrentVersion").read_only);
+        assert!(known("AWS::MSK::Cluster").attribute("CurrentVersion").is_some());
     }
 
     #[test]

@@ -18,14 +18,14 @@ use java::Dialect;
 
 const MAX_SOURCE_BYTES: usize = 16 * 1024;
 const MAX_NESTING: u32 = 100;
-const MAX_CACHED_PATTERNS: usize = 256;
+const MAX_CACHED_PATTERNS: usize = 128;
 const MAX_CACHED_SOURCE_BYTES: usize = 1024;
 
 /// Backtracking is dearer to compile and to run, so its limits are tighter.
-const MAX_BACKTRACKING_SOURCE_BYTES: usize = 512;
-const MAX_BACKTRACKING_TEXT_BYTES: usize = 4096;
-const MAX_BACKTRACKS: usize = 20_000;
-const MAX_AUTOMATON_BYTES: usize = 256 * 1024;
+const MAX_BACKTRACKING_SOURCE_BYTES: usize = 256;
+const MAX_BACKTRACKING_TEXT_BYTES: usize = 1024;
+const MAX_BACKTRACKS: usize = 10_000;
+const MAX_AUTOMATON_BYTES: usize = 32 * 1024;
 
 /// Compiled on first use.
 #[derive(Debug)]
@@ -103,6 +103,10 @@ impl Pattern {
             return program.clone();
         }
         let program = self.compile().map(Arc::new);
+        // Automata can be large, so they last only as long as their pattern.
+        if matches!(program.as_deref(), Some(Program::Backtracking(_))) {
+            return program;
+        }
         let mut cache = cache();
         if cache.len() >= MAX_CACHED_PATTERNS {
             cache.clear();

@@ -21,6 +21,8 @@ fn java_syntax_keeps_its_meaning() {
         (r"\u0041\x42\x{43}\0104\cI", "ABCD\t", "abcd\t"),
         (r"[\u0020-\uD7FF\uD800\uDC00-\uDBFF\uDFFF]*", "a😀", "\n"),
         (r"(?i)abc(?-i:d)", "ABCd", "ABCD"),
+        (r"((?i)[^b-d][X-Z]\p{Lower})e", "AyQe", "CyQe"),
+        (r"(?i:é(a)\1)b", "éaAb", "ÉaAb"),
         (r"(?s).+?", "a\nb", ""),
         (r"(?!aws:)(?=.*\d).*(?<!-)", "a1", "aws:1"),
         (r"[a-z-]+(?<!--|x)(?<=-)", "a-", "a--"),
@@ -48,8 +50,7 @@ fn a_schema_pattern_matches_anywhere_and_before_a_final_line_break() {
 #[test]
 fn malformed_and_costly_patterns_are_unusable() {
     let (deep, long, wide) = ("(".repeat(5000) + &")".repeat(5000), "a".repeat(20_000), r"\p{L}".repeat(100));
-    let folded = format!("(?i){}", r"[\x00-\x{10FFFF}]".repeat(10));
-    for source in ["(", "a)(b", "[a", "[z-a]", "*", r"\", r"\y", r"\p{Nope}", "(?x)a b", &deep, &long, &wide, &folded] {
+    for source in ["(", "a)(b", "[a", "[z-a]", "*", r"\", r"\y", r"\p{Nope}", "(?x)a b", &deep, &long, &wide] {
         let pattern = Pattern::whole(source);
         assert!(!pattern.is_usable() && pattern.matches("a").is_none(), "{source}");
     }

@@ -1,15 +1,16 @@
 //! Rewrites Java's regular expressions in the syntax of Rust's regex crates, keeping Java's meaning.
 
+mod escapes;
+
 /// Each Unicode property is some kilobytes of ranges.
 const MAX_PROPERTIES: usize = 40;
-/// Ignoring case takes a step for each character of each range.
-const MAX_FOLDED_CHARACTERS: u32 = 2_500_000;
 const MAX_CLASS_NESTING: usize = 8;
 const NOTHING: &str = r"[^\x00-\x{10FFFF}]";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Dialect {
     /// For regex-syntax, which has no look-around: each becomes a group whose name says what it is.
+    #[default]
     Tree,
     /// For fancy-regex.
     Backtracking,
@@ -39,10 +40,7 @@ impl LookAround {
 /// `None` if the pattern is malformed, too costly, or needs something that the dialect lacks.
 pub fn translate(source: &str, dialect: Dialect) -> Option<String> {
     let source = expand_quotations(source);
-    let attempt = |classes_nest| {
-        let (out, costs) = (String::new(), Costs::default());
-        Translator { rest: &source, out, dialect, classes_nest, costs }.run()
-    };
+    let attempt = |classes_nest| Translator { rest: &source, dialect, classes_nest, ..Translator::default() }.run();
     // In Java a `[` inside a class opens another, but some published patterns mean the character.
     attempt(true).or_else(|| attempt(false))
 }
@@ -75,31 +73,25 @@ enum Atom {
 }
 
 #[derive(Default)]
-struct Costs {
-    ignores_case: bool,
-    properties: usize,
-    characters_in_ranges: u32,
-}
-
 struct Translator<'a> {
     rest: &'a str,
     out: String,
     dialect: Dialect,
     classes_nest: bool,
-    costs: Costs,
+    properties: usize,
+    /// Java's `(?i)` covers ASCII alone, so both cases are written out. Rust's would fold all of Unicode, slowly.
+    ignores_case: bool,
+    /// What `ignores_case` was outside each open group.
+    open_groups: Vec<bool>,
 }
 
 impl<'a> Translator<'a> {
     fn run(mut self) -> Option<String> {
-        let mut open_groups = 0_usize;
         while let Some(character) = self.next() {
             match character {
-                '(' => {
-                    open_groups += 1;
-                    self.group()?;
-                }
+                '(' => self.group()?,
                 ')' => {
-                    open_groups = open_groups.checked_sub(1)?;
+                    self.ignores_case = self.open_groups.pop()?;
                     self.out.push(')');
                 }
                 '[' => self.class(0)?,
@@ -114,13 +106,11 @@ impl<'a> Translator<'a> {
                 _ => self.push_atom(Atom::Code(character.into())),
             }
         }
-        let Costs { ignores_case, properties, characters_in_ranges } = self.costs;
-        let affordable =
-            properties <= MAX_PROPERTIES && !(ignores_case && characters_in_ranges > MAX_FOLDED_CHARACTERS);
-        (open_groups == 0 && affordable).then_some(self.out)
+        (self.open_groups.is_empty() && self.properties <= MAX_PROPERTIES).then_some(self.out)
     }
 
     fn group(&mut self) -> Option<()> {
+        self.open_groups.push(self.ignores_case);
         if let Some(index) = LOOK_AROUNDS.iter().position(|(opening, ..)| self.eat(opening)) {
             self.open_look_around(index);
         } else if self.eat("?>") {
@@ -129,17 +119,25 @@ impl<'a> Translator<'a> {
             let name = self.until('>').filter(|name| name.chars().all(|c| c.is_ascii_alphanumeric()))?;
             self.out += &format!("(?<{name}>");
         } else if self.eat("?") {
-            let flags = self.take_while(usize::MAX, |flag| "imsu-".contains(flag));
-            self.costs.ignores_case |= flags.contains('i');
-            let colon = self.take_while(1, |c| c == ':');
-            if colon.is_empty() && !self.rest.starts_with(')') {
-                return None;
-            }
-            self.out += &format!("(?{flags}{colon}");
+            self.flags()?;
         } else {
             self.out.push('(');
         }
         Some(())
+    }
+
+    /// The rest of `(?flags:`, which opens a group, or of `(?flags)`, which holds to the end of the enclosing one.
+    fn flags(&mut self) -> Option<()> {
+        let flags = self.take_while(usize::MAX, |flag| "ims-".contains(flag));
+        let (on, off) = flags.split_once('-').unwrap_or((flags, ""));
+        self.ignores_case = (self.ignores_case || on.contains('i')) && !off.contains('i');
+        let flags = format!("{}-i{}", on.replace('i', ""), off.replace('i', ""));
+        if self.eat(")") {
+            self.open_groups.pop();
+            self.out += &format!("(?{flags})");
+            return Some(());
+        }
+        self.eat(":").then(|| self.out += &format!("(?{flags}:"))
     }
 
     fn open_look_around(&mut self, index: usize) {
@@ -221,10 +219,10 @@ impl<'a> Translator<'a> {
             letter @ ('A' | 'z' | 'b' | 'B') => self.out.extend(['\\', letter]),
             'Z' => self.end_of_last_line(r"\z"),
             'R' => self.out += r"(?:\r\n|[\n-\r\x{85}\x{2028}\x{2029}])",
-            digit @ '1'..='9' => self.push_backtracking(&format!(r"(?:\{digit})"))?,
+            digit @ '1'..='9' => self.push_back_reference(&format!(r"\{digit}"))?,
             'k' => {
                 let name = self.until('>')?;
-                self.push_backtracking(&format!(r"\k{name}>"))?;
+                self.push_back_reference(&format!(r"\k{name}>"))?;
             }
             _ => {
                 self.rest = start;
@@ -235,66 +233,13 @@ impl<'a> Translator<'a> {
         Some(())
     }
 
-    fn escape(&mut self) -> Option<Atom> {
-        let letter = self.next()?;
-        let negation = if letter.is_ascii_uppercase() { "^" } else { "" };
-        let class = |members: &str| Some(Atom::Class(format!("[{negation}{members}]")));
-        let code = match letter {
-            'd' | 'D' => return class("0-9"),
-            'w' | 'W' => return class("0-9A-Za-z_"),
-            's' | 'S' => return class(r"\t-\r "),
-            'h' | 'H' => return class(r"\t\x{180E}\p{Zs}"),
-            'v' | 'V' => return class(r"\n-\r\x{85}\x{2028}\x{2029}"),
-            'p' | 'P' => return class(&self.property()?),
-            'a' => 0x07,
-            'e' => 0x1B,
-            'f' => 0x0C,
-            'n' => 0x0A,
-            'r' => 0x0D,
-            't' => 0x09,
-            'c' => u32::from(self.next()?) ^ 0x40,
-            '0' => self.digits(if self.rest.starts_with(['0', '1', '2', '3']) { 3 } else { 2 }, 8)?,
-            'x' if self.eat("{") => u32::from_str_radix(self.until('}')?, 16).ok()?,
-            'x' => self.digits(2, 16)?,
-            'u' => self.utf16()?,
-            _ if letter.is_ascii_alphanumeric() => return None,
-            _ => letter.into(),
-        };
-        Some(Atom::Code(code))
-    }
-
-    /// The members of `\p{Name}` or `\pN`. Java's POSIX names cover ASCII alone.
-    fn property(&mut self) -> Option<String> {
-        const POSIX: [&str; 13] = [
-            "ASCII", "Alnum", "Alpha", "Blank", "Cntrl", "Digit", "Graph", "Lower", "Print", "Punct", "Space", "Upper",
-            "XDigit",
-        ];
-        let name = if self.eat("{") { self.until('}')? } else { self.take_while(1, |c| c.is_ascii_alphabetic()) };
-        if POSIX.contains(&name) {
-            return Some(format!("[:{}:]", name.to_ascii_lowercase()));
-        }
-        self.costs.properties += 1;
-        Some(format!(r"\p{{{}}}", name.strip_prefix("Is").unwrap_or(name)))
-    }
-
-    /// The digits of `\uXXXX`, with those of a second if the two are a surrogate pair.
-    fn utf16(&mut self) -> Option<u32> {
-        let first = self.digits(4, 16)?;
-        let after_first = self.rest;
-        if (0xD800..0xDC00).contains(&first)
-            && self.eat(r"\u")
-            && let Some(second @ 0xDC00..0xE000) = self.digits(4, 16)
-        {
-            return Some(0x10000 + ((first - 0xD800) << 10) + (second - 0xDC00));
-        }
-        self.rest = after_first;
-        Some(first)
-    }
-
     fn push_atom(&mut self, atom: Atom) {
         match atom {
             Atom::Class(class) => self.out += &class,
             Atom::Code(code) => match char::from_u32(code) {
+                Some(letter) if self.ignores_case && letter.is_ascii_alphabetic() => {
+                    self.out.extend(['[', letter.to_ascii_lowercase(), letter.to_ascii_uppercase(), ']']);
+                }
                 Some(plain) if plain.is_ascii_alphanumeric() => self.out.push(plain),
                 Some(_) => self.out += &format!(r"\x{{{code:X}}}"),
                 None => self.out += NOTHING,
@@ -304,12 +249,21 @@ impl<'a> Translator<'a> {
 
     /// No text holds a lone surrogate, so those are trimmed from the ends.
     fn push_range(&mut self, low: u32, high: u32) -> Option<()> {
-        self.costs.characters_in_ranges = self.costs.characters_in_ranges.saturating_add(high.checked_sub(low)?);
+        if low > high {
+            return None;
+        }
+        if self.ignores_case {
+            (low..=high.min('z'.into())).for_each(|code| self.push_atom(Atom::Code(code)));
+        }
         let surrogates = 0xD800..0xE000;
         let low = if surrogates.contains(&low) { surrogates.end } else { low };
         let high = if surrogates.contains(&high) { surrogates.start - 1 } else { high };
         self.out += &if low <= high { format!(r"\x{{{low:X}}}-\x{{{high:X}}}") } else { NOTHING.into() };
         Some(())
+    }
+
+    fn push_back_reference(&mut self, reference: &str) -> Option<()> {
+        self.push_backtracking(&format!("(?{}:{reference})", if self.ignores_case { "i" } else { "" }))
     }
 
     fn push_backtracking(&mut self, syntax: &str) -> Option<()> {
@@ -335,9 +289,5 @@ impl<'a> Translator<'a> {
         let (taken, rest) = self.rest.split_at(length);
         self.rest = rest;
         taken
-    }
-
-    fn digits(&mut self, most: usize, radix: u32) -> Option<u32> {
-        u32::from_str_radix(self.take_while(most, |c| c.is_digit(radix)), radix).ok()
     }
 }
