@@ -22,7 +22,7 @@ const MAX_CACHED_PATTERNS: usize = 128;
 const MAX_CACHED_SOURCE_BYTES: usize = 1024;
 
 /// Backtracking is dearer to compile and to run, so its limits are tighter.
-const MAX_BACKTRACKING_SOURCE_BYTES: usize = 256;
+const MAX_BACKTRACKING_SOURCE_BYTES: usize = 512;
 const MAX_BACKTRACKING_TEXT_BYTES: usize = 1024;
 const MAX_BACKTRACKS: usize = 10_000;
 const MAX_AUTOMATON_BYTES: usize = 32 * 1024;

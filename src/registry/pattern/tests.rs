@@ -23,6 +23,7 @@ fn java_syntax_keeps_its_meaning() {
         (r"(?i)abc(?-i:d)", "ABCd", "ABCD"),
         (r"((?i)[^b-d][X-Z]\p{Lower})e", "AyQe", "CyQe"),
         (r"(?i:é(a)\1)b", "éaAb", "ÉaAb"),
+        (r"(a)()()()()()()()()(b)\10\11", "abba1", "aba0a1"),
         (r"(?s).+?", "a\nb", ""),
         (r"(?!aws:)(?=.*\d).*(?<!-)", "a1", "aws:1"),
         (r"[a-z-]+(?<!--|x)(?<=-)", "a-", "a--"),

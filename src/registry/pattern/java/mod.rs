@@ -79,6 +79,7 @@ struct Translator<'a> {
     dialect: Dialect,
     classes_nest: bool,
     properties: usize,
+    captures: u32,
     /// Java's `(?i)` covers ASCII alone, so both cases are written out. Rust's would fold all of Unicode, slowly.
     ignores_case: bool,
     /// What `ignores_case` was outside each open group.
@@ -117,10 +118,12 @@ impl<'a> Translator<'a> {
             self.push_backtracking("(?>")?;
         } else if self.eat("?<") {
             let name = self.until('>').filter(|name| name.chars().all(|c| c.is_ascii_alphanumeric()))?;
+            self.captures += 1;
             self.out += &format!("(?<{name}>");
         } else if self.eat("?") {
             self.flags()?;
         } else {
+            self.captures += 1;
             self.out.push('(');
         }
         Some(())
@@ -219,7 +222,10 @@ impl<'a> Translator<'a> {
             letter @ ('A' | 'z' | 'b' | 'B') => self.out.extend(['\\', letter]),
             'Z' => self.end_of_last_line(r"\z"),
             'R' => self.out += r"(?:\r\n|[\n-\r\x{85}\x{2028}\x{2029}])",
-            digit @ '1'..='9' => self.push_back_reference(&format!(r"\{digit}"))?,
+            digit @ '1'..='9' => {
+                let group = self.group_number(digit.to_digit(10)?);
+                self.push_back_reference(&format!(r"\{group}"))?;
+            }
             'k' => {
                 let name = self.until('>')?;
                 self.push_back_reference(&format!(r"\k{name}>"))?;
@@ -231,6 +237,17 @@ impl<'a> Translator<'a> {
             }
         }
         Some(())
+    }
+
+    /// A back-reference takes further digits for as long as they name a group.
+    fn group_number(&mut self, mut number: u32) -> u32 {
+        while let Some(digit) = self.rest.chars().next().and_then(|next| next.to_digit(10))
+            && number * 10 + digit <= self.captures
+        {
+            number = number * 10 + digit;
+            self.next();
+        }
+        number
     }
 
     fn push_atom(&mut self, atom: Atom) {
