@@ -23,3 +23,6 @@ add:
   - loop-identifier-outside-sub
   - malformed-parameter-file
   - parameter-given-twice
+  - terraform-list-as-parameter
+  - terraform-not-well-formed
+  - terraform-unescaped-variable

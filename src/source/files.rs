@@ -187,7 +187,7 @@ impl<'a> Files<'a> {
 }
 
 /// Resolves `.` and `..` without a file system.
-fn normalize(path: &str) -> String {
+pub fn normalize(path: &str) -> String {
     let mut names = Vec::new();
     for name in path.split(['/', '\\']) {
         match name {

@@ -60,7 +60,7 @@ pub enum Role {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Doubt {
     Unparsed,
-    Jinja,
+    Unfilled,
     Serverless,
     StraySection,
 }
@@ -71,7 +71,9 @@ impl Doubt {
             Self::Unparsed => {
                 "this file does not parse as YAML or JSON, and shows no sign of being a template or a parameter file"
             }
-            Self::Jinja => "this template has Jinja tags; check the file that is rendered from it",
+            Self::Unfilled => {
+                "Jinja or Terraform fills this template in, and the result is not known; check that instead"
+            }
             Self::Serverless => {
                 "this is part of a Serverless Framework service; check what `serverless package` writes"
             }
@@ -174,7 +176,9 @@ fn unparsed(file: &SourceFile, error: &ParseError) -> Role {
     let has = |sign| file.text.contains(sign);
     if shows_template(file.text) {
         return match error {
-            ParseError::Syntax(_) if has("{% ") || has("{%- ") => Role::Doubtful(Doubt::Jinja),
+            ParseError::Syntax(_) if ["{% ", "{%- ", "%{ ", "%{~"].into_iter().any(has) => {
+                Role::Doubtful(Doubt::Unfilled)
+            }
             ParseError::Syntax(_) if has_serverless_variables(file.text) => Role::Doubtful(Doubt::Serverless),
             _ => Role::Template,
         };

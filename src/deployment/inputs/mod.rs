@@ -5,6 +5,7 @@ mod classify;
 mod named;
 mod parameters;
 mod sets;
+mod terraform;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -40,6 +41,8 @@ pub fn discover<'a>(
     let count = files.all().len();
     let plan = Plan { kinds: vec![FileKind::Other; count], ..Plan::default() };
     let mut inputs = Inputs { arena, files, budget, sink, roles, parsed, template_ids: vec![None; count], plan };
+    // First, since a file that Terraform fills in is no template as it stands.
+    terraform::read(&mut inputs)?;
     named::follow(&mut inputs)?;
     for file in inputs.with_role(Role::Template) {
         inputs.template(file.id)?;

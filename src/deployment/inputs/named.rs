@@ -58,7 +58,7 @@ fn unrecognised_child(inputs: &Inputs, parent: FileId, url: &str) -> Option<File
             |&file: &FileId| inputs.role(file) == Role::Other && classify::shows_template(files.get(file).text);
         files.find_by_tail(url, |_| true).filter(is_plausible)
     });
-    child.filter(|&file| is_unrecognised(file) && inputs.role(file) != Role::Doubtful(classify::Doubt::Jinja))
+    child.filter(|&file| is_unrecognised(file) && inputs.role(file) != Role::Doubtful(classify::Doubt::Unfilled))
 }
 
 fn included_locations<'a>(root: &Node<'a>) -> Vec<&'a str> {

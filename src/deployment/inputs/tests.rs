@@ -85,6 +85,8 @@ fn a_lone_file_is_a_template_unless_it_is_terraform() {
     let kind = |path, text| with_plan(&request_of(&[(path, text)]), |plan, _, _| plan.kinds[0]).unwrap();
     assert_eq!(kind("package.json", "{}"), FileKind::Template);
     assert_eq!(kind("notes.txt", "a=b"), FileKind::Template);
+    assert_eq!(kind("main.tf", ""), FileKind::Terraform);
+    assert_eq!(kind("template", r#"{"format_version": "1.2", "resource_changes": []}"#), FileKind::Terraform);
 }
 
 #[test]

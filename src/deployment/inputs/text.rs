@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::source::Span;
+use crate::source::{Files, Span};
 
 #[derive(Clone, Debug, Default)]
 pub struct TracedText {
@@ -43,6 +43,56 @@ impl TracedText {
         traced
     }
 
+    /// Traces the text of a string whose span takes in its quotes.
+    pub fn unquoted(decoded: &str, span: Span, files: &Files) -> Self {
+        let written = files.text(span);
+        let quotes = ["\"\"\"", "'''", "\"", "'"];
+        let inner = quotes.iter().find_map(|quote| written.strip_prefix(quote)).unwrap_or(written);
+        Self::align(decoded, inner, Span::new(span.file, span.range().end - inner.len()..span.range().end))
+    }
+
+    /// Text that was computed by what is written at `span`.
+    pub fn computed(text: &str, span: Span) -> Self {
+        let mut traced = Self::default();
+        traced.push(text, span);
+        traced
+    }
+
+    /// Adds the text that is written at `span`.
+    pub fn push_verbatim(&mut self, text: &str, span: Span) {
+        self.push_piece(text, span, true);
+    }
+
+    /// Adds text that was computed by what is written at `span`.
+    pub fn push(&mut self, text: &str, span: Span) {
+        self.push_piece(text, span, false);
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        self.append_part(other, 0..other.text.len());
+    }
+
+    pub fn append_part(&mut self, other: &Self, range: Range<usize>) {
+        let first = other.pieces.partition_point(|piece| piece.range.end <= range.start);
+        for piece in other.pieces[first..].iter().take_while(|piece| piece.range.start < range.end) {
+            let shared = piece.range.start.max(range.start)..piece.range.end.min(range.end);
+            self.push_piece(&other.text[shared], piece.narrow(&range), piece.is_verbatim);
+        }
+    }
+
+    /// The span that the whole text is a copy of, if there is one.
+    pub fn as_copy(&self) -> Option<Span> {
+        match &self.pieces[..] {
+            [piece] if piece.is_verbatim => Some(piece.span),
+            _ => None,
+        }
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.text.len() + size_of_val(&self.pieces[..])
+    }
+
     pub fn as_str(&self) -> &str {
         &self.text
     }
@@ -67,6 +117,12 @@ impl TracedText {
             _ => self.pieces.push(Piece { range, span, is_verbatim }),
         }
     }
+}
+
+/// The range of `part`, which is a slice of `whole`.
+pub fn range_in(whole: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
 }
 
 /// The offset and length of the first thing in `written` that stands for `character`.

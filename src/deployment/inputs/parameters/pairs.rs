@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::reader::Reader;
-use crate::deployment::inputs::text::TracedText;
+use crate::deployment::inputs::text::{TracedText, range_in};
 use crate::deployment::plan::ArgumentValue;
 use crate::source::{Node, SourceFile, Span};
 
@@ -31,12 +31,6 @@ fn is_name(text: &str) -> bool {
 
 fn without_export(line: &str) -> &str {
     line.strip_prefix("export").filter(|rest| rest.starts_with([' ', '\t'])).map_or(line, str::trim_start)
-}
-
-/// The range of `part`, which is a slice of `whole`.
-fn range_in(whole: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - whole.as_ptr().addr();
-    start..start + part.len()
 }
 
 /// Splits at white space, except within quotes that open a word or a value, and after a backslash.
@@ -164,11 +158,7 @@ impl<'a> Reader<'a, '_> {
     /// A string's text, and the way from a range of it to the file, past quotes and escapes.
     fn trace(&self, node: &Node<'a>) -> (&'a str, impl Fn(Range<usize>) -> Span + use<>) {
         let (text, span) = (node.text().unwrap_or_default(), node.span);
-        let written = self.files.text(span);
-        let inner =
-            ["\"\"\"", "'''", "\"", "'"].iter().find_map(|quote| written.strip_prefix(quote)).unwrap_or(written);
-        let start = span.range().start + written.len() - inner.len();
-        let traced = TracedText::align(text, inner, Span::new(span.file, start..span.range().end));
+        let traced = TracedText::unquoted(text, span, self.files);
         (text, move |range| traced.locate(range).unwrap_or(span))
     }
 }
