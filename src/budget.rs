@@ -53,13 +53,16 @@ pub struct Budget {
     pub limits: Limits,
     /// Threads that the validation may use. With 1 it stays on the caller's.
     pub threads: usize,
+    /// Bytes that the parsed files of one thread may take. Dense input takes twenty times its own size, so
+    /// whoever shares a process among callers sets this.
+    pub tree_bytes: usize,
     stopped: Arc<AtomicBool>,
 }
 
 impl Budget {
     /// A budget for one thread.
     pub fn new(limits: Limits) -> Self {
-        Self { limits, threads: 1, stopped: Arc::default() }
+        Self { limits, threads: 1, tree_bytes: usize::MAX, stopped: Arc::default() }
     }
 
     /// Makes the validation give up soon, with [`Refusal::Stopped`].

@@ -22,7 +22,7 @@ CASES: list[tuple[str, Callable[[int], Body], int, int]] = [
     ("tree_bytes", bodies.dense_values, 1_000_000, 16_000_000),
     ("parameter_sets", bodies.many_sets, 200, 50_000),
     ("alias_nodes", bodies.aliases, 5, 30),
-    ("expanded_nodes", bodies.loops, 45, 1_000),
+    ("expanded_nodes", bodies.loops, 40, 1_000),
     ("nested_calls", bodies.nested_stacks, 13, 400),
     ("evaluation_bytes", bodies.growing_string, 6, 60),
     ("findings", bodies.many_mistakes, 1_000, 300_000),

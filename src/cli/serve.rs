@@ -1,7 +1,7 @@
 //! `stackvet serve`. A flag overrides its environment variable, which overrides the config file.
 
 use std::net::{SocketAddr, ToSocketAddrs};
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::{NonZeroU16, NonZeroU32};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -53,10 +53,10 @@ pub struct Args {
 struct Capacity {
     /// Validations that run at one time
     #[arg(long, env = "STACKVET_WORKERS", value_name = "N")]
-    workers: Option<NonZeroUsize>,
+    workers: Option<NonZeroU16>,
     /// Requests that may wait for a worker
     #[arg(long, env = "STACKVET_QUEUE", value_name = "N")]
-    queue: Option<usize>,
+    queue: Option<u16>,
     /// Connections that may be open at one time
     #[arg(long, env = "STACKVET_CONNECTIONS", value_name = "N")]
     connections: Option<NonZeroU32>,

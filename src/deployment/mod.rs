@@ -6,7 +6,7 @@ mod plan;
 
 use bumpalo::Bump;
 
-pub use inputs::discover;
+pub use inputs::{discover, is_in_foreign_folder, shows_template};
 pub use plan::Plan;
 
 use crate::budget::{Budget, Refusal};

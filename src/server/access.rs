@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use stackvet::{Pack, Packs};
 use subtle::ConstantTimeEq;
+use tokio::sync::Semaphore;
 
 use super::problem::{Code, Problem};
 use crate::config::Config;
@@ -51,18 +52,21 @@ impl Token {
 /// A configured token, with what it has used of its rate.
 pub struct Key {
     pub token: Token,
+    /// Half of the workers, so that one caller's slow requests cannot shut out the others.
+    pub share: Arc<Semaphore>,
     hash: [u8; 32],
     limiter: DefaultDirectRateLimiter,
 }
 
 impl Key {
-    fn new(token: &Token) -> Result<Self, String> {
+    fn new(token: &Token, workers: usize) -> Result<Self, String> {
         let mut hash = [0; 32];
         hex::decode_to_slice(&token.sha256, &mut hash).map_err(|_| {
             format!("the `sha256` of token `{}` is not 64 hexadecimal digits; `stackvet token` prints one", token.name)
         })?;
         Ok(Self {
             token: token.clone(),
+            share: Arc::new(Semaphore::new(workers.div_ceil(2))),
             hash,
             limiter: RateLimiter::direct(Quota::per_minute(token.requests_per_minute)),
         })
@@ -114,7 +118,7 @@ impl Keyring {
             }
             let key = match old.and_then(|old| old.keys.iter().find(|key| key.token == *token)) {
                 Some(kept) => kept.clone(),
-                None => Arc::new(Key::new(token)?),
+                None => Arc::new(Key::new(token, settings.worker_count())?),
             };
             if let Some(twin) = keys.iter().find(|other| other.hash == key.hash) {
                 return Err(format!("tokens `{}` and `{}` have the same `sha256`", twin.token.name, token.name));

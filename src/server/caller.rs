@@ -10,6 +10,7 @@ use super::access::Key;
 use super::observe::TokenName;
 use super::problem::Problem;
 use super::state::{App, Live};
+use super::work::Claim;
 use crate::config::Config;
 
 /// Extracting it checks the token and its rate. A route without one is open to all.
@@ -62,9 +63,11 @@ impl Caller {
         work: impl FnOnce(&Caller, &Budget) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
         let (caller, config) = (self.clone(), self.config());
-        let budget = Budget::new(config.limits.clone());
+        let claim = Claim { input_bytes, share: self.key.as_ref().map(|key| key.share.clone()) };
+        let mut budget = Budget::new(config.limits.clone());
+        budget.tree_bytes = config.server.tree_bytes;
         let deadline = config.server.deadline_seconds.0;
-        self.app.workers.run(input_bytes, budget, deadline, move |budget| work(&caller, budget)).await
+        self.app.workers.run(claim, budget, deadline, move |budget| work(&caller, budget)).await
     }
 
     /// [`stackvet::validate`], counted in the metrics. Call it from within [`Caller::run`].

@@ -1,11 +1,12 @@
 //! The `server` section of the config file.
 
 use std::net::{Ipv4Addr, SocketAddr};
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::{NonZeroU16, NonZeroU32};
 use std::time::Duration;
 
 use super::access::Token;
 use super::routes::SigningSecret;
+use super::work::cores;
 
 /// The `server` section of the config file.
 #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
@@ -28,12 +29,14 @@ pub struct Settings {
     pub archive_bytes: u64,
     /// Bytes in an envelope's `parameter_sets`, and likewise in its `regions` and its `inventory`.
     pub inline_bytes: usize,
+    /// Bytes that one request's files may take once they are parsed.
+    pub tree_bytes: usize,
     /// Bytes of all the requests and responses that are held at one time.
     pub in_flight_bytes: usize,
     /// Validations that run at one time. By default, two for each core and at least four.
-    pub workers: Option<NonZeroUsize>,
+    pub workers: Option<NonZeroU16>,
     /// Requests that may wait for a worker.
-    pub queue: usize,
+    pub queue: u16,
     /// Connections that may be open at one time.
     pub connections: NonZeroU32,
     /// How long one validation may run.
@@ -57,6 +60,7 @@ impl Default for Settings {
             body_bytes: 32 << 20,
             archive_bytes: 256 << 20,
             inline_bytes: 2 << 20,
+            tree_bytes: 160 << 20,
             in_flight_bytes: 96 << 20,
             workers: None,
             queue: 256,
@@ -70,6 +74,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// With more workers than cores, a quick request shares a core with a slow one and does not wait behind it.
+    pub(super) fn worker_count(&self) -> usize {
+        self.workers.map_or((2 * cores()).max(4), |workers| workers.get().into())
+    }
+
     /// The first setting that differs in `new` and is read only at start-up.
     pub(super) fn needs_restart_for(&self, new: &Self) -> Option<&'static str> {
         let changes = [

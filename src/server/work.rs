@@ -33,10 +33,12 @@ pub struct Workers {
     queue_length: usize,
 }
 
-/// A worker, held until its work has really ended.
-struct Slot {
-    _worker: OwnedSemaphorePermit,
-    _large: Option<OwnedSemaphorePermit>,
+/// What a piece of work needs beside a worker.
+#[derive(Default)]
+pub struct Claim {
+    pub input_bytes: usize,
+    /// The workers that the caller's token may still take.
+    pub share: Option<Arc<Semaphore>>,
 }
 
 /// Stops the work when nobody waits for it any more: at the deadline, or because the client hung up.
@@ -50,9 +52,7 @@ impl Drop for StopOnDrop {
 
 impl Workers {
     pub fn new(settings: &Settings) -> Self {
-        // With more workers than cores, a quick request shares a core with a slow one and does not wait behind it.
-        let count = settings.workers.map_or((2 * cores()).max(4), NonZeroUsize::get).min(Semaphore::MAX_PERMITS);
-        let queue_length = settings.queue.min(Semaphore::MAX_PERMITS);
+        let (count, queue_length) = (settings.worker_count(), settings.queue.into());
         Self {
             count,
             free: Arc::new(Semaphore::new(count)),
@@ -76,15 +76,16 @@ impl Workers {
 
     pub async fn run<T: Send + 'static>(
         &self,
-        input_bytes: usize,
+        claim: Claim,
         budget: Budget,
         deadline: Duration,
         work: impl FnOnce(&Budget) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
-        let slot = self.admit(input_bytes > LARGE_BYTES).await?;
+        let permits = self.admit(claim).await?;
         let _stop = StopOnDrop(budget.clone());
         let task = tokio::task::spawn_blocking(move || {
-            let _slot = slot;
+            // Held here, so that the worker is free only once its work has really ended.
+            let _permits = permits;
             work(&budget)
         });
         match timeout(deadline, task).await {
@@ -97,10 +98,16 @@ impl Workers {
         }
     }
 
-    async fn admit(&self, is_large: bool) -> Result<Slot, Problem> {
-        let slot = async {
-            let large = if is_large { Some(self.free_for_large.clone().acquire_owned().await.ok()?) } else { None };
-            Some(Slot { _worker: self.free.clone().acquire_owned().await.ok()?, _large: large })
+    async fn admit(&self, claim: Claim) -> Result<Vec<OwnedSemaphorePermit>, Problem> {
+        let large = (claim.input_bytes > LARGE_BYTES).then(|| self.free_for_large.clone());
+        // The worker comes last, so that none is held by a request that still waits for something else.
+        let needs = [claim.share, large, Some(self.free.clone())];
+        let permits = async {
+            let mut permits = Vec::new();
+            for need in needs.into_iter().flatten() {
+                permits.push(need.acquire_owned().await.ok()?);
+            }
+            Some(permits)
         };
         let patience = async {
             if let Ok(_place) = self.queue.try_acquire() {
@@ -109,10 +116,10 @@ impl Workers {
         };
         let admitted = tokio::select! {
             biased;
-            slot = slot => slot,
+            permits = permits => permits,
             () = patience => None,
         };
-        admitted.ok_or_else(|| Problem::overloaded("all workers are busy"))
+        admitted.ok_or_else(|| Problem::overloaded("no worker is free for this request"))
     }
 }
 
@@ -124,8 +131,8 @@ mod tests {
 
     const NEVER: Duration = Duration::from_secs(3_600);
 
-    fn workers(count: usize, queue: usize) -> Arc<Workers> {
-        Arc::new(Workers::new(&Settings { workers: NonZeroUsize::new(count), queue, ..Settings::default() }))
+    fn workers(count: u16, queue: u16) -> Arc<Workers> {
+        Arc::new(Workers::new(&Settings { workers: count.try_into().ok(), queue, ..Settings::default() }))
     }
 
     fn until_stopped(budget: &Budget) -> Result<(), Problem> {
@@ -136,55 +143,66 @@ mod tests {
     }
 
     /// Holds a worker until the task is aborted, as a client's hang-up does.
-    async fn occupy(workers: &Arc<Workers>, input_bytes: usize) -> tokio::task::AbortHandle {
+    async fn occupy(workers: &Arc<Workers>, claim: Claim) -> tokio::task::AbortHandle {
         let (workers, (started, has_started)) = (workers.clone(), oneshot::channel());
         let work = move |budget: &Budget| started.send(()).map_or(Ok(()), |()| until_stopped(budget));
-        let task = tokio::spawn(async move { workers.run(input_bytes, Budget::default(), NEVER, work).await });
+        let task = tokio::spawn(async move { workers.run(claim, Budget::default(), NEVER, work).await });
         has_started.await.unwrap();
         task.abort_handle()
     }
 
-    async fn quick(workers: &Workers, input_bytes: usize) -> Result<(), Code> {
-        workers.run(input_bytes, Budget::default(), NEVER, |_| Ok(())).await.map_err(|problem| problem.code)
+    async fn quick(workers: &Workers, claim: Claim) -> Result<(), Code> {
+        workers.run(claim, Budget::default(), NEVER, |_| Ok(())).await.map_err(|problem| problem.code)
     }
 
     #[tokio::test]
     async fn the_deadline_stops_the_work_and_frees_its_worker() {
         let workers = workers(1, 1);
-        let outcome = workers.run(0, Budget::default(), Duration::from_millis(5), until_stopped).await;
+        let outcome = workers.run(Claim::default(), Budget::default(), Duration::from_millis(5), until_stopped).await;
         assert_eq!(outcome.unwrap_err().code, Code::DeadlineExceeded);
-        assert_eq!(quick(&workers, 0).await, Ok(()));
+        assert_eq!(quick(&workers, Claim::default()).await, Ok(()));
     }
 
     #[tokio::test]
     async fn a_hang_up_stops_the_work_and_frees_its_worker() {
         let workers = workers(1, 1);
-        occupy(&workers, 0).await.abort();
-        assert_eq!(quick(&workers, 0).await, Ok(()));
+        occupy(&workers, Claim::default()).await.abort();
+        assert_eq!(quick(&workers, Claim::default()).await, Ok(()));
     }
 
     #[tokio::test]
     async fn a_panic_costs_one_request() {
         let workers = workers(1, 1);
-        let outcome = workers.run::<()>(0, Budget::default(), NEVER, |_| panic!("a bug in a rule")).await;
+        let outcome =
+            workers.run::<()>(Claim::default(), Budget::default(), NEVER, |_| panic!("a bug in a rule")).await;
         assert_eq!(outcome.unwrap_err().code, Code::Internal);
-        assert_eq!(quick(&workers, 0).await, Ok(()));
+        assert_eq!(quick(&workers, Claim::default()).await, Ok(()));
     }
 
     #[tokio::test]
     async fn a_full_queue_refuses() {
         let workers = workers(1, 0);
-        let held = occupy(&workers, 0).await;
-        assert_eq!(quick(&workers, 0).await, Err(Code::Overloaded));
+        let held = occupy(&workers, Claim::default()).await;
+        assert_eq!(quick(&workers, Claim::default()).await, Err(Code::Overloaded));
         held.abort();
     }
 
     #[tokio::test]
     async fn large_inputs_leave_workers_for_small_ones() {
-        let workers = workers(4, 0);
-        let held = occupy(&workers, LARGE_BYTES + 1).await;
-        assert_eq!(quick(&workers, LARGE_BYTES + 1).await, Err(Code::Overloaded));
-        assert_eq!(quick(&workers, 0).await, Ok(()));
+        let (workers, large) = (workers(4, 0), || Claim { input_bytes: LARGE_BYTES + 1, share: None });
+        let held = occupy(&workers, large()).await;
+        assert_eq!(quick(&workers, large()).await, Err(Code::Overloaded));
+        assert_eq!(quick(&workers, Claim::default()).await, Ok(()));
+        held.abort();
+    }
+
+    #[tokio::test]
+    async fn a_token_that_has_used_its_share_leaves_workers_for_others() {
+        let (workers, share) = (workers(2, 0), Arc::new(Semaphore::new(1)));
+        let greedy = || Claim { input_bytes: 0, share: Some(share.clone()) };
+        let held = occupy(&workers, greedy()).await;
+        assert_eq!(quick(&workers, greedy()).await, Err(Code::Overloaded));
+        assert_eq!(quick(&workers, Claim::default()).await, Ok(()));
         held.abort();
     }
 }

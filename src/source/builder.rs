@@ -46,8 +46,18 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     /// Every later layer recurses on the tree, and relies on this bound.
     pub fn check_depth(&self, depth: usize) -> Result<(), ParseError> {
-        self.budget.proceed().map_err(ParseError::Refused)?;
         if depth > self.budget.limits.nesting { Err(self.too_deep()) } else { Ok(()) }
+    }
+
+    /// For each member of a list or map. Open members count thrice: their buffer may double, and they are copied.
+    pub fn check_room(&self) -> Result<(), ParseError> {
+        let open = size_of_val(self.items.as_slice()) + size_of_val(self.entries.as_slice());
+        let closed = self.arena.allocated_bytes() - self.arena.chunk_capacity();
+        if closed + 3 * open + size_of_val(self.quirks.as_slice()) > self.budget.tree_bytes {
+            let detail = format!("the files hold so many values that they need over {} bytes", self.budget.tree_bytes);
+            return Err(ParseError::Refused(Refusal::Limit { limit: "tree_bytes", detail }));
+        }
+        self.budget.proceed().map_err(ParseError::Refused)
     }
 
     pub fn too_deep(&self) -> ParseError {

@@ -155,6 +155,7 @@ impl<'a> Reader<'a, '_> {
                     ));
                 }
                 (Some(token), None) => {
+                    self.builder.check_room()?;
                     member(self, token)?;
                     (comma, last_member_end) = (None, Some(self.scanner.token_end()));
                 }

@@ -240,6 +240,7 @@ impl<'a, 'b> Reader<'a, 'b> {
     fn member(&mut self, style: StructureStyle) -> Result<Option<Located<'a>>, ParseError> {
         let (event, place) = self.next()?;
         if !matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. }) {
+            self.builder.check_room()?;
             return Ok(Some((event, place)));
         }
         let closing = place.byte_range().filter(|range| style == StructureStyle::Flow && !range.is_empty());

@@ -33,11 +33,16 @@ fn the_body_limit_holds_before_and_after_decompression() {
 
 #[test]
 fn each_limit_on_the_envelope_is_named() {
-    let server = Server::with_config("format: 1\nlimits: {files: 1, file_bytes: 1000}\nserver: {inline_bytes: 20}");
+    let server = Server::with_config(
+        "format: 1\nlimits: {files: 1, file_bytes: 1000, parameter_sets: 1}\nserver: {inline_bytes: 20, tree_bytes: 20000}",
+    );
     for (limit, envelope) in [
         ("files", json!({"files": {"a.yaml": VALID, "b.yaml": VALID, "c.yaml": VALID}})),
         ("file_bytes", json!({"template": " ".repeat(1001)})),
         ("nesting", json!({"template": "[".repeat(500)})),
+        ("tree_bytes", json!({"template": format!("[{}1]", "1,".repeat(400))})),
+        ("tree_bytes", json!({"template": format!("Metadata: [{}1]", "1,".repeat(400))})),
+        ("parameter_sets", json!({"template": VALID, "parameter_sets": [{}, {}]})),
         ("inline_bytes", json!({"template": VALID, "inventory": {"exports": ["network-vpc-id"]}})),
     ] {
         server.post_json("/v1/validate", &envelope).assert_refused(413, "limit_exceeded", &format!("`{limit}`"));

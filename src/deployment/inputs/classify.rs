@@ -123,7 +123,8 @@ pub fn extension(path: &str) -> String {
     file_name(path).rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default()
 }
 
-fn is_in_foreign_folder(path: &str) -> bool {
+/// Whether a path leads through a folder of what a tool fetched or bundled, where no file is checked.
+pub fn is_in_foreign_folder(path: &str) -> bool {
     folders(path).any(|folder| folder.starts_with("asset.") || FOREIGN_FOLDERS.contains(&folder))
 }
 

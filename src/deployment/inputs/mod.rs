@@ -19,6 +19,7 @@ use crate::request::Request;
 use crate::rules::syntax;
 use crate::source::{self, Document, FileId, Files, Node, ParseError, SourceFile};
 use classify::Role;
+pub use classify::{is_in_foreign_folder, shows_template};
 
 type Parsed<'a> = Result<Document<'a>, ParseError>;
 

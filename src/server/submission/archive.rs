@@ -13,10 +13,21 @@ use crate::server::memory::Reservation;
 use crate::server::problem::{Problem, quoted};
 
 /// Templates, parameter files and Terraform have these. Such a file is never dropped for want of room.
-const EXTENSIONS: [&str; 7] = ["yaml", "yml", "json", "template", "tf", "tfvars", "toml"];
-
-/// Folders that tools fill with other people's files.
-const FOREIGN_FOLDERS: [&str; 5] = [".git", "node_modules", ".terraform", ".venv", "__MACOSX"];
+const EXTENSIONS: [&str; 13] = [
+    "yaml",
+    "yml",
+    "json",
+    "template",
+    "toml",
+    "env",
+    "properties",
+    "params",
+    "parameters",
+    "tf",
+    "tofu",
+    "tfvars",
+    "tftpl",
+];
 
 /// Any other file may be one that a template or Terraform includes, and is kept if it is text of this size or less.
 const EXTRA_FILE_BYTES: u64 = 256 << 10;
@@ -175,15 +186,12 @@ impl Folder<'_> {
 
     fn add(&mut self, path: &str, size: u64, content: impl Read) -> Result<(), Failure> {
         let names: Vec<_> = path.split(['/', '\\']).filter(|name| !matches!(*name, "" | ".")).collect();
-        let Some((name, folders)) = names.split_last() else { return Ok(()) };
-        // `._NAME` holds macOS's attributes of a file, and `asset.HASH/` a CDK function's code.
-        if name.starts_with("._")
-            || folders.iter().any(|name| FOREIGN_FOLDERS.contains(name) || name.starts_with("asset."))
-        {
+        let (name, path) = (names.last().copied().unwrap_or_default(), names.join("/"));
+        // `._NAME` holds macOS's attributes of the file NAME.
+        if name.is_empty() || name.starts_with("._") || stackvet::is_in_foreign_folder(&path) {
             return Ok(());
         }
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-        let path = names.join("/");
         if !EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension)) {
             self.add_extra(path, size, content)
         } else if size > self.budget.limits.file_bytes as u64 {
@@ -225,7 +233,7 @@ impl Folder<'_> {
         let mut start = Vec::new();
         content.take(PEEK_BYTES).read_to_end(&mut start)?;
         let File { path, text, .. } = File::from_bytes(path, &start);
-        if text.contains("AWSTemplateFormatVersion") || (text.contains("Resources") && text.contains("AWS::")) {
+        if stackvet::shows_template(&text) {
             return Err(self.too_large(&path).into());
         }
         if self.oversized.len() >= self.budget.limits.files {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserializer;
-use serde::de::{DeserializeOwned, DeserializeSeed, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use stackvet::{Date, File, Inventory, ParameterSet, Unchecked};
 use utoipa::openapi::{ObjectBuilder, OneOfBuilder, Schema, Type};
@@ -77,7 +77,7 @@ impl Envelope {
                 Err(Problem::bad_request("`files` must be an object that gives each path's text as a string"))
             }
             Err(error) => Err(Problem::bad_request(format!("the envelope is not JSON: {error}"))),
-            Ok(()) => scan.into_envelope(config.server.inline_bytes).map(Some),
+            Ok(()) => scan.into_envelope(config).map(Some),
         }
     }
 }
@@ -125,9 +125,17 @@ impl<'a> Visitor<'a> for &mut Scan<'a> {
 }
 
 impl Scan<'_> {
-    fn into_envelope(self, inline_bytes: usize) -> Result<Envelope, Problem> {
+    fn into_envelope(self, config: &Config) -> Result<Envelope, Problem> {
         if let Some(problem) = self.stray_key {
             return Err(problem);
+        }
+        let (inline_bytes, most_sets) = (config.server.inline_bytes, config.limits.parameter_sets);
+        // Counted before they are built, as an empty set takes a hundred times the bytes of its text.
+        if self.read::<Vec<IgnoredAny>>("parameter_sets", inline_bytes)?.is_some_and(|sets| sets.len() > most_sets) {
+            return Err(Problem::limit(
+                "parameter_sets",
+                format!("the envelope has more than {most_sets} parameter sets"),
+            ));
         }
         let template = match self.values.get("template").map(|raw| raw.get()) {
             // As it was written, so that lines and duplicate keys are the caller's own.

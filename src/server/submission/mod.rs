@@ -6,6 +6,7 @@ mod envelope;
 mod form;
 mod options;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use axum::extract::{FromRequest, FromRequestParts};
@@ -178,12 +179,9 @@ impl Envelope {
         let mut request = Request::new(files, options.as_of.or(self.as_of).unwrap_or_else(crate::today));
         request.parameter_sets = self.parameter_sets;
         request.inventory = self.inventory;
-        request.regions = self.regions;
-        for region in options.region {
-            if !request.regions.contains(&region) {
-                request.regions.push(region);
-            }
-        }
+        let mut seen = HashSet::new();
+        request.regions =
+            self.regions.into_iter().chain(options.region).filter(|name| seen.insert(name.clone())).collect();
         Ok(Job { request, pack, budget, caller, unread: self.unread })
     }
 }
@@ -203,7 +201,7 @@ fn check_paths(files: &[File]) -> Result<(), Problem> {
     if files.is_empty() {
         return Err(Problem::bad_request("the request holds no file to check"));
     }
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = HashSet::new();
     for File { path, .. } in files {
         if path.is_empty() || path.len() > LONGEST_PATH {
             return Err(Problem::bad_request(format!("the path {} must have 1 to {LONGEST_PATH} bytes", quoted(path))));
