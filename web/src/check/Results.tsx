@@ -36,7 +36,7 @@ export function Results({ report, onJump, onFix }: Props) {
       {findings.map((finding, index) => (
         <FindingCard key={`${finding.fingerprint} ${index}`} finding={finding} onJump={onJump} onFix={onFix} />
       ))}
-      {unlisted > 0 && <p class="muted">{unlisted} more are not listed.</p>}
+      {unlisted > 0 && <p class="muted">{count(unlisted, "more finding")} not listed.</p>}
       {summary.suppressed > 0 && <p class="muted">{count(summary.suppressed, "finding")} silenced.</p>}
       {unchecked.length + ignored.length > 0 && (
         <section class="card unchecked">

@@ -37,6 +37,7 @@ const chrome = EditorView.theme({
   ".cm-lint-marker": { width: "8px", height: "8px", margin: "4px 0 0 4px", borderRadius: "50%" },
   ".cm-tooltip, .cm-panels": { ...control, background: "var(--page)", fontFamily: "var(--sans)" },
   ".cm-diagnostic": { maxWidth: "32rem", padding: "6px 10px" },
+  ".cm-diagnostic code": { font: "0.9em var(--mono)", color: "var(--syntax-key)" },
   ".cm-button, .cm-textfield": control,
   ".cm-panel.cm-search [name=close]": { color: "inherit" },
   ".cm-searchMatch": { background: "var(--warning-tint)", outline: "1px solid var(--warning)" },

@@ -4,6 +4,7 @@ import type { EditorState, TransactionSpec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { useState } from "preact/hooks";
 import type { Finding, Fix, Place } from "../api/types";
+import { toMark } from "./marks";
 import { range } from "./positions";
 import { createState, renaming } from "./setup";
 
@@ -119,15 +120,8 @@ export class Workspace {
 
   mark(findings: Finding[]): void {
     for (const tab of this.tabs) {
-      const diagnostics = findings
-        .filter(({ file }) => file === tab.path)
-        .map((finding) => ({
-          ...range(tab.state.doc, finding),
-          severity: finding.severity,
-          message: [finding.message, finding.help ?? ""].join("\n").trim(),
-          source: finding.rule,
-        }));
-      this.update(tab, setDiagnostics(tab.state, diagnostics));
+      const marks = findings.filter(({ file }) => file === tab.path).map((it) => toMark(tab.state.doc, it));
+      this.update(tab, setDiagnostics(tab.state, marks));
     }
   }
 
