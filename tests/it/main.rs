@@ -6,4 +6,7 @@ mod bodies;
 mod harness;
 mod openapi;
 mod operations;
+mod playground;
+mod query;
 mod routes;
+mod slack;

@@ -33,7 +33,7 @@ pub fn router() -> Router<App> {
         .routes(routes!(rules::list_rules))
         .routes(routes!(rules::get_rule))
         .routes(routes!(regions::list_regions))
-        .routes(routes!(query::query))
+        .routes(routes!(playground::playground, query::query))
         .routes(routes!(slack::slack))
         .routes(routes!(operations::healthz))
         .routes(routes!(operations::readyz))
@@ -42,7 +42,7 @@ pub fn router() -> Router<App> {
     openapi::add_submission_bodies(&mut document);
     let offline = utoipa_swagger_ui::Config::default().validator_url("none");
     router
-        .merge(playground::router())
+        .merge(playground::assets())
         .merge(SwaggerUi::new("/docs").url("/openapi.json", document).config(offline))
         .fallback(async || Problem::new(Code::NotFound, "there is no such route; `/docs` lists them"))
         .method_not_allowed_fallback(async || {

@@ -3,8 +3,7 @@
 use std::sync::OnceLock;
 
 use axum::Router;
-use axum::extract::Request;
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use sha2::{Digest, Sha256};
@@ -16,34 +15,45 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
 struct Asset {
-    path: &'static str,
     media_type: &'static str,
     text: &'static str,
     tag: OnceLock<String>,
 }
 
-static ASSETS: [Asset; 5] = [
-    Asset::new("/", "text/html; charset=utf-8", include_str!("../playground/index.html")),
-    Asset::new("/assets/app.js", "text/javascript; charset=utf-8", include_str!("../playground/app.js")),
-    Asset::new("/assets/app.css", "text/css; charset=utf-8", include_str!("../playground/app.css")),
-    Asset::new("/assets/icon.svg", "image/svg+xml", include_str!("../playground/icon.svg")),
-    Asset::new("/assets/licenses.txt", "text/plain; charset=utf-8", include_str!("../playground/licenses.txt")),
+static PAGE: Asset = Asset::new("text/html; charset=utf-8", include_str!("../playground/index.html"));
+
+static ASSETS: [(&str, Asset); 4] = [
+    ("/assets/app.js", Asset::new("text/javascript; charset=utf-8", include_str!("../playground/app.js"))),
+    ("/assets/app.css", Asset::new("text/css; charset=utf-8", include_str!("../playground/app.css"))),
+    ("/assets/icon.svg", Asset::new("image/svg+xml", include_str!("../playground/icon.svg"))),
+    ("/assets/licenses.txt", Asset::new("text/plain; charset=utf-8", include_str!("../playground/licenses.txt"))),
 ];
 
-pub fn router() -> Router<App> {
-    let add = |router: Router<App>, asset: &'static Asset| {
-        router.route(asset.path, get(move |request: Request| std::future::ready(asset.serve(&request))))
-    };
-    ASSETS.iter().fold(Router::new(), add)
+/// Open the playground
+#[utoipa::path(
+    get, path = "/", tag = "Integrations",
+    responses(
+        (status = 200, description = "A page that checks templates as they are typed.", body = String, content_type = "text/html"),
+        (status = 304, description = "The browser's copy is current."),
+    ),
+)]
+pub async fn playground(headers: HeaderMap) -> Response {
+    PAGE.serve(&headers)
+}
+
+pub fn assets() -> Router<App> {
+    ASSETS.iter().fold(Router::new(), |router, (path, asset)| {
+        router.route(path, get(move |headers: HeaderMap| std::future::ready(asset.serve(&headers))))
+    })
 }
 
 impl Asset {
-    const fn new(path: &'static str, media_type: &'static str, text: &'static str) -> Self {
-        Self { path, media_type, text, tag: OnceLock::new() }
+    const fn new(media_type: &'static str, text: &'static str) -> Self {
+        Self { media_type, text, tag: OnceLock::new() }
     }
 
     /// A browser asks each time whether its copy is current, so an upgrade never mixes old files with new.
-    fn serve(&'static self, request: &Request) -> Response {
+    fn serve(&'static self, request_headers: &HeaderMap) -> Response {
         // The tag is weak because it stands for the compressed bytes too.
         let tag = self.tag.get_or_init(|| format!("W/\"{}\"", hex::encode(Sha256::digest(self.text))));
         let headers = [
@@ -54,7 +64,7 @@ impl Asset {
             (header::ETAG, tag),
         ]
         .map(|(name, value)| (name, HeaderValue::from_static(value)));
-        if request.headers().get(header::IF_NONE_MATCH).is_some_and(|held| held == tag) {
+        if request_headers.get(header::IF_NONE_MATCH).is_some_and(|held| held == tag) {
             (StatusCode::NOT_MODIFIED, headers).into_response()
         } else {
             (headers, self.text).into_response()
