@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use utoipa::openapi::request_body::{RequestBody, RequestBodyBuilder};
+use utoipa::openapi::schema::{AnyOfBuilder, SchemaType};
 use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{
     Content, ContentBuilder, KnownFormat, ObjectBuilder, OpenApi, Ref, RefOr, Required, Response, ResponseBuilder,
-    SchemaFormat, Type,
+    Schema, SchemaFormat, Type,
 };
 use utoipa::{IntoResponses, Modify};
 
@@ -43,25 +44,37 @@ pub fn add_submission_bodies(document: &mut OpenApi) {
     let bodies = document.paths.paths.values_mut().filter_map(|path| path.post.as_mut()?.request_body.as_mut());
     for body in bodies {
         if let RefOr::T(body) = body
-            && body.content.len() == 1
             && body.content.get("application/json") == Some(&envelope)
         {
-            *body = submission_body();
+            if body.content.len() == 1 {
+                *body = submission_body();
+            }
+            admit_bare_text(body);
         }
     }
 }
 
+/// A template that is wrong gets findings and no refusal, so any JSON may be sent, and so may no body at all.
+fn admit_bare_text(body: &mut RequestBody) {
+    let bare = anything().description(Some("JSON that is not an envelope is taken for the text itself."));
+    let json = AnyOfBuilder::new().item(Ref::from_schema_name("Envelope")).item(bare);
+    body.content.insert("application/json".to_owned(), Content::new(Some(Schema::from(json))).into());
+    body.required = Some(Required::False);
+}
+
+fn anything() -> ObjectBuilder {
+    ObjectBuilder::new().schema_type(SchemaType::AnyValue)
+}
+
 fn submission_body() -> RequestBody {
-    let text = || ObjectBuilder::new().schema_type(Type::String);
-    let archive = || Content::new(Some(text().format(Some(SchemaFormat::KnownFormat(KnownFormat::Binary)))));
+    let binary = || Some(SchemaFormat::KnownFormat(KnownFormat::Binary));
+    let archive = || Content::new(Some(ObjectBuilder::new().schema_type(Type::String).format(binary())));
     RequestBodyBuilder::new()
         .description(Some("A template under any content type, an envelope, a form, or an archive of a folder."))
-        .required(Some(Required::True))
         .content(
             "application/yaml",
-            ContentBuilder::new().schema(Some(text())).example(Some(EXAMPLE_TEMPLATE.into())).build(),
+            ContentBuilder::new().schema(Some(anything())).example(Some(EXAMPLE_TEMPLATE.into())).build(),
         )
-        .content("application/json", Content::new(Some(Ref::from_schema_name("Envelope"))))
         .content("multipart/form-data", Content::new(Some(Ref::from_schema_name("Form"))))
         .content("application/x-tar", archive())
         .content("application/gzip", archive())

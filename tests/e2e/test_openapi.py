@@ -4,9 +4,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+SCHEMATHESIS = Path(sys.executable).with_name("schemathesis")
 SETTINGS = Path(__file__).with_name("schemathesis.toml")
 
 
-def test_the_service_keeps_to_its_document(url: str, tmp_path: Path) -> None:
-    schemathesis = Path(sys.executable).with_name("schemathesis")
-    subprocess.run([schemathesis, "--config-file", SETTINGS, "run", f"{url}/openapi.json"], cwd=tmp_path, check=True)
+# No token is sent, so the guarded service shows whether its refusals are documented.
+@pytest.mark.parametrize("service", ["url", "guarded_url"])
+def test_the_service_keeps_to_its_document(service: str, request: pytest.FixtureRequest, tmp_path: Path) -> None:
+    document = f"{request.getfixturevalue(service)}/openapi.json"
+    assert subprocess.call([SCHEMATHESIS, "--config-file", SETTINGS, "run", document], cwd=tmp_path) == 0

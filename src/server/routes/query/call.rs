@@ -48,10 +48,12 @@ impl Call {
                 )));
             }
         }
+        let is_lenient = field(LENIENT).map_or(Ok(false), |value| value.parse());
+        let is_lenient = is_lenient.map_err(|_| Fault::Invalid(format!("{LENIENT} must be true or false")))?;
         Ok(Self {
             action,
             template_body: template_body.ok_or_else(|| Fault::Invalid("TemplateBody is missing".to_owned()))?.into(),
-            allows_unknown_types: action == Action::GetTemplateSummary && field(LENIENT).as_deref() == Some("true"),
+            allows_unknown_types: action == Action::GetTemplateSummary && is_lenient,
         })
     }
 }
