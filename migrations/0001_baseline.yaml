@@ -26,3 +26,5 @@ add:
   - terraform-list-as-parameter
   - terraform-not-well-formed
   - terraform-unescaped-variable
+  - malformed-silencer
+  - unused-silencer

@@ -37,14 +37,17 @@ pub use deployment::{is_in_foreign_folder, shows_template};
 pub use explain::{Cause, Explanation, explain};
 pub use jiff::civil::Date;
 pub use mend::{AppliedFix, Fixes, Mended, MendedFile, fix};
-pub use pack::{Document, FileError, Pack, Packs, UnknownPack};
+pub use pack::{
+    Document, FileError, FileFormat, Lock, Pack, PackChange, PackDetails, PackFile, PackSummary, PackTest, Packs,
+    ReadFiles, UnknownPack, import_cfn_lint,
+};
 pub use registry::{DATE as REGISTRY_DATE, Region, primary_identifier};
 pub use report::format::inert::line as inert_line;
 pub use report::format::{Format, UnknownFormat};
 pub use report::{
     Category, Description, Edit, Example, ExampleFile, Excerpt, FileKind, FileRole, Finding, Fix, Location,
     OptionDefault, OutputDescription, PackId, ParameterDescription, ParameterGroup, Related, Report, Rule, RuleOption,
-    Severity, Summary, TemplateDescription, Unchecked,
+    Severity, Summary, SuppressedBy, Suppression, TemplateDescription, Unchecked,
 };
 pub use request::{File, Inventory, ParameterSet, Request};
 pub use validate::{describe, validate};

@@ -18,12 +18,24 @@ pub struct Request {
     pub inventory: Inventory,
     /// The day against which retirement dates and expiry dates are judged.
     pub as_of: Date,
+    /// The real date, where someone else chose `as_of`. No earlier day gets a request past a locked rule.
+    pub today: Date,
+    /// List the silenced findings, besides counting them.
+    pub lists_suppressed: bool,
 }
 
 impl Request {
-    /// A request with no parameter sets, regions or inventory.
-    pub fn new(files: Vec<File>, as_of: Date) -> Self {
-        Self { files, parameter_sets: Vec::new(), regions: Vec::new(), inventory: Inventory::default(), as_of }
+    /// A request as of today, with no parameter sets, regions or inventory.
+    pub fn new(files: Vec<File>, today: Date) -> Self {
+        Self {
+            files,
+            parameter_sets: Vec::new(),
+            regions: Vec::new(),
+            inventory: Inventory::default(),
+            as_of: today,
+            today,
+            lists_suppressed: false,
+        }
     }
 }
 

@@ -14,6 +14,7 @@ use crate::{deployment, registry};
 ///
 /// Deeply nested input needs a stack of 8 MiB, which a program's main thread has.
 pub fn validate(request: &Request, pack: &Pack, budget: &Budget) -> Result<Report, Refusal> {
+    pack.admit(request)?;
     let files = admit(request, budget)?;
     let (mut arenas, sink) = (arenas(budget), Sink::default());
     let plan = deployment::discover(request, &files, &mut arenas, budget, &sink)?;
@@ -22,7 +23,7 @@ pub fn validate(request: &Request, pack: &Pack, budget: &Budget) -> Result<Repor
     let found = sink.take();
     let assembler =
         Assembler { files: &files, roots: &plan.roots, secrets: Secrets::new(found.secret_spans, found.secret_texts) };
-    let graded = pack.grade(assemble::merge(found.diagnostics, &files), &assembler, request.as_of);
+    let graded = pack.grade(found.diagnostics, &assembler, request.as_of);
     let count = |severity| graded.kept.iter().filter(|diagnostic| diagnostic.severity == severity).count();
     let summary = Summary {
         errors: count(Severity::Error),
@@ -30,10 +31,12 @@ pub fn validate(request: &Request, pack: &Pack, budget: &Budget) -> Result<Repor
         infos: count(Severity::Info),
         suppressed: graded.suppressed.len(),
     };
+    let listed = if request.lists_suppressed { graded.suppressed } else { Vec::new() };
     let report = Report {
         valid: summary.errors == 0,
         summary,
         findings: assembler.findings(assemble::cap(graded.kept, budget.limits.findings)),
+        suppressed: assembler.findings(assemble::cap(listed, budget.limits.findings)),
         unchecked: assembler.unchecked(found.unchecked),
         files: request
             .files

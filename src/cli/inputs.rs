@@ -32,6 +32,9 @@ pub struct Options {
     /// A JSON or YAML file that lists the account's exports and resources
     #[arg(long, value_name = "FILE")]
     inventory: Option<PathBuf>,
+    /// List the silenced findings, besides counting them
+    #[arg(long)]
+    suppressed: bool,
     /// What to call standard input
     #[arg(long, value_name = "NAME", default_value = "stdin")]
     filename: String,
@@ -58,11 +61,14 @@ impl Inputs {
             .parameters
             .iter()
             .map(|path| ParameterSet { file: Some(sources.add_file(path)), ..ParameterSet::default() });
+        let today = crate::today();
         let request = Request {
             parameter_sets: sets.collect(),
             regions: options.region,
             inventory: options.inventory.as_deref().map(read_inventory).transpose()?.unwrap_or_default(),
-            ..Request::new(sources.read()?, options.as_of.unwrap_or_else(crate::today))
+            as_of: options.as_of.unwrap_or(today),
+            lists_suppressed: options.suppressed,
+            ..Request::new(sources.read()?, today)
         };
         Ok(Self { request, pack, budget, sources })
     }

@@ -4,6 +4,7 @@ mod check;
 mod explain;
 mod inputs;
 mod output;
+mod packs;
 mod progress;
 mod rules;
 mod serve;
@@ -34,6 +35,8 @@ enum Command {
     Check(check::Args),
     /// Explain an error from CloudFormation, Terraform or the CDK, or print a rule's page
     Explain(explain::Args),
+    /// List, compare, test and publish rule packs
+    Packs(packs::Args),
     /// List the rules
     Rules(rules::Args),
     /// Run the HTTP service
@@ -46,6 +49,7 @@ pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(args),
         Command::Explain(args) => explain::run(args),
+        Command::Packs(args) => packs::run(args),
         Command::Rules(args) => rules::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Token(args) => token::run(args),

@@ -1,11 +1,17 @@
 //! The config file and the packs that it names, read from disk.
 
-use std::path::Path;
+mod disk;
+
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use stackvet::{Document, File, FileError, Limits, Packs};
+use stackvet::{Document, FileError, FileFormat, Limits, Lock, Packs};
+
+pub use disk::{beside, read};
 
 use crate::server;
+
+const DEFAULT_LOCK: &str = "stackvet.lock";
 
 pub struct Config {
     pub packs: Packs,
@@ -13,50 +19,87 @@ pub struct Config {
     pub server: server::Settings,
 }
 
-/// The config file of a stackvet service or command.
-#[derive(Default, Deserialize, schemars::JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-struct ConfigFile {
-    /// The version of this file's format: 1.
-    format: u32,
-    /// The pack for requests that name none: `name@version`, or `name` for the newest.
+/// The config file of a stackvet service or command. Paths in it start from its own folder.
+#[derive(Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ConfigFile {
+    #[serde(rename = "format")]
+    _format: FileFormat,
+    /// Pack files, or folders whose `.yaml` and `.yml` files are all packs.
+    #[serde(default)]
+    packs: Vec<String>,
+    /// The pack for requests that name none: `name@version`, or `name` for the newest. By default, `baseline`.
     default_pack: Option<String>,
+    /// The lock file, which must then exist. By default `stackvet.lock`, if there is one.
+    lock: Option<String>,
     /// Bounds on one validation.
+    #[serde(default)]
     limits: Limits,
     /// The HTTP service.
+    #[serde(default)]
     server: server::Settings,
 }
 
 /// Names the file, the line and the cause.
 #[derive(Debug, thiserror::Error)]
 pub enum ConfigError {
-    #[error("{path}: {source}")]
-    Unreadable { path: String, source: std::io::Error },
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: std::io::Error },
     #[error(transparent)]
     Invalid(#[from] FileError),
+}
+
+/// Where the digests of a config's published packs are kept.
+pub struct LockFile {
+    pub path: PathBuf,
+    is_required: bool,
 }
 
 impl Config {
     /// With no path, the defaults and the built-in packs.
     pub fn load(path: Option<&Path>) -> Result<Self, ConfigError> {
-        let mut packs = Packs::built_in();
         let Some(path) = path else {
-            return Ok(Self { packs, limits: Limits::default(), server: server::Settings::default() });
+            return Ok(Self {
+                packs: Packs::built_in(),
+                limits: Limits::default(),
+                server: server::Settings::default(),
+            });
         };
+        let (config, lock) = Self::load_unverified(path)?;
+        if lock.is_required || lock.path.exists() {
+            lock.verify(&config.packs)?;
+        }
+        Ok(config)
+    }
+
+    /// For the command that keeps the lock file.
+    pub fn load_unverified(path: &Path) -> Result<(Self, LockFile), ConfigError> {
         let file = read(path)?;
         let document = Document::new(&file.path, &file.text);
-        let ConfigFile { default_pack, limits, server, .. } = document.read()?;
+        let ConfigFile { packs, default_pack, lock, limits, server, .. } = document.read()?;
+
+        let mut pack_files = Vec::new();
+        for (index, named) in packs.iter().enumerate() {
+            let files = disk::read_all(&beside(path, named), &["yaml", "yml"]);
+            pack_files
+                .extend(files.map_err(|error| document.error(&["packs", &index.to_string()], error.to_string()))?);
+        }
+        let mut packs = Packs::load(&pack_files, &|pack, named, extension| {
+            disk::read_all(&beside(Path::new(pack), named), &[extension]).map_err(|error| error.to_string())
+        })?;
         if let Some(wanted) = default_pack {
             packs.set_default(&wanted).map_err(|error| document.error(&["default_pack"], error.to_string()))?;
         }
-        Ok(Self { packs, limits, server })
+        let lock =
+            LockFile { path: beside(path, lock.as_deref().unwrap_or(DEFAULT_LOCK)), is_required: lock.is_some() };
+        Ok((Self { packs, limits, server }, lock))
     }
 }
 
-fn read(path: &Path) -> Result<File, ConfigError> {
-    let name = path.display().to_string();
-    match std::fs::read(path) {
-        Ok(bytes) => Ok(File::from_bytes(name, &bytes)),
-        Err(source) => Err(ConfigError::Unreadable { path: name, source }),
+impl LockFile {
+    /// Reads it, and fails if a published pack has changed.
+    pub fn verify(&self, packs: &Packs) -> Result<Lock, ConfigError> {
+        let file = read(&self.path)?;
+        Ok(Lock::verify(Document::new(&file.path, &file.text), packs)?)
     }
 }

@@ -1,15 +1,25 @@
 //! All that decides a pack's verdicts, once what it extends is folded in.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
+use super::document::FileError;
 use super::setting::Setting;
+use super::silence::Exception;
+use crate::registry::ResourceType;
+use crate::report::Rule;
+use crate::request::File;
 
 #[derive(Clone, Debug, Default)]
 pub struct Content {
-    /// By rule id. A rule that is absent is off.
+    /// By rule id or Guard rule name. A rule that is absent is off.
     pub rules: BTreeMap<String, Setting>,
+    /// By type name.
+    pub private_types: BTreeMap<String, Arc<PrivateType>>,
+    /// By what they match, so that a later version can give one a new date.
+    pub exceptions: BTreeMap<String, Exception>,
 }
 
 impl Content {
@@ -18,6 +28,22 @@ impl Content {
         for (id, setting) in &later.rules {
             self.rules.entry(id.clone()).and_modify(|own| own.overlay(setting)).or_insert_with(|| setting.clone());
         }
+        self.private_types.extend(later.private_types.clone());
+        self.exceptions.extend(later.exceptions.clone());
+    }
+
+    /// The setting of a rule that is on.
+    pub fn setting(&self, id: &str) -> Option<&Setting> {
+        self.rules.get(id).filter(|setting| setting.is_on())
+    }
+
+    /// A rule of the pack or of the catalogue, on or off.
+    pub fn find_rule(&self, id: &str) -> Option<&'static Rule> {
+        self.rules.get(id).map(|setting| setting.rule).or_else(|| Rule::find(id))
+    }
+
+    pub fn rule_ids(&self) -> impl Iterator<Item = &str> {
+        self.rules.keys().map(String::as_str).chain(Rule::all().iter().map(|rule| rule.id))
     }
 
     /// The content as subjects and what is said of each. Digests are made of this, so the wording is fixed.
@@ -30,6 +56,13 @@ impl Content {
                 statements.insert(format!("rule {id}, option {name}"), value.to_string());
             }
         }
+        for (name, private) in &self.private_types {
+            statements.insert(format!("schema {name}"), private.digest.clone());
+        }
+        for (subject, Exception { ignore, .. }) in &self.exceptions {
+            let term = ignore.expires.map_or_else(|| "no expiry".to_owned(), |day| format!("until {day}"));
+            statements.insert(format!("ignore {subject}"), format!("{term}: {}", ignore.reason));
+        }
         statements
     }
 
@@ -41,4 +74,20 @@ impl Content {
 
 pub fn digest(text: &str) -> String {
     format!("sha256:{}", hex::encode(Sha256::digest(text)))
+}
+
+#[derive(Debug)]
+pub struct PrivateType {
+    pub resource_type: ResourceType,
+    digest: String,
+}
+
+impl PrivateType {
+    pub fn read(file: &File) -> Result<Self, FileError> {
+        let fault = |line, cause| FileError { file: file.path.clone(), line, cause };
+        let json: serde_json::Value = serde_json::from_str(file.text.trim_start_matches('\u{feff}'))
+            .map_err(|error| fault(error.line().try_into().unwrap_or(1), format!("this is not JSON: {error}")))?;
+        let resource_type = ResourceType::from_json(&json).map_err(|cause| fault(1, cause))?;
+        Ok(Self { resource_type, digest: digest(&json.to_string()) })
+    }
 }

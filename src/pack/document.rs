@@ -1,8 +1,8 @@
 //! The operator's YAML files, read so that every complaint has a file and a line.
 
 use bumpalo::Bump;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::budget::Budget;
 use crate::report::words;
@@ -10,6 +10,17 @@ use crate::source::{self, Files};
 
 /// The version of the formats of config, pack, lock and migration files.
 pub const FORMAT: u32 = 1;
+
+/// The version of the file's format.
+#[derive(Debug, Serialize, Deserialize, schemars::JsonSchema)]
+#[schemars(inline, extend("const" = FORMAT))]
+pub struct FileFormat(u32);
+
+impl Default for FileFormat {
+    fn default() -> Self {
+        Self(FORMAT)
+    }
+}
 
 /// What is wrong with one of the operator's files, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,6 +45,10 @@ impl<'a> Document<'a> {
     /// The path serves only in messages.
     pub fn new(path: &'a str, text: &'a str) -> Self {
         Self { path, text: text.trim_start_matches('\u{feff}') }
+    }
+
+    pub(super) fn path(&self) -> &'a str {
+        self.path
     }
 
     /// Reads a file that states its `format`. That is checked first, since it decides what the other keys mean.

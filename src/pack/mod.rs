@@ -1,23 +1,35 @@
 //! Rule packs: which rules run, how severely, and who may silence them.
 
+mod compose;
 mod content;
+mod describe;
 mod document;
+mod file;
+mod grade;
+mod import;
+mod limits;
+mod load;
+mod lock;
 mod set;
 mod setting;
+mod silence;
 mod steps;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
-pub use document::{Document, FileError};
+pub use describe::{PackChange, PackDetails, PackSummary};
+pub use document::{Document, FileError, FileFormat};
+pub use file::{PackFile, PackTest};
+pub use import::import_cfn_lint;
+pub use load::ReadFiles;
+pub use lock::Lock;
 pub use set::{Packs, UnknownPack};
 
 use crate::registry::ResourceType;
-use crate::report::assemble::Assembler;
-use crate::report::{Diagnostic, PackId, Rule};
+use crate::report::{PackId, Rule};
 use crate::rules::Policy;
 use content::Content;
 use setting::OptionValue;
@@ -28,16 +40,11 @@ pub struct Pack {
     id: PackId,
     description: String,
     extends: Vec<String>,
-    is_built_in: bool,
+    path: Option<String>,
+    tests: Vec<PackTest>,
     content: Content,
     /// The rules that are on, with their options: what checks ask for as they run.
     running: FxHashMap<&'static str, BTreeMap<&'static str, OptionValue>>,
-}
-
-/// Diagnostics after the pack has had its say.
-pub(crate) struct Graded {
-    pub kept: Vec<Diagnostic>,
-    pub suppressed: Vec<Diagnostic>,
 }
 
 impl Pack {
@@ -47,7 +54,8 @@ impl Pack {
             id: PackId { name: name.to_owned(), version, digest: content.digest() },
             description: String::new(),
             extends: Vec::new(),
-            is_built_in: false,
+            path: None,
+            tests: Vec::new(),
             running: on.map(|setting| (setting.rule.id, setting.all_options())).collect(),
             content,
         }
@@ -61,7 +69,7 @@ impl Pack {
     #[cfg(test)]
     pub(crate) fn with_every_rule() -> Self {
         let rules = Rule::all().iter().map(|&rule| (rule.id.to_owned(), setting::Setting::new(rule))).collect();
-        Self::new("everything", 1, Content { rules })
+        Self::new("everything", 1, Content { rules, ..Content::default() })
     }
 
     /// Its name, version and digest.
@@ -74,10 +82,14 @@ impl Pack {
         format!("{}@{}", self.id.name, self.id.version)
     }
 
-    /// Drops the findings of rules that are off, sets severities, and applies silencers.
-    pub(crate) fn grade(&self, mut diagnostics: Vec<Diagnostic>, _assembler: &Assembler, _as_of: Date) -> Graded {
-        diagnostics.retain(|diagnostic| self.runs(diagnostic.rule));
-        Graded { kept: diagnostics, suppressed: Vec::new() }
+    /// The path of its file. A built-in pack has none.
+    pub fn path(&self) -> Option<&str> {
+        self.path.as_deref()
+    }
+
+    /// Its own examples.
+    pub fn tests(&self) -> &[PackTest] {
+        &self.tests
     }
 
     fn option(&self, rule: &Rule, name: &str) -> Option<&OptionValue> {
@@ -98,7 +110,7 @@ impl Policy for Pack {
         self.option(rule, option).map_or(&[], OptionValue::texts)
     }
 
-    fn private_type(&self, _name: &str) -> Option<&ResourceType> {
-        None
+    fn private_type(&self, name: &str) -> Option<&ResourceType> {
+        self.content.private_types.get(name).map(|private| &private.resource_type)
     }
 }

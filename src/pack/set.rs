@@ -50,7 +50,7 @@ impl Packs {
     }
 }
 
-fn find(packs: &[Arc<Pack>], wanted: &str) -> Result<Arc<Pack>, UnknownPack> {
+pub fn find(packs: &[Arc<Pack>], wanted: &str) -> Result<Arc<Pack>, UnknownPack> {
     let (name, version) = wanted.split_once('@').map_or((wanted, None), |(name, version)| (name, Some(version)));
     let mut versions = packs.iter().filter(|pack| pack.id.name == name);
     let listing = || words::all_of(packs.iter().filter(|pack| pack.id.name == name).map(|pack| pack.label()));

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::{Category, OptionDefault, Rule, Severity};
+use crate::report::{OptionDefault, Rule, Severity};
 
 /// A field is `None` until some pack speaks of it, so that one pack's silence undoes no other's choice.
 #[derive(Clone, Debug)]
@@ -48,9 +48,9 @@ impl Setting {
     }
 }
 
-/// A file that does not parse was not checked, so nothing may hide or soften the finding.
+/// A file that cannot be read was not checked, so nothing may hide or soften the finding.
 pub fn is_syntax_error(rule: &Rule) -> bool {
-    rule.category == Category::Syntax && rule.severity == Severity::Error
+    matches!(rule.id, "not-well-formed" | "not-a-template")
 }
 
 /// A list of whole numbers, or of strings.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::Pack;
 use super::content::Content;
-use super::document::{Document, FileError};
+use super::document::{Document, FileError, FileFormat};
 use super::setting::Setting;
 use crate::report::{Rule, Severity};
 
@@ -19,7 +19,7 @@ const MIGRATIONS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/migratio
 #[serde(deny_unknown_fields)]
 struct Step {
     #[serde(rename = "format")]
-    _format: u32,
+    _format: FileFormat,
     pack: String,
     version: u32,
     summary: String,
@@ -60,7 +60,6 @@ fn replay(steps: &[Step]) -> Vec<Arc<Pack>> {
         packs.push(Arc::new(Pack {
             description: step.summary.clone(),
             extends: extends.cloned().into_iter().collect(),
-            is_built_in: true,
             ..Pack::new(&step.pack, step.version, content)
         }));
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use super::secrets::Secrets;
-use super::{Diagnostic, Edit, Finding, Fix, Location, Patch, REGIONS, Related, Unchecked};
+use super::{Diagnostic, Edit, Finding, Fix, Location, Patch, REGIONS, Related, Suppression, Unchecked};
 use crate::source::{Files, Node, Span};
 
 /// Makes one diagnostic of those that say the same of one place, and sorts by file and position.
@@ -15,7 +15,7 @@ pub fn merge(diagnostics: Vec<Diagnostic>, files: &Files) -> Vec<Diagnostic> {
     let mut merged: Vec<Diagnostic> = Vec::new();
     let mut places = FxHashMap::default();
     for mut diagnostic in diagnostics {
-        match places.entry((diagnostic.rule.id, diagnostic.span, diagnostic.message.clone())) {
+        match places.entry((diagnostic.id().to_owned(), diagnostic.span, diagnostic.message.clone())) {
             Entry::Vacant(place) => {
                 place.insert(merged.len());
                 merged.push(diagnostic);
@@ -36,7 +36,7 @@ pub fn merge(diagnostics: Vec<Diagnostic>, files: &Files) -> Vec<Diagnostic> {
 }
 
 fn order<'d>(diagnostic: &'d Diagnostic, files: &'d Files) -> (&'d str, Span, &'d str, &'d str) {
-    (files.get(diagnostic.span.file).path, diagnostic.span, diagnostic.rule.id, &diagnostic.message)
+    (files.get(diagnostic.span.file).path, diagnostic.span, diagnostic.id(), &diagnostic.message)
 }
 
 fn add_new(kept: &mut Vec<String>, more: Vec<String>) {
@@ -118,13 +118,14 @@ impl<'a> Assembler<'_, 'a> {
             self.secrets.strike(if text.contains(REGIONS) { text.replace(REGIONS, &regions) } else { text })
         };
         let place = self.place(diagnostic.span).filter(|(_, keys)| !keys.is_empty());
+        let rule = diagnostic.id().to_owned();
         let related = diagnostic.related.into_iter().map(|(span, message)| Related {
             location: self.location(span),
             message: finish(message),
             excerpt: self.secrets.excerpt(self.files, span),
         });
         Finding {
-            rule: diagnostic.rule.id.to_owned(),
+            rule,
             category: diagnostic.rule.category,
             severity: diagnostic.severity,
             message: finish(diagnostic.message),
@@ -137,6 +138,7 @@ impl<'a> Assembler<'_, 'a> {
             when: diagnostic.when.into_iter().map(|(name, value)| (name, finish(value))).collect(),
             parameter_sets: diagnostic.parameter_sets,
             fix: diagnostic.patch.and_then(|patch| self.fix(patch)),
+            suppression: diagnostic.suppression.map(|it| Suppression { reason: finish(it.reason), ..it }),
             fingerprint: String::new(),
             excerpt: self.secrets.excerpt(self.files, diagnostic.span),
             regions: diagnostic.regions,

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 
 use super::words::{self, NearMiss};
-use super::{Rule, Severity};
+use super::{Rule, Severity, Suppression};
 use crate::source::{Files, Span};
 
 /// In a message, stands for the regions in which the finding holds. Naming the region outright would
@@ -14,6 +14,8 @@ pub const REGIONS: &str = "\u{f8f0}";
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub rule: &'static Rule,
+    /// The name of the pack's own rule that found it, which stands in for the id of `rule`.
+    pub own_name: Option<String>,
     pub severity: Severity,
     pub span: Span,
     /// Names the thing and says what is wrong with it. No full stop.
@@ -26,6 +28,7 @@ pub struct Diagnostic {
     pub parameter_sets: Vec<String>,
     pub regions: Vec<String>,
     pub patch: Option<Patch>,
+    pub suppression: Option<Suppression>,
 }
 
 /// Edits that mend one finding.
@@ -61,6 +64,7 @@ impl Diagnostic {
     pub fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
         Self {
             rule,
+            own_name: None,
             severity: rule.severity,
             span,
             message: message.into(),
@@ -75,7 +79,13 @@ impl Diagnostic {
             parameter_sets: Vec::new(),
             regions: Vec::new(),
             patch: None,
+            suppression: None,
         }
+    }
+
+    /// The name by which reports, packs and silencers know its rule.
+    pub fn id(&self) -> &str {
+        self.own_name.as_deref().unwrap_or(self.rule.id)
     }
 
     pub fn help(&mut self, help: impl Into<String>) -> &mut Self {

@@ -18,6 +18,9 @@ pub struct Report {
     pub summary: Summary,
     /// Sorted by file and position. Past the limit on findings, the gravest are kept.
     pub findings: Vec<Finding>,
+    /// The findings that were silenced, if the request asked for them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub suppressed: Vec<Finding>,
     /// What could not be judged.
     pub unchecked: Vec<Unchecked>,
     /// What each file was taken for.
@@ -102,11 +105,33 @@ pub struct Finding {
     /// Edits that mend it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<Fix>,
+    /// Who silenced it, and why. Only the findings in a report's `suppressed` have it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suppression: Option<Suppression>,
     /// Stays the same when unrelated lines move.
     pub fingerprint: String,
     /// The line on which it starts, for formats that show source.
     #[serde(skip)]
     pub excerpt: Excerpt,
+}
+
+/// Why a finding does not count.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+pub struct Suppression {
+    /// Where the silencer is written.
+    pub by: SuppressedBy,
+    /// The reason that it gives.
+    pub reason: String,
+}
+
+/// The places that can hold a silencer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum SuppressedBy {
+    /// The `Metadata` of the template or of a resource.
+    Template,
+    /// The pack's `ignore`.
+    Pack,
 }
 
 /// A range of a file. Lines and columns start at 1, columns count Unicode scalar values after any byte

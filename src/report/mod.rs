@@ -14,7 +14,8 @@ pub use description::{Description, OutputDescription, ParameterDescription, Para
 pub use diagnostic::{Diagnostic, Found, Patch, REGIONS, Sink};
 pub use example::{Example, ExampleFile};
 pub use finding::{
-    Edit, Excerpt, FileKind, FileRole, Finding, Fix, Location, PackId, Related, Report, Summary, Unchecked,
+    Edit, Excerpt, FileKind, FileRole, Finding, Fix, Location, PackId, Related, Report, Summary, SuppressedBy,
+    Suppression, Unchecked,
 };
 pub use rule::{Category, OptionDefault, Rule, RuleOption, Severity};
 pub(crate) use rule::{Registered, rule};

@@ -32,6 +32,14 @@ pub fn gravest_first(report: &Report) -> Vec<&Finding> {
     findings
 }
 
+impl Finding {
+    /// Its place, severity, rule and message, fit for a terminal.
+    pub fn one_line(&self) -> String {
+        let place = place(&self.location.file, self.location.line);
+        format!("{place} {} {}: {}", self.severity.name(), inert::line(&self.rule), inert::line(&self.message))
+    }
+}
+
 /// "app.yaml:12".
 pub fn place(file: &str, line: u32) -> String {
     format!("{}:{line}", inert::line(file))

@@ -4,15 +4,25 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 
 use super::{inert, prose};
 use crate::report::words::count;
-use crate::report::{Excerpt, FileKind, Finding, Location, Report, Severity, Unchecked};
+use crate::report::{Excerpt, FileKind, Finding, Location, Report, Severity, SuppressedBy, Suppression, Unchecked};
 
 pub fn render(report: &Report, renderer: &Renderer) -> String {
     let findings = report.findings.iter().map(|found| finding(found, renderer));
     let blocks = findings.chain(report.unchecked.iter().map(|part| unchecked(part, renderer)));
     let mut text: String = blocks.map(|block| block + "\n\n").collect();
+    text.extend(report.suppressed.iter().filter_map(suppressed));
     text.extend(prose::left_out(report, report.findings.len()).map(|note| note + "\n"));
     let checked = report.files.iter().filter(|file| file.kind != FileKind::Other).count();
     text + &format!("Checked {}. {}.\n", count(checked, "file"), prose::tally(report))
+}
+
+fn suppressed(finding: &Finding) -> Option<String> {
+    let Suppression { by, reason } = finding.suppression.as_ref()?;
+    let by = match by {
+        SuppressedBy::Template => "the template",
+        SuppressedBy::Pack => "the pack",
+    };
+    Some(format!("{}\n  suppressed by {by}: {}\n\n", finding.one_line(), inert::line(reason)))
 }
 
 pub fn unchecked(unchecked: &Unchecked, renderer: &Renderer) -> String {

@@ -4,6 +4,7 @@ mod describe;
 mod explain;
 mod fix;
 mod operations;
+mod packs;
 mod playground;
 mod query;
 mod regions;
@@ -35,6 +36,8 @@ pub fn router() -> Router<App> {
         .routes(routes!(regions::list_regions))
         .routes(routes!(playground::playground, query::query))
         .routes(routes!(slack::slack))
+        .routes(routes!(packs::list_packs))
+        .routes(routes!(packs::get_pack))
         .routes(routes!(operations::healthz))
         .routes(routes!(operations::readyz))
         .routes(routes!(operations::metrics))

@@ -25,6 +25,8 @@ pub struct Options {
     pub format: Option<Format>,
     /// Answer 422 when a finding is at least this grave.
     pub fail_on: Option<Severity>,
+    /// List the silenced findings, besides counting them.
+    pub suppressed: Option<bool>,
     /// Which fixes `/v1/fix` applies. By default, the safe ones.
     pub fixes: Option<Fixes>,
 }
@@ -44,8 +46,9 @@ impl Options {
                 "format" => options.format.replace(format(&value)?).is_some(),
                 "fixes" => options.fixes.replace(fixes(&value)?).is_some(),
                 "fail_on" => options.fail_on.replace(severity(&value)?).is_some(),
+                "suppressed" => options.suppressed.replace(switch(&name, &value)?).is_some(),
                 _ => {
-                    let known = "`region`, `pack`, `filename`, `as_of`, `format`, `fail_on` and `fixes`";
+                    let known = "`region`, `pack`, `filename`, `as_of`, `suppressed`, `format`, `fail_on` and `fixes`";
                     let detail = format!("there is no query option {}; the options are {known}", quoted(&name));
                     return Err(Problem::new(Code::UnknownOption, detail));
                 }
@@ -69,6 +72,10 @@ fn format(text: &str) -> Result<Format, Problem> {
 fn fixes(text: &str) -> Result<Fixes, Problem> {
     Fixes::deserialize(text.into_deserializer())
         .map_err(|_: serde::de::value::Error| Problem::bad_request("`fixes` must be `safe` or `all`"))
+}
+
+fn switch(name: &str, text: &str) -> Result<bool, Problem> {
+    text.parse().map_err(|_| Problem::bad_request(format!("`{name}` must be `true` or `false`")))
 }
 
 fn severity(text: &str) -> Result<Severity, Problem> {

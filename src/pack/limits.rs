@@ -1,0 +1,72 @@
+//! The regions and resource types to which a pack limits its stacks.
+
+use super::document::no_such;
+use crate::registry::{self, Region};
+use crate::report::rule;
+
+rule!(pub REGION_NOT_ALLOWED {
+    id: "region-not-allowed",
+    category: Policy,
+    summary: "The stack is deployed in a region that the pack does not allow.",
+    explanation: "A pack's `regions` lists where its stacks may run, as a service control policy or a rule on data residency would. A pack without that list allows every region.",
+    cure: "Deploy in one of the pack's regions, or ask its owners to add this one.",
+    options: &[RuleOption { name: "allow", summary: "The allowed regions, which a pack's `regions` sets.", default: Texts(&["*"]) }],
+    example: "
+          # The pack allows every region but those in China.
+        > Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+          === request.yaml
+        - regions: [cn-northwest-1]
+        + regions: [eu-west-1]
+    ",
+});
+
+rule!(pub TYPE_NOT_ALLOWED {
+    id: "resource-type-not-allowed",
+    category: Policy,
+    summary: "A resource has a type that the pack does not allow.",
+    explanation: "A pack's `resource_types` lists what its stacks may and may not create. It also holds for the resources that a transform generates. A pack without it allows every type.",
+    cure: "Use a type that the pack allows, or ask its owners for an exception.",
+    options: &[
+        RuleOption { name: "allow", summary: "The allowed types, which a pack's `resource_types.allow` sets.", default: Texts(&["*"]) },
+        RuleOption { name: "deny", summary: "The types that are not allowed even so, which `resource_types.deny` sets.", default: Texts(&[]) },
+    ],
+    example: "
+          # The pack has `resource_types: {deny: [AWS::MediaConvert::*]}`.
+          Resources:
+            Jobs:
+        -     Type: AWS::MediaConvert::Queue
+        +     Type: AWS::SQS::Queue
+    ",
+});
+
+/// Says what is wrong with a pattern in a pack file.
+pub type Check = fn(&str) -> Result<(), String>;
+
+pub fn check_region(pattern: &str) -> Result<(), String> {
+    let names = || Region::all().map(Region::name);
+    if names().any(|name| matches(pattern, name)) { Ok(()) } else { Err(no_such("region", pattern, names())) }
+}
+
+/// A slip in `deny` would allow the type in silence. Only AWS's own types can be known.
+pub fn check_type(pattern: &str) -> Result<(), String> {
+    if pattern.starts_with("AWS::Serverless::") {
+        return Err(
+            "types are judged after transforms, so name those that SAM generates, such as `AWS::Lambda::*`".to_owned()
+        );
+    }
+    let is_foreign = !pattern.to_ascii_uppercase().starts_with("AWS:");
+    if is_foreign || registry::type_names().any(|name| matches(pattern, name)) {
+        return Ok(());
+    }
+    Err(no_such("resource type", pattern, registry::type_names()))
+}
+
+/// `*` in the pattern stands for any text.
+fn matches(pattern: &str, name: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
+    inner.and_then(|inner| middle.split('*').try_fold(inner, |left, part| Some(left.split_once(part)?.1))).is_some()
+}

@@ -1,0 +1,164 @@
+//! Decides which findings are silenced, and notices the silencers that are of no use.
+
+mod exception;
+mod metadata;
+mod places;
+
+use jiff::civil::Date;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use exception::Exception;
+pub use metadata::cfn_lint_prefixes;
+
+use super::Pack;
+use super::setting::is_syntax_error;
+use crate::report::words::quote;
+use crate::report::{Diagnostic, Sink, SuppressedBy, Suppression, rule};
+use crate::source::{Files, Node, Span};
+use metadata::{Reader, Silencer, Target};
+use places::Scopes;
+
+rule!(UNUSED_SILENCER {
+    id: "unused-silencer",
+    category: Style,
+    severity: Info,
+    summary: "A silencer silences nothing.",
+    explanation: "One that outlives its finding hides the next mistake of that kind. Those in cfn-lint's `ignore_checks` are left alone, since cfn-lint may still need them.",
+    cure: "Remove it, or correct the rule's id.",
+    example: "
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+        -     Metadata:
+        -       stackvet:
+        -         ignore:
+        -           - rule: duplicate-key
+        -             reason: The generator writes one key twice.
+    ",
+});
+
+/// Looking for a near miss is slow, and a template may hold any number of unknown names.
+const MOST_SUGGESTIONS: usize = 50;
+
+pub struct Silencing<'s, 'a> {
+    pack: &'s Pack,
+    files: &'s Files<'a>,
+    as_of: Date,
+    scopes: Scopes<'a>,
+    /// By the span of their scope and what they name. Of twins, only the first is here, and so of use.
+    index: FxHashMap<(Span, Target<'a>), Silencer<'a>>,
+    silencers: Vec<Silencer<'a>>,
+    /// By where they are written, since an alias puts one silencer in many scopes.
+    used_silencers: FxHashSet<Span>,
+    used_exceptions: FxHashSet<&'s str>,
+}
+
+impl<'s, 'a> Silencing<'s, 'a> {
+    /// Malformed silencers are reported to `sink`.
+    pub fn new(pack: &'s Pack, files: &'s Files<'a>, roots: &[Node<'a>], as_of: Date, sink: &Sink) -> Self {
+        let (scopes, reader) = (Scopes::of(roots), Reader { files, sink });
+        let (mut index, mut silencers) = (FxHashMap::default(), Vec::new());
+        for scope in scopes.templates.iter().chain(&scopes.resources) {
+            for silencer in scope.metadata.map(|metadata| reader.silencers(metadata)).unwrap_or_default() {
+                index.entry((scope.span, silencer.target)).or_insert(silencer);
+                silencers.push(silencer);
+            }
+        }
+        let (used_silencers, used_exceptions) = Default::default();
+        Self { pack, files, as_of, scopes, index, silencers, used_silencers, used_exceptions }
+    }
+
+    /// Sets the finding's `suppression`, or else says in its help why a silencer for it does not hold.
+    pub fn apply(&mut self, diagnostic: &mut Diagnostic, is_locked: bool) {
+        if is_syntax_error(diagnostic.rule) {
+            return;
+        }
+        let (silencer, exceptions) = (self.silencer_for(diagnostic), self.exceptions_for(diagnostic, is_locked));
+        let in_force = exceptions.iter().find(|exception| exception.expired(self.as_of).is_none());
+        if let Some(silencer) = silencer.filter(|_| !is_locked) {
+            diagnostic.suppression =
+                Some(Suppression { by: SuppressedBy::Template, reason: silencer.reason.to_owned() });
+        } else if let Some(Exception { ignore, .. }) = in_force {
+            diagnostic.suppression = Some(Suppression { by: SuppressedBy::Pack, reason: ignore.reason.clone() });
+        } else {
+            let pack = self.pack.label();
+            let lock = silencer.map(|_| format!("Pack `{pack}` locks this rule, so `Metadata` cannot silence it."));
+            let last_day = exceptions.iter().filter_map(|exception| exception.expired(self.as_of)).max();
+            let expiry = last_day.map(|day| format!("The exception for it in pack `{pack}` ended on {day}."));
+            diagnostic.help = [diagnostic.help.take(), lock, expiry].into_iter().flatten().reduce(|a, b| a + " " + &b);
+        }
+    }
+
+    /// The narrowest of the template's silencers that cover the finding. All of them count as used.
+    fn silencer_for(&mut self, diagnostic: &Diagnostic) -> Option<Silencer<'a>> {
+        if self.index.is_empty() {
+            return None;
+        }
+        let index: &FxHashMap<(Span, Target), Silencer<'a>> = &self.index;
+        let mut narrowest = None;
+        for scope in self.scopes.places(diagnostic).flat_map(|place| [place.resource, place.template]).flatten() {
+            let cfn_lint = cfn_lint_prefixes(diagnostic.rule, diagnostic.severity).map(Target::CfnLint);
+            for target in cfn_lint.chain([Target::Rule(diagnostic.id())]) {
+                let Some(&silencer) = index.get(&(scope.span, target)) else { continue };
+                self.used_silencers.insert(silencer.span);
+                narrowest.get_or_insert(silencer);
+            }
+        }
+        narrowest
+    }
+
+    fn exceptions_for(&mut self, diagnostic: &Diagnostic, is_locked: bool) -> Vec<&'s Exception> {
+        let mut matching = Vec::new();
+        for (subject, exception) in &self.pack.content.exceptions {
+            if exception.is_for(diagnostic.id(), is_locked)
+                && self.scopes.places(diagnostic).any(|place| exception.covers(&place, self.files))
+            {
+                self.used_exceptions.insert(subject);
+                matching.push(exception);
+            }
+        }
+        matching
+    }
+
+    /// For when every finding has been through [`Self::apply`].
+    pub fn report_unused(&self, sink: &Sink) {
+        self.report_unused_silencers(sink);
+        self.report_unused_exceptions(sink);
+    }
+
+    /// A silencer for a rule that is off may be meant for another pack, and is left alone.
+    fn report_unused_silencers(&self, sink: &Sink) {
+        let content = &self.pack.content;
+        let unused = self.silencers.iter().filter(|silencer| !self.used_silencers.contains(&silencer.span));
+        for (count, &Silencer { target, span, .. }) in unused.enumerate() {
+            let Target::Rule(id) = target else { continue };
+            if content.find_rule(id).is_none() {
+                let message = format!("there is no rule {}, so this silences nothing", quote(id));
+                let mut finding = sink.report(&UNUSED_SILENCER, span, message);
+                finding.help("Use the id that the finding shows.");
+                if count < MOST_SUGGESTIONS {
+                    finding.suggest_name(self.files, id, content.rule_ids());
+                }
+            } else if content.setting(id).is_some() && id != UNUSED_SILENCER.id {
+                sink.report(&UNUSED_SILENCER, span, format!("`{id}` finds nothing here to silence"))
+                    .help("Remove the silencer, unless other parameters or regions need it.");
+            }
+        }
+    }
+
+    fn report_unused_exceptions(&self, sink: &Sink) {
+        let content = &self.pack.content;
+        for (subject, exception) in &content.exceptions {
+            let runs = exception.ignore.rule.as_ref().is_some_and(|id| content.setting(id).is_some());
+            if !runs || !exception.is_exact() || self.used_exceptions.contains(subject.as_str()) {
+                continue;
+            }
+            let mut scopes = self.scopes.templates.iter().chain(&self.scopes.resources);
+            if let Some(scope) = scopes.find(|scope| exception.covers(&self.scopes.place(scope.head), self.files)) {
+                let message = format!("the pack's exception for {} silences nothing", quote(subject));
+                sink.report(&UNUSED_SILENCER, scope.head, message)
+                    .help("Its owners can drop it from their next version.");
+            }
+        }
+    }
+}
