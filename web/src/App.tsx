@@ -1,8 +1,9 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { Client } from "./api/client";
-import type { Place } from "./api/types";
+import type { Place, Rule } from "./api/types";
 import { CheckPage } from "./check/CheckPage";
-import example from "./check/example.yaml";
+import openingExample from "./check/example.yaml";
+import type { Choices } from "./check/useCheck";
 import { useWorkspace } from "./editor/workspace";
 import { ExplainPage } from "./explain/ExplainPage";
 import { CHECK, EXPLAIN, RULES, useRoute } from "./route";
@@ -14,7 +15,8 @@ const PAGES = { [CHECK]: "Check", [EXPLAIN]: "Explain", [RULES]: "Rules" };
 
 export function App() {
   const { page, rule } = useRoute();
-  const workspace = useWorkspace({ path: "template.yaml", text: example });
+  const workspace = useWorkspace({ path: "template.yaml", text: openingExample });
+  const [choices, setChoices] = useState<Choices>({ region: "", pack: "", values: new Map() });
   const [token, setToken] = useState("");
   const [refusedToken, setRefusedToken] = useState<string>();
   const client = useMemo(() => new Client(token, () => setRefusedToken(token)), [token]);
@@ -27,6 +29,13 @@ export function App() {
     location.hash = CHECK;
     // The editor takes the focus only once its page is shown.
     addEventListener("hashchange", () => requestAnimationFrame(() => workspace.reveal(place)), { once: true });
+  };
+
+  const tryExample = ({ category, example }: Rule) => {
+    if (!workspace.isExample && !confirm("Replace the files in the editor with this example?")) return;
+    workspace.openExample(example.bad);
+    setChoices({ region: "", pack: category === "security" ? "security" : "", values: new Map() });
+    location.hash = CHECK;
   };
 
   // Pages are hidden and not removed, so that what was typed on each is still there on return.
@@ -49,7 +58,7 @@ export function App() {
       </header>
       {refusedToken === token && <TokenForm wasRefused={token !== ""} onToken={setToken} />}
       <main hidden={page !== CHECK}>
-        <CheckPage client={client} workspace={workspace} />
+        <CheckPage client={client} workspace={workspace} choices={choices} onChoices={setChoices} />
       </main>
       <main hidden={page !== EXPLAIN}>
         <ExplainPage client={client} workspace={workspace} onJump={show} />
@@ -59,7 +68,7 @@ export function App() {
       </main>
       {rule && (
         <main key={rule}>
-          <RulePage client={client} id={rule} workspace={workspace} />
+          <RulePage client={client} id={rule} onTry={tryExample} />
         </main>
       )}
     </>

@@ -12,8 +12,14 @@ import { Results, Verdict } from "./Results";
 import { type Choices, useCheck, type Values } from "./useCheck";
 import { useFileDrop } from "./useFileDrop";
 
-export function CheckPage({ client, workspace }: { client: Client; workspace: Workspace }) {
-  const [choices, setChoices] = useState<Choices>({ region: "", pack: "", values: new Map() });
+interface Props {
+  client: Client;
+  workspace: Workspace;
+  choices: Choices;
+  onChoices: (choices: Choices) => void;
+}
+
+export function CheckPage({ client, workspace, choices, onChoices }: Props) {
   const [fileProblem, setFileProblem] = useState<string>();
   const { value: checked, error, isStale } = useCheck(client, workspace, choices);
 
@@ -40,7 +46,7 @@ export function CheckPage({ client, workspace }: { client: Client; workspace: Wo
   };
   const { path } = workspace.active;
   const template = checked?.templates.find(({ file }) => file === path);
-  const setValues = (values: Values) => setChoices({ ...choices, values: new Map(choices.values).set(path, values) });
+  const setValues = (values: Values) => onChoices({ ...choices, values: new Map(choices.values).set(path, values) });
 
   return (
     <div class="check">
@@ -60,7 +66,7 @@ export function CheckPage({ client, workspace }: { client: Client; workspace: Wo
       <section class="outcome" aria-label="Findings" aria-busy={isStale}>
         <header>
           <Verdict report={checked?.report} hasFailed={error !== undefined} />
-          <Pickers client={client} choices={choices} onChange={setChoices} />
+          <Pickers client={client} choices={choices} onChange={onChoices} />
         </header>
         <div class="results">
           <Problem text={fileProblem ?? error} />

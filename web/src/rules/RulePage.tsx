@@ -1,33 +1,35 @@
 import type { Client } from "../api/client";
 import type { Rule } from "../api/types";
 import { useAnswer } from "../api/useAnswer";
-import type { Workspace } from "../editor/workspace";
-import { CHECK, RULES } from "../route";
+import { RULES } from "../route";
 import { Badge, Paragraphs, Problem, Prose } from "../ui/text";
 import { BeforeAfter } from "./BeforeAfter";
 
-/** In an example, this is not a file but request options, for which the editor has no place. */
-const REQUEST_OPTIONS = "request.yaml";
+interface Props {
+  client: Client;
+  id: string;
+  onTry: (rule: Rule) => void;
+}
 
-export function RulePage({ client, id, workspace }: { client: Client; id: string; workspace: Workspace }) {
+/** The editor has no place for a pack's settings, nor for the request options that examples give as `request.yaml`. */
+function canBeTried({ category, example: { bad } }: Rule): boolean {
+  return category !== "policy" && bad.length > 0 && bad.every(({ path }) => path !== "request.yaml");
+}
+
+export function RulePage({ client, id, onTry }: Props) {
   const { value: rule, error } = useAnswer((signal) => client.rule(id, signal), [client, id]);
   return (
     <div class="page">
       <a href={RULES}>← All rules</a>
       <h1>{id}</h1>
       <Problem text={error} />
-      {rule && <Details rule={rule} workspace={workspace} />}
+      {error && <p class="muted">Only built-in rules have a page. A pack's own rules do not.</p>}
+      {rule && <Details rule={rule} onTry={onTry} />}
     </div>
   );
 }
 
-function Details({ rule, workspace }: { rule: Rule; workspace: Workspace }) {
-  const { bad } = rule.example;
-  const tryExample = () => {
-    if (!workspace.isExample && !confirm("Replace the files in the editor with this example?")) return;
-    workspace.openExample(bad);
-    location.hash = CHECK;
-  };
+function Details({ rule, onTry }: { rule: Rule } & Pick<Props, "onTry">) {
   return (
     <>
       <p class="muted">
@@ -42,8 +44,8 @@ function Details({ rule, workspace }: { rule: Rule; workspace: Workspace }) {
       <h2>What to do</h2>
       <Paragraphs text={rule.cure} />
       <BeforeAfter example={rule.example} />
-      {bad.length > 0 && bad.every(({ path }) => path !== REQUEST_OPTIONS) && (
-        <button class="primary" onClick={tryExample}>
+      {canBeTried(rule) && (
+        <button class="primary" onClick={() => onTry(rule)}>
           Try it in the editor
         </button>
       )}

@@ -8,10 +8,12 @@ interface Props {
 }
 
 export function Select({ label, none, options, value, onChange }: Props) {
+  // A value that is in force stays in sight, even when it is not on offer.
+  const shown = value === "" || options.includes(value) ? options : [value, ...options];
   return (
     <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
       <option value="">{none}</option>
-      {options.map((option) => (
+      {shown.map((option) => (
         <option key={option} value={option}>
           {option}
         </option>
