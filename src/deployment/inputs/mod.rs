@@ -80,6 +80,12 @@ impl<'a, 'r> Inputs<'a, 'r> {
         self.plan.kinds[file.index()] = kind;
     }
 
+    /// Takes a file as a part of what another says, so that it is not judged by itself too.
+    fn absorb(&mut self, file: FileId, kind: FileKind) {
+        self.roles[file.index()] = Role::Other;
+        self.set_kind(file, kind);
+    }
+
     /// Each file is parsed at most once.
     fn parse(&mut self, file: FileId) -> &Parsed<'a> {
         self.parsed[file.index()]

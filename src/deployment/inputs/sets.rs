@@ -7,7 +7,7 @@ use super::classify::Role;
 use super::parameters::{self, Set};
 use crate::budget::{Budget, Refusal};
 use crate::deployment::plan::{Call, TemplateId};
-use crate::report::{FileKind, words};
+use crate::report::words;
 use crate::request::{ParameterSet, Request};
 use crate::source::{FileId, Files, Node};
 
@@ -63,7 +63,7 @@ pub fn read<'a>(request: &'a Request, inputs: &mut Inputs<'a, '_>) -> Result<(),
             add_listed(inputs, set, Set::named(name), None)?;
             continue;
         };
-        let chosen = choose_environments(&in_files[&file], set);
+        let chosen = choose_environments(in_files.get(&file).map(Vec::as_slice).unwrap_or_default(), set);
         for &(place, found) in &chosen {
             listed.insert((file, place));
             let mut found = found.clone();
@@ -157,7 +157,7 @@ fn read_values(inputs: &mut Inputs) -> Result<(), Refusal> {
     let declared = Declared::new(inputs);
     for file in candidates {
         inputs.budget.proceed()?;
-        if inputs.plan.kinds[file.id.index()] == FileKind::Other && declared.owns(&parameters::names(inputs, file)) {
+        if declared.owns(&parameters::names(inputs, file)) {
             for set in parameters::read_file(inputs, file)? {
                 add_found(inputs, set, file.id)?;
             }

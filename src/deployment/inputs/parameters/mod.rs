@@ -66,47 +66,49 @@ pub fn is_named_for_lines(path: &str) -> bool {
         || (classify::file_name(path).starts_with(".env.") && !is_sample)
 }
 
+fn is_toml(file: &SourceFile) -> bool {
+    classify::extension(file.path) == "toml"
+}
+
 fn has_lines(file: &SourceFile) -> bool {
     let is_json = file.text.trim_start().strip_prefix('[').unwrap_or(file.text).trim_start().starts_with(['{', '"']);
-    (is_named_for_lines(file.path) && !is_json) || pairs::starts_with_pair(file.text)
+    (is_named_for_lines(file.path) && !is_json) || (!is_toml(file) && pairs::starts_with_pair(file.text))
 }
 
 /// One set, or one for each environment of a samconfig. A file that cannot be read gives a partial set.
 pub fn read_file<'a>(inputs: &mut Inputs<'a, '_>, file: &SourceFile<'a>) -> Result<Vec<Set<'a>>, Refusal> {
     inputs.set_kind(file.id, FileKind::Parameters);
-    let is_toml = classify::extension(file.path) == "toml";
-    let parsed = if is_toml {
-        toml::parse(inputs.arena, file, inputs.budget).map(|root| Document { root, quirks: Vec::new() })
-    } else if has_lines(file) {
-        let mut reader = Reader::for_file(inputs, inputs.sink, file);
+    let mut reader = Reader::for_file(inputs, inputs.sink, file);
+    if has_lines(file) {
         reader.lines(file);
         return Ok(vec![reader.finish()]);
-    } else {
-        match inputs.parse(file.id).clone() {
-            Ok(document) => Ok(document),
-            Err(ParseError::Refused(refusal)) => return Err(refusal),
-            Err(ParseError::Syntax(error)) => {
-                let syntax = if error.syntax == Syntax::Json { "JSON" } else { "YAML" };
-                Err(Unreadable { span: error.span, syntax, cause: error.message, help: error.help })
-            }
-        }
-    };
-    let mut reader = Reader::for_file(inputs, inputs.sink, file);
-    let document = match parsed {
-        Ok(document) => document,
-        Err(unreadable) => {
-            reader.unreadable(unreadable);
-            return Ok(vec![reader.finish()]);
-        }
-    };
-    if is_toml || samconfig::is_samconfig(&document.root) {
-        return samconfig::read(inputs, file, &document.root);
     }
-    reader.any_shape(&document.root);
-    reader.quirks(&document.quirks);
-    let set = reader.finish();
-    inputs.plan.roots.push(document.root);
-    Ok(vec![set])
+    match parse(inputs, file)? {
+        Ok(document) if is_toml(file) || samconfig::is_samconfig(&document.root) => {
+            return samconfig::read(inputs, file, &document.root);
+        }
+        Ok(document) => {
+            reader.any_shape(&document.root);
+            reader.quirks(&document.quirks);
+            inputs.plan.roots.push(document.root);
+        }
+        Err(unreadable) => reader.unreadable(unreadable),
+    }
+    Ok(vec![reader.finish()])
+}
+
+fn parse<'a>(inputs: &mut Inputs<'a, '_>, file: &SourceFile<'a>) -> Result<Result<Document<'a>, Unreadable>, Refusal> {
+    if is_toml(file) {
+        return Ok(toml::parse(inputs.arena, file, inputs.budget).map(|root| Document { root, quirks: Vec::new() }));
+    }
+    match inputs.parse(file.id).clone() {
+        Ok(document) => Ok(Ok(document)),
+        Err(ParseError::Refused(refusal)) => Err(refusal),
+        Err(ParseError::Syntax(error)) => {
+            let syntax = if error.syntax == Syntax::Json { "JSON" } else { "YAML" };
+            Ok(Err(Unreadable { span: error.span, syntax, cause: error.message, help: error.help }))
+        }
+    }
 }
 
 /// Why a file does not parse.

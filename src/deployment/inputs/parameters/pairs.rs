@@ -142,7 +142,7 @@ impl<'a> Reader<'a, '_> {
                 self.give(name, locate(range_in(whole, name)), self.unquote(value), locate(range_in(whole, value)))
             }
             None => {
-                drop(self.lost(locate(range_in(whole, word)), NO_PAIR).help("Put a value that has spaces in quotes."))
+                self.lost(locate(range_in(whole, word)), NO_PAIR).help("Put a value that has spaces in quotes.");
             }
         }
     }

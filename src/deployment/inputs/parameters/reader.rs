@@ -55,6 +55,10 @@ rule!(GIVEN_TWICE {
     ",
 });
 
+/// Ten times what a template may declare.
+const MOST_VALUES: usize = 2_000;
+const MOST_FAULTS: usize = 100;
+
 /// Hides a line on which it cannot be told what is a value.
 pub fn mask_line(files: &Files, sink: &Sink, span: Span) {
     sink.secret(Some(Span::new(span.file, files.get(span.file).line_around(span.range().start))), "");
@@ -68,6 +72,7 @@ pub struct Reader<'a, 'r> {
     /// False for values in the request itself, whose spans mean nothing.
     pub has_lines: bool,
     faults: Vec<Diagnostic>,
+    is_full: bool,
 }
 
 impl<'a, 'r> Reader<'a, 'r> {
@@ -77,12 +82,18 @@ impl<'a, 'r> Reader<'a, 'r> {
 
     pub fn inline(inputs: &Inputs<'a, 'r>, sink: &'r Sink) -> Self {
         let Inputs { arena, files, .. } = *inputs;
-        Self { arena, files, sink, set: Set::default(), has_lines: false, faults: Vec::new() }
+        Self { arena, files, sink, set: Set::default(), has_lines: false, faults: Vec::new(), is_full: false }
     }
 
     pub fn give(&mut self, name: &'a str, name_span: Span, value: ArgumentValue<'a>, span: Span) {
         let place = |span| Some(span).filter(|_| self.has_lines);
-        self.set.call.arguments.push(Argument { name, name_span: place(name_span), value, span: place(span) });
+        let argument = Argument { name, name_span: place(name_span), value, span: place(span) };
+        if self.set.call.arguments.len() < MOST_VALUES {
+            self.set.call.arguments.push(argument);
+        } else if !std::mem::replace(&mut self.is_full, true) {
+            mask_line(self.files, self.sink, name_span);
+            self.lost(name_span, format!("there are more than {MOST_VALUES} values, and a stack takes at most 200"));
+        }
     }
 
     /// A bare `yes` or `0x10` is passed as it is written, unlike in a template.
@@ -108,7 +119,13 @@ impl<'a, 'r> Reader<'a, 'r> {
     }
 
     pub fn fault(&mut self, span: Span, message: impl Into<String>) -> &mut Diagnostic {
-        self.faults.push_mut(Diagnostic::new(&MALFORMED, span, message))
+        self.keep(Diagnostic::new(&MALFORMED, span, message))
+    }
+
+    /// Past the bound, each fault takes the place of the last.
+    fn keep(&mut self, fault: Diagnostic) -> &mut Diagnostic {
+        self.faults.truncate(MOST_FAULTS - 1);
+        self.faults.push_mut(fault)
     }
 
     /// Reports something that could not be read. It may have been any parameter's value.
@@ -158,7 +175,7 @@ impl<'a, 'r> Reader<'a, 'r> {
 
     fn given_twice(&mut self, name: &str, earlier: Span, later: Span) {
         let message = format!("{} is given twice; this value is the one that was checked", words::quote(name));
-        self.faults.push_mut(Diagnostic::new(&GIVEN_TWICE, later, message)).related(earlier, "first given here");
+        self.keep(Diagnostic::new(&GIVEN_TWICE, later, message)).related(earlier, "first given here");
     }
 
     /// Lets later values override earlier ones without remark.

@@ -3,9 +3,11 @@
 use super::reader::Reader;
 use super::{Inputs, Set};
 use crate::budget::Refusal;
+use crate::deployment::inputs::classify::Role;
 use crate::deployment::inputs::sets;
 use crate::deployment::plan::ArgumentValue;
-use crate::source::{Entry, Kind, Node, SourceFile, Span};
+use crate::report::FileKind;
+use crate::source::{Entry, FileId, Kind, Node, SourceFile};
 
 /// Where `sam deploy` looks when it is told of no template.
 const DEFAULT_TEMPLATES: [&str; 3] = ["template.yaml", "template.yml", "template.json"];
@@ -19,17 +21,27 @@ fn settings<'a>(environment: &Node<'a>) -> impl Iterator<Item = &'a Node<'a>> + 
     ["deploy", "global"].map(|command| environment.dig(&[command, "parameters"])).into_iter().flatten()
 }
 
-pub fn read<'a>(inputs: &Inputs<'a, '_>, file: &SourceFile<'a>, root: &Node<'a>) -> Result<Vec<Set<'a>>, Refusal> {
+pub fn read<'a>(inputs: &mut Inputs<'a, '_>, file: &SourceFile<'a>, root: &Node<'a>) -> Result<Vec<Set<'a>>, Refusal> {
     let environments: Vec<_> = root.entries().iter().filter(|entry| settings(&entry.value).next().is_some()).collect();
     sets::check_count(environments.len(), inputs.budget)?;
-    Ok(environments.into_iter().map(|environment| read_environment(inputs, file, environment)).collect())
+    if environments.is_empty() {
+        // A set that lists the file must still be a deployment.
+        let mut set = Set::named(file.path.to_owned());
+        set.call.is_partial = true;
+        return Ok(vec![set]);
+    }
+    environments.into_iter().map(|environment| read_environment(inputs, file, environment)).collect()
 }
 
-fn read_environment<'a>(inputs: &Inputs<'a, '_>, file: &SourceFile<'a>, environment: &Entry<'a>) -> Set<'a> {
+fn read_environment<'a>(
+    inputs: &mut Inputs<'a, '_>,
+    file: &SourceFile<'a>,
+    environment: &Entry<'a>,
+) -> Result<Set<'a>, Refusal> {
     let setting = |key| settings(&environment.value).find_map(|table| table.get(key));
     let mut reader = Reader::for_file(inputs, inputs.sink, file);
     if let Some(overrides) = setting("parameter_overrides") {
-        reader.overrides(overrides);
+        Overrides { inputs, reader: &mut reader, included: Vec::new() }.read(overrides)?;
     }
     reader.settle();
     let mut set = reader.finish();
@@ -52,7 +64,7 @@ fn read_environment<'a>(inputs: &Inputs<'a, '_>, file: &SourceFile<'a>, environm
         let names = names.one_or_many().iter().filter_map(Node::text).flat_map(|names| names.split([' ', ',']));
         names.map(|name| name.trim_matches('"')).filter(|name| !name.is_empty()).collect()
     });
-    set
+    Ok(set)
 }
 
 /// What `sam build` or `sam package` would write, and so stands for their input.
@@ -62,30 +74,57 @@ fn is_build_output(inputs: &Inputs, file: &SourceFile, path: &Node) -> bool {
     })
 }
 
-impl<'a> Reader<'a, '_> {
-    fn overrides(&mut self, overrides: &Node<'a>) {
+/// One environment's `parameter_overrides`, with the files that it includes.
+struct Overrides<'o, 'a, 'r> {
+    inputs: &'o mut Inputs<'a, 'r>,
+    reader: &'o mut Reader<'a, 'r>,
+    included: Vec<FileId>,
+}
+
+impl<'a> Overrides<'_, 'a, '_> {
+    const MOST_INCLUDED: usize = 16;
+
+    fn read(&mut self, overrides: &Node<'a>) -> Result<(), Refusal> {
         match overrides.kind {
-            Kind::Scalar(scalar) if scalar.text.starts_with("file://") => self.left_in_file(overrides.span),
-            Kind::Scalar(_) => self.pair_or_words(overrides),
-            Kind::List(items) => items.iter().for_each(|item| self.overrides(item)),
-            Kind::Map(_) if overrides.get("ParameterKey").is_some() => self.entry(overrides),
-            Kind::Map(entries) => entries.iter().for_each(|entry| self.override_one(entry)),
+            Kind::Scalar(scalar) if scalar.text.starts_with("file://") => self.include(overrides)?,
+            Kind::Scalar(_) => self.reader.pair_or_words(overrides),
+            Kind::List(items) => items.iter().try_for_each(|item| self.read(item))?,
+            Kind::Map(_) if overrides.get("ParameterKey").is_some() => self.reader.entry(overrides),
+            Kind::Map(entries) => entries.iter().try_for_each(|entry| self.entry(entry))?,
             Kind::Null | Kind::Opaque => {}
         }
+        Ok(())
     }
 
-    fn override_one(&mut self, entry: &Entry<'a>) {
+    fn entry(&mut self, entry: &Entry<'a>) -> Result<(), Refusal> {
         if entry.key == "$include" {
-            return self.left_in_file(entry.key_span);
+            return entry.value.one_or_many().iter().try_for_each(|path| self.include(path));
         }
-        let value = match self.value(&entry.value) {
+        let value = match self.reader.value(&entry.value) {
             ArgumentValue::NotText { joined: Some(text) } => ArgumentValue::Text(text),
             value => value,
         };
-        self.give(entry.key, entry.key_span, value, entry.value.span);
+        self.reader.give(entry.key, entry.key_span, value, entry.value.span);
+        Ok(())
     }
 
-    fn left_in_file(&mut self, span: Span) {
-        self.sink.unchecked(span, "the values in this file were not checked as part of the environment");
+    fn include(&mut self, path: &Node<'a>) -> Result<(), Refusal> {
+        self.inputs.budget.proceed()?;
+        let file = self.inputs.find_from(path.span.file, path.text().unwrap_or_default().trim_start_matches("file://"));
+        let file = file.filter(|file| !self.included.contains(file) && self.included.len() < Self::MOST_INCLUDED);
+        let Some(file) = file.filter(|&file| self.inputs.role(file) != Role::Template) else {
+            self.inputs
+                .sink
+                .unchecked(path.span, "this file could not be included, so the values before it are unknown");
+            self.reader.set.call.arguments.iter_mut().for_each(|earlier| earlier.value = ArgumentValue::Unknown);
+            return Ok(());
+        };
+        self.included.push(file);
+        self.inputs.absorb(file, FileKind::Parameters);
+        match super::parse(self.inputs, self.inputs.files.get(file))? {
+            Ok(document) => self.read(&document.root)?,
+            Err(unreadable) => self.reader.unreadable(unreadable),
+        }
+        Ok(())
     }
 }

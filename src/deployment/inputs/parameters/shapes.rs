@@ -74,7 +74,7 @@ impl<'a> Reader<'a, '_> {
             match entry.key {
                 "template-file-path" if entry.value.text().is_some() => self.set.template = Some(entry.value),
                 "template-file-path" => {
-                    drop(self.fault(entry.key_span, "`template-file-path` must be the template's path"))
+                    self.fault(entry.key_span, "`template-file-path` must be the template's path");
                 }
                 "parameters" => self.values(&entry.value),
                 "tags" => {}

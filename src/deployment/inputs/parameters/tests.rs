@@ -128,6 +128,18 @@ fn each_environment_of_a_samconfig_is_one_call() {
 }
 
 #[test]
+fn a_samconfig_takes_in_the_files_that_it_includes() {
+    let request = request_of(&[
+        ("template.yaml", QUEUE),
+        ("samconfig.toml", "[a.deploy.parameters]\nparameter_overrides = ['file://values/a.yaml', 'Days=7']\n"),
+        ("values/a.yaml", "$include: shared.toml\nDays: 1\n"),
+        ("values/shared.toml", "Stage = 'dev'\n"),
+    ]);
+    let calls = with_plan(&request, |plan, _, _| plan.calls.iter().map(arguments).collect::<Vec<_>>());
+    assert_eq!(calls.unwrap(), ["Stage=dev|Days=7"]);
+}
+
+#[test]
 fn a_file_that_nothing_lists_is_a_guess_unless_it_names_its_template() {
     let request = request_of(&[
         ("infra/app.yaml", QUEUE),

@@ -59,8 +59,7 @@ pub fn read(inputs: &mut Inputs) -> Result<(), Refusal> {
     for file in evaluator.read_files.take() {
         // Terraform passes these values on itself, so they are no parameter set of their own.
         if matches!(inputs.role(file), Role::Parameters | Role::Values) {
-            inputs.roles[file.index()] = Role::Other;
-            inputs.set_kind(file, FileKind::Terraform);
+            inputs.absorb(file, FileKind::Terraform);
         }
     }
     inputs.budget.proceed()

@@ -97,7 +97,7 @@ pub fn folder_of(path: &str) -> String {
 }
 
 pub fn parse_all(evaluator: &Evaluator, sources: &[&SourceFile]) -> Result<Vec<(FileId, Body)>, Refusal> {
-    let Evaluator { files, sink, budget, .. } = *evaluator;
+    let Evaluator { sink, budget, .. } = *evaluator;
     let mut bodies = Vec::new();
     for file in sources {
         budget.proceed()?;
@@ -108,7 +108,7 @@ pub fn parse_all(evaluator: &Evaluator, sources: &[&SourceFile]) -> Result<Vec<(
                 "Terraform's JSON syntax and override files are not read; check a plan instead",
             );
         } else {
-            bodies.extend(hcl::parse(file, hcl_edit::parser::parse_body, files, sink).map(|body| (file.id, body)));
+            bodies.extend(hcl::parse(evaluator, file, hcl_edit::parser::parse_body).map(|body| (file.id, body)));
         }
     }
     Ok(bodies)

@@ -188,8 +188,7 @@ pub fn from_text<'a>(
     };
     let id = is_checkable.then(|| inputs.add_template(start.file, parsed, text.as_str().len())).transpose()?;
     if !matches!(inputs.role(start.file), Role::Terraform | Role::TerraformValues | Role::TerraformPlan) {
-        inputs.roles[start.file.index()] = Role::Other;
-        inputs.set_kind(start.file, FileKind::Template);
+        inputs.absorb(start.file, FileKind::Template);
     }
     templates.insert(key, id);
     Ok(id)

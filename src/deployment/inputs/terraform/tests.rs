@@ -53,6 +53,7 @@ fn expressions_come_to_what_terraform_makes_of_them() {
         (r#"format("%s-%03d-%v%%", "a", 7, true)"#, "a-007-true%"),
         (r#""${1.50}/${7 / 2}/${1 + 2 * 3}/${1 == "1"}""#, "1.5/3.5/7/false"),
         (r#"join("|", [title("ab cd-ef"), substr("hello", -3, -1), upper(trimspace(" x "))])"#, "Ab Cd-Ef|llo|X"),
+        ("{ for\r\n k in [1] : k => k == 1 &&\n true\n ? \"a\"\n : \"b\" }[1]", "a"),
         (r#"join(",", toset(["b", "a", "b"]))"#, "a,b"),
         (r#"join(",", [for i, s in compact(split(",", "a,,b")) : "${i}${s}" if s != "c"])"#, "0a,1b"),
         (r#"jsonencode({ for k, v in merge({ b = 1 }, { a = [null] }) : upper(k) => v })"#, r#"{"A":[null],"B":1}"#),

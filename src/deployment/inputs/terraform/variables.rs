@@ -69,7 +69,7 @@ fn read_values(evaluator: &Evaluator, file: &SourceFile) -> Option<FxHashMap<Str
                 .collect(),
         );
     }
-    let body = hcl::parse(file, hcl_edit::parser::parse_body, files, sink)?;
+    let body = hcl::parse(evaluator, file, hcl_edit::parser::parse_body)?;
     let nothing = Module::default();
     let instance = Instance::root(&nothing, Given::default());
     let scope = Scope::new(evaluator, &instance, file.id);

@@ -34,8 +34,7 @@ impl Scope<'_, '_> {
     pub fn fill_file(&self, file: FileId, vars: &Value, span: Span) -> Option<Value> {
         let evaluator = self.evaluator;
         let source = evaluator.files.get(file);
-        let parse =
-            || hcl::parse(source, hcl_edit::parser::parse_template, evaluator.files, evaluator.sink).map(Rc::new);
+        let parse = || hcl::parse(evaluator, source, hcl_edit::parser::parse_template).map(Rc::new);
         let template = evaluator.parsed_templates.borrow_mut().entry(file).or_insert_with(parse).clone()?;
         let mut scope = self.in_file(file);
         scope.vars = Some(vars);
