@@ -20,7 +20,8 @@ pub fn validate(request: &Request, pack: &Pack, budget: &Budget) -> Result<Repor
     let plan = deployment::discover(request, &files, &mut arenas, budget, &sink)?;
     deployment::judge(&plan, &files, budget, &sink)?;
 
-    let found = sink.take();
+    let mut found = sink.take();
+    plan.drop_unfit_patches(&mut found.diagnostics, &files);
     let assembler =
         Assembler { files: &files, roots: &plan.roots, secrets: Secrets::new(found.secret_spans, found.secret_texts) };
     let graded = pack.grade(found.diagnostics, &assembler, request.as_of);

@@ -13,6 +13,8 @@ pub struct Plan<'a> {
     pub calls: Vec<Call<'a>>,
     /// Templates by the last name of the URL under which the CDK uploads them: `<hash>.json`.
     pub assets: FxHashMap<&'a str, TemplateId>,
+    /// The heredocs and files that Terraform fills in to make templates.
+    pub filled: Vec<Span>,
     /// Every tree that was read, for the paths of findings.
     pub roots: Vec<Node<'a>>,
 }

@@ -88,6 +88,11 @@ impl TracedText {
         }
     }
 
+    /// Whether some line break in it is one in the file.
+    pub fn has_written_lines(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.is_verbatim && self.text[piece.range.clone()].contains('\n'))
+    }
+
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
         self.text.len() + size_of_val(&self.pieces[..])

@@ -6,6 +6,7 @@ mod eval;
 mod functions;
 mod hcl;
 mod module;
+mod patches;
 mod plan_file;
 mod references;
 mod stack;

@@ -190,6 +190,10 @@ pub fn from_text<'a>(
     if !matches!(inputs.role(start.file), Role::Terraform | Role::TerraformValues | Role::TerraformPlan) {
         inputs.absorb(start.file, FileKind::Template);
     }
+    // Encoded values and quoted strings have no line breaks of their own.
+    if let Some(written) = text.locate(0..text.as_str().len()).filter(|_| text.has_written_lines()) {
+        inputs.plan.filled.push(written);
+    }
     templates.insert(key, id);
     Ok(id)
 }
