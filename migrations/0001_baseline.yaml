@@ -28,3 +28,16 @@ add:
   - terraform-unescaped-variable
   - malformed-silencer
   - unused-silencer
+  - sam-unknown-property
+  - sam-missing-property
+  - sam-invalid-value
+  - sam-conflicting-properties
+  - sam-globals
+  - sam-ignored-setting
+  - sam-code-location
+  - sam-policy
+  - sam-event
+  - sam-api-definition
+  - sam-api-auth
+  - sam-connector
+  - sam-logical-id

@@ -11,7 +11,7 @@ mod secrets;
 pub mod words;
 
 pub use description::{Description, OutputDescription, ParameterDescription, ParameterGroup, TemplateDescription};
-pub use diagnostic::{Diagnostic, Found, Patch, REGIONS, Sink};
+pub use diagnostic::{Diagnostic, Filing, Found, Patch, REGIONS, Sink};
 pub use example::{Example, ExampleFile};
 pub use finding::{
     Edit, Excerpt, FileKind, FileRole, Finding, Fix, Location, PackId, Related, Report, Summary, SuppressedBy,

@@ -9,6 +9,7 @@ mod names;
 mod patch;
 mod rewrite;
 mod rotation;
+mod sam;
 mod section;
 mod substitute;
 
@@ -95,6 +96,9 @@ pub fn expand<'a>(root: Node<'a>, cx: &Context<'a, '_>) -> Result<Expansion<'a>,
         (expansion.uses(INCLUDE) || loops::may_be_in(text)) && loops::expand(&mut expansion, cx, &allowance)?;
     if has_loops || expansion.uses(LANGUAGE_EXTENSIONS) {
         names::resolve(&mut expansion, cx, &allowance)?;
+    }
+    if expansion.uses(SERVERLESS) {
+        sam::expand(&mut expansion, cx, &allowance)?;
     }
     rotation::check(&expansion, cx);
     Ok(expansion)

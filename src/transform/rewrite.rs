@@ -31,7 +31,7 @@ impl<'c> Allowance<'c> {
     pub fn check(&self) -> Result<(), Refusal> {
         let most = self.budget.limits.expanded_nodes;
         if self.spent.get() > most {
-            let detail = format!("`Fn::ForEach` and `AWS::Include` expand to more than {most} values");
+            let detail = format!("`Fn::ForEach`, `AWS::Include` and SAM expand to more than {most} values");
             return Err(Refusal::Limit { limit: "expanded_nodes", detail });
         }
         self.budget.proceed()

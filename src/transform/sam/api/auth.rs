@@ -1,0 +1,141 @@
+//! Authorizers, and the names by which APIs and events choose them.
+
+use super::authorizer_permission;
+use crate::report::Severity;
+use crate::report::words::quote;
+use crate::transform::sam::Sam;
+use crate::transform::sam::field::Field;
+use crate::transform::sam::function::PERMISSION;
+use crate::transform::sam::owner::{Kind, Owner};
+use crate::transform::sam::rules::API_AUTH;
+use crate::transform::sam::shape::Shape;
+
+impl<'a> Sam<'a, '_> {
+    /// Checks an API's `Auth`, and lets the API call its authorizers' functions.
+    pub(super) fn authorizers(&mut self, api: Owner<'a>) {
+        let auth = api.get("Auth");
+        for authorizer in auth.get("Authorizers").fields() {
+            let is_permitted = if api.kind == Kind::Api {
+                self.check_rest_authorizer(authorizer);
+                !authorizer.get("DisableFunctionDefaultPermissions").is_set()
+            } else {
+                self.check_http_authorizer(authorizer);
+                authorizer.get("EnableFunctionDefaultPermissions").is_set()
+            };
+            if let Some(function) = authorizer.get("FunctionArn").if_set().filter(|_| is_permitted) {
+                let id =
+                    api.at.join(&[api.stem, self.id_part(authorizer.key, authorizer.at.span), "AuthorizerPermission"]);
+                self.add(api, id, PERMISSION, authorizer_permission(api, function));
+            }
+        }
+        let default = auth.get("DefaultAuthorizer");
+        if api.kind == Kind::HttpApi && default.is_set() && !default.is_no_value() {
+            self.expect(default, default.text().is_some(), "the name of an authorizer");
+        }
+        // A REST API without any authorizer is left open, whatever its default.
+        if default.is_set() && (api.kind == Kind::HttpApi || auth.get("Authorizers").is_set()) {
+            self.check_authorizer_name(default, api);
+        }
+    }
+
+    fn check_rest_authorizer(&self, authorizer: Field<'a>) {
+        let identity = authorizer.get("Identity");
+        if !authorizer.get("FunctionPayloadType").is("REQUEST") || identity.is_unknown {
+            return;
+        }
+        let identity = if identity.is_function() { identity } else { self.shaped(identity, "RequestIdentity") };
+        let has_no_source =
+            ["Headers", "QueryStrings", "StageVariables", "Context"].iter().all(|key| identity.get(key).is_missing());
+        let lifetime = identity.get("ReauthorizeEvery");
+        if has_no_source && !lifetime.is("0") && !lifetime.is_function() {
+            let text =
+                format!("the `REQUEST` authorizer {} has no identity to cache its answers by", authorizer.name());
+            self.refuse(&API_AUTH, identity.at.span, text)
+                .help("Give `Identity` some `Headers`, `QueryStrings`, `StageVariables` or `Context`, or `ReauthorizeEvery: 0`.");
+        }
+    }
+
+    fn check_http_authorizer(&self, authorizer: Field<'a>) {
+        if let Some(url) = authorizer.get("OpenIdConnectUrl").if_set() {
+            self.refuse(&API_AUTH, url.at.span, "SAM no longer takes `OpenIdConnectUrl`")
+                .help("Use `JwtConfiguration`.");
+            return;
+        }
+        let jwt = authorizer.get("JwtConfiguration");
+        let (kind, foreign, required): (_, _, &[_]) = match jwt.is_set() {
+            _ if jwt.is_unknown => return,
+            true => ("JWT", "LambdaAuthorizer", &["IdentitySource"]),
+            false => ("Lambda", "JwtAuthorizer", &["FunctionArn", "AuthorizerPayloadFormatVersion"]),
+        };
+        if let Some(stray) =
+            authorizer.fields().find(|it| Shape::named(foreign).property(it.key).is_some() && !it.is_unknown)
+        {
+            let text = format!("{} is a {kind} authorizer, which takes no {}", authorizer.name(), stray.name());
+            self.refuse(&API_AUTH, stray.at.span, text)
+                .help("An authorizer is for JWTs if it has `JwtConfiguration`, and else calls a function.");
+        } else {
+            required.iter().for_each(|key| self.require(authorizer.get(key), authorizer));
+        }
+    }
+
+    fn check_authorizer_name(&self, field: Field<'a>, api: Owner<'a>) {
+        let Some(name) = self.resolve(field) else { return };
+        let (auth, authorizers) = (api.get("Auth"), api.get("Auth").get("Authorizers"));
+        let iam = auth.get("EnableIamAuthorizer");
+        let has_iam = api.kind == Kind::Api || iam.is_true() || self.is_undecided(iam);
+        if authorizers.get(name.text).node.is_some() || authorizers.is_open() || (name.text == "AWS_IAM" && has_iam) {
+            return;
+        }
+        let help = if name.text == "AWS_IAM" {
+            "Set `EnableIamAuthorizer: true` under its `Auth`."
+        } else {
+            "Define it under `Auth.Authorizers`."
+        };
+        self.refuse(&API_AUTH, field.span(), format!("{} has no authorizer {}", quote(api.id), quote(name.text)))
+            .help(help)
+            .suggest_name(self.cx.files, name.text, authorizers.fields().map(|authorizer| authorizer.key))
+            .at_most(if name.is_certain { Severity::Error } else { Severity::Warning });
+    }
+
+    fn check_route_authorizer(&self, auth: Field<'a>, api: Owner<'a>) {
+        let (name, scopes) = (auth.get("Authorizer"), auth.get("AuthorizationScopes"));
+        if name.is("NONE") {
+            if api.get("Auth").get("DefaultAuthorizer").is_missing() {
+                let text =
+                    format!("`NONE` turns off a default authorizer, but {} has no `DefaultAuthorizer`", quote(api.id));
+                self.refuse(&API_AUTH, name.span(), text).help("Remove `Authorizer`: the route is open without it.");
+            }
+        } else if name.is_set() && self.expect(name, name.text().is_some(), "the name of an authorizer") {
+            self.check_authorizer_name(name, api);
+        }
+        if scopes.is_set() {
+            self.expect(scopes, scopes.is_list(), "a list");
+        }
+    }
+
+    pub(in crate::transform::sam) fn check_rest_route_auth(&self, auth: Field<'a>, api: Owner<'a>) {
+        self.check_route_authorizer(auth, api);
+        let (scopes, key, policy) =
+            (auth.get("AuthorizationScopes"), auth.get("ApiKeyRequired"), auth.get("ResourcePolicy"));
+        if scopes.is_list() && scopes.is_set() && auth.get("Authorizer").is_missing() {
+            self.refuse(&API_AUTH, scopes.at.span, "`AuthorizationScopes` needs an `Authorizer` beside it")
+                .help("Name the authorizer, even if it is the API's default.");
+        }
+        if key.node.is_some() && key.is_missing() && api.get("Auth").get("ApiKeyRequired").is_missing() {
+            let text = format!("`ApiKeyRequired: false` turns off a default, but {} requires no key", quote(api.id));
+            self.refuse(&API_AUTH, key.span(), text).help("Remove it.");
+        }
+        if policy.is_set() && !policy.is_function() {
+            self.shaped(policy, "ResourcePolicy");
+        }
+    }
+
+    pub(in crate::transform::sam) fn check_http_route_auth(&self, auth: Field<'a>, api: Owner<'a>) {
+        self.check_route_authorizer(auth, api);
+        if auth.is_set() && auth.get("Authorizer").is_missing() && api.get("Auth").get("DefaultAuthorizer").is_missing()
+        {
+            let text = format!("`Auth` names no `Authorizer`, and {} has no `DefaultAuthorizer`", quote(api.id));
+            self.refuse(&API_AUTH, auth.at.span, text).help("Name an authorizer, or remove `Auth`.");
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Events that Lambda polls for: queues, streams, brokers and clusters.
+
+use super::Event;
+use crate::source::Node;
+use crate::transform::sam::Sam;
+use crate::transform::sam::build::{Draft, map};
+use crate::transform::sam::field::Field;
+use crate::transform::sam::role::grant;
+use crate::transform::sam::rules::EVENT;
+
+fn type_of(access: Field<'_>) -> &str {
+    access.get("Type").text().unwrap_or_default()
+}
+
+fn is_login(access: &Field) -> bool {
+    type_of(*access).ends_with("_AUTH")
+}
+
+impl<'a> Sam<'a, '_> {
+    /// Makes the mapping, and gives the policy that the function's role needs for it.
+    pub(super) fn poller(&mut self, event: Event<'a>, source: Field<'a>) -> Option<Node<'a>> {
+        let at = event.at;
+        let failure = event.get("DestinationConfig").get("OnFailure");
+        let destination = failure.if_set().map(|failure| match failure.is_open() {
+            true => map! {failure.at; "OnFailure": failure.holding(failure.at.opaque())},
+            false => map! {failure.at; "OnFailure": map! {failure.at; "Destination": failure.get("Destination")}},
+        });
+        let servers = event.get("KafkaBootstrapServers").if_set();
+        let mut mapping = map! {at;
+            "FunctionName": event.target.name(at),
+            "EventSourceArn": if event.properties.is_unknown { source.or(at.opaque()) } else { source },
+            "DestinationConfig": destination,
+            "SelfManagedEventSource": servers.map(|it| map! {it.at; "Endpoints": map! {it.at; "KafkaBootstrapServers": it}}),
+            "DocumentDBEventSourceConfig": (event.ty == "DocumentDB").then(|| at.map().pass(event.properties, "DocumentDbSettings")),
+        }
+        .pass(event.properties, "MappingSettings");
+        self.kafka_settings(event, &mut mapping);
+        let mut granted = self.secrets(event, source);
+        granted.extend(Some(failure.get("Destination")).filter(|_| matches!(type_of(failure), "SQS" | "SNS" | "S3")));
+        self.add(event.owner(), event.id, "AWS::Lambda::EventSourceMapping", mapping);
+        (!granted.is_empty()).then(|| grant(at, granted))
+    }
+
+    fn kafka_settings(&self, event: Event<'a>, mapping: &mut Draft<'a>) {
+        let group = event.get("ConsumerGroupId");
+        let settings = map! {group.at; "ConsumerGroupId": group.if_set(), "SchemaRegistryConfig": event.get("SchemaRegistryConfig").if_set()};
+        match event.ty {
+            "MSK" => mapping.set("AmazonManagedKafkaEventSourceConfig", settings.if_filled()),
+            "SelfManagedKafka" => mapping.set("SelfManagedKafkaEventSourceConfig", settings.if_filled()),
+            ty if self.is_surely_set(group) => {
+                self.refuse(&EVENT, group.at.span, format!("`ConsumerGroupId` is for Kafka, not for `{ty}`"))
+                    .help("Remove it.");
+            }
+            _ => {}
+        }
+    }
+
+    /// Checks how Lambda logs in to the source, and gives what the role must be let to read for that.
+    fn secrets(&self, event: Event<'a>, source: Field<'a>) -> Vec<Field<'a>> {
+        let access = event.get("SourceAccessConfigurations");
+        let uris = |wanted: &dyn Fn(&Field) -> bool| {
+            access.items().filter(|it| wanted(it)).map(|it| it.get("URI")).collect::<Vec<_>>()
+        };
+        let mut secrets = match event.ty {
+            "MQ" | "DocumentDB" => {
+                self.check_logins(access, true);
+                [uris(&is_login), vec![source]].concat()
+            }
+            "SelfManagedKafka" => {
+                self.check_logins(access, false);
+                self.check_kafka(event, access);
+                uris(&|it| is_login(it) || type_of(*it) == "SERVER_ROOT_CA_CERTIFICATE")
+            }
+            "MSK" => uris(&|it| type_of(*it) == "CLIENT_CERTIFICATE_TLS_AUTH"),
+            _ => return Vec::new(),
+        };
+        secrets.extend(event.get("SchemaRegistryConfig").get("AccessConfigs").items().map(|it| it.get("URI")));
+        secrets
+    }
+
+    fn check_logins(&self, access: Field<'a>, is_required: bool) {
+        let logins: Vec<_> = access.items().filter(is_login).collect();
+        let is_known = access.is_list() && access.items().all(|item| !type_of(item).is_empty());
+        match logins[..] {
+            [] if is_required && is_known => {
+                self.refuse(&EVENT, access.at.span, "`SourceAccessConfigurations` has no item of type `BASIC_AUTH`")
+                    .help("Add one, whose `URI` is the ARN of the secret that holds the login.");
+            }
+            [login] if is_required => self.require(login.get("URI"), login),
+            [first, second, ..] => {
+                self.refuse(&EVENT, second.span(), "`SourceAccessConfigurations` has a second way to log in")
+                    .help("Keep one.")
+                    .related(first.span(), "the first");
+            }
+            _ => {}
+        }
+    }
+
+    fn check_kafka(&self, event: Event<'a>, access: Field<'a>) {
+        let topics = event.get("Topics");
+        if topics.is_list() && topics.items().count() != 1 {
+            self.refuse_value(topics, true, "must hold exactly one topic").help("Write one event for each topic.");
+        }
+        for list in
+            [access, event.get("KafkaBootstrapServers")].into_iter().filter(|list| list.is_list() && list.is_empty())
+        {
+            self.refuse_value(list, true, "must not be empty");
+        }
+        for item in access.items().filter(|item| !matches!(type_of(*item), "" | "IAM_AUTH" | "IAM_OAUTHBEARER_AUTH")) {
+            self.require(item.get("URI"), item);
+        }
+        let has = |ty| access.items().any(|item| type_of(item) == ty);
+        if has("VPC_SUBNET") != has("VPC_SECURITY_GROUP") && !has("") {
+            self.refuse(
+                &EVENT,
+                access.at.span,
+                "`SourceAccessConfigurations` needs both `VPC_SUBNET` and `VPC_SECURITY_GROUP`, or neither",
+            );
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! `AWS::Serverless::Function`.
+
+mod destinations;
+mod rollout;
+
+pub use rollout::Rollout;
+
+use super::Sam;
+use super::build::{Draft, HASH_LENGTH, map, tag_list};
+use super::events::Target;
+use super::field::Field;
+use super::owner::Owner;
+use super::role::{ROLE, grant};
+use super::rules::{CONFLICT, LOCATION, LOGICAL_ID};
+use crate::report::Severity;
+use crate::report::words::quote;
+use crate::source::Node;
+
+pub const PERMISSION: &str = "AWS::Lambda::Permission";
+const RESERVED_TAGS: [&str; 3] = ["lambda:createdBy", "serverlessrepo:applicationId", "serverlessrepo:semanticVersion"];
+
+impl<'a> Sam<'a, '_> {
+    pub(super) fn function(&mut self, owner: Owner<'a>) {
+        let mut properties = self.function_properties(owner);
+        let alias = self.publish_alias(owner);
+        let target = Target::function(owner, alias);
+        self.function_url(target);
+        self.plan_rollout(owner, alias);
+        let dead_letters = owner.get("DeadLetterQueue").if_set();
+        let mut grants: Vec<_> = dead_letters.iter().map(|queue| grant(queue.at, [queue.get("TargetArn")])).collect();
+        grants.extend(self.destinations(owner, alias));
+        grants.extend(self.events(target));
+        let role = self.execution_role(owner, "lambda.amazonaws.com", grants);
+        properties.set("Role", self.function_role(owner, role));
+        self.add_main(owner, properties);
+    }
+
+    fn function_properties(&self, owner: Owner<'a>) -> Draft<'a> {
+        let tracing = owner.get("Tracing").if_set().filter(|mode| !mode.is("Disabled"));
+        // SAM leaves the mode out where a parameter says `Disabled`, which Lambda would refuse.
+        let mode =
+            |mode: Field<'a>| if mode.referenced().is_some() { mode.holding(mode.at.built_from([mode])) } else { mode };
+        let dead_letters = owner.get("DeadLetterQueue").if_set();
+        let capacity = owner.get("CapacityProviderConfig").if_set();
+        let mut properties = map! {owner.properties.at;
+            "Tags": self.lambda_tags(owner),
+            "TracingConfig": tracing.map(|tracing| map! {tracing.at; "Mode": mode(tracing)}),
+            "DeadLetterConfig": dead_letters.map(|queue| map! {queue.at; "TargetArn": queue.get("TargetArn").or(queue.at.opaque())}),
+            "CapacityProviderConfig": capacity.map(|it| map! {it.at;
+                "LambdaManagedInstancesCapacityProviderConfig": it.at.map().pass(it, "CapacityProviderConfig"),
+            }),
+        }
+        .pass(owner.properties, "FunctionSettings");
+        let package = owner.get("PackageType");
+        let code = match package.text() {
+            Some("Image") => self.image_code(owner, &mut properties).done(),
+            None if package.is_set() => owner.at.opaque(),
+            _ => self
+                .zip_code(owner, &mut properties)
+                .with("SourceKMSKeyArn", owner.get("SourceKMSKeyArn").if_set())
+                .done(),
+        };
+        properties.with("Code", code)
+    }
+
+    pub(super) fn lambda_tags(&self, owner: Owner<'a>) -> Option<Field<'a>> {
+        for tag in owner.get("Tags").fields().filter(|tag| RESERVED_TAGS.contains(&tag.key)) {
+            self.refuse(&CONFLICT, tag.at.span, format!("SAM keeps the tag {} for itself", tag.name()))
+                .help("Rename the tag.");
+        }
+        tag_list(owner.get("Tags"))
+    }
+
+    fn zip_code(&self, owner: Owner<'a>, properties: &mut Draft<'a>) -> Draft<'a> {
+        let (inline, uri, image) = (owner.get("InlineCode"), owner.get("CodeUri"), owner.get("ImageUri"));
+        let lacking: Vec<_> =
+            ["Runtime", "Handler"].map(|key| owner.get(key)).into_iter().filter(|it| !it.is_set()).collect();
+        lacking.iter().for_each(|field| properties.set(field.key, field.at.opaque()));
+        let image_setting = [owner.get("ImageConfig"), image].into_iter().find(|field| self.is_surely_set(*field));
+        if let Some(setting) =
+            image_setting.filter(|it| !owner.properties.is_open() && (it.key != image.key || !lacking.is_empty()))
+        {
+            let text = format!("{} is for container images, but the function is a zip archive", setting.name());
+            self.refuse(&CONFLICT, setting.at.span, text).help("Add `PackageType: Image`, or remove it.");
+            properties.entries.retain(|entry| entry.key != setting.key);
+        } else if let Some(&first) = lacking.first() {
+            self.require(first, owner.properties);
+        } else if inline.node.is_none() && uri.node.is_none() && !uri.is_unknown {
+            self.refuse(&LOCATION, uri.at.span, "there is neither `CodeUri` nor `InlineCode`")
+                .help("Only packaging makes up for that, by uploading the template's whole folder. Set `CodeUri`.")
+                .at_most(Severity::Warning);
+        }
+        if inline.node.is_some() {
+            map! {inline.at; "ZipFile": inline}
+        } else {
+            self.archive(uri)
+        }
+    }
+
+    fn image_code(&self, owner: Owner<'a>, properties: &mut Draft<'a>) -> Draft<'a> {
+        let zip_settings = ["Runtime", "Handler", "Layers"];
+        if let Some(setting) = zip_settings.map(|key| owner.get(key)).into_iter().find(|it| self.is_surely_set(*it)) {
+            self.refuse(&CONFLICT, setting.at.span, format!("a container image cannot have {}", setting.name()))
+                .help("Remove `Runtime`, `Handler` and `Layers`. `IgnoreGlobals` keeps out those of `Globals`.")
+                .related(owner.get("PackageType").span(), "the function is an image");
+        }
+        properties.entries.retain(|entry| !zip_settings.contains(&entry.key));
+        let (uri, metadata) = (owner.get("ImageUri"), owner.resource.get("Metadata"));
+        let is_built = ["Dockerfile", "DockerContext"].iter().any(|key| !metadata.get(key).is_missing());
+        if !is_built {
+            self.require(uri, owner.properties);
+        }
+        // Packaging pushes a local image and writes its address here.
+        let is_final = !is_built && (uri.is_function() || uri.text().is_some_and(|text| text.contains(".dkr.")));
+        map! {uri.at; "ImageUri": if is_final { uri } else { uri.holding(uri.at.built_from([uri])) }}
+    }
+
+    /// SAM generates the role where `Role` is absent, or is absent on one side of an `Fn::If`.
+    fn function_role(&mut self, owner: Owner<'a>, role: Draft<'a>) -> Field<'a> {
+        let (given, id) = (owner.get("Role"), owner.id_with("Role"));
+        let arn = owner.at.attribute(id, "Arn");
+        let (condition, value) = match self.fall_back(given, arn) {
+            Some(fallback) => fallback,
+            None => return given,
+        };
+        self.add_with(owner.inherited(owner.at).with("Condition", condition), id, ROLE, role);
+        given.holding(value)
+    }
+
+    /// Where `given` may be absent: the condition under which it is, and the value with `default` filled in.
+    fn fall_back(&mut self, given: Field<'a>, default: Node<'a>) -> Option<(Option<Node<'a>>, Node<'a>)> {
+        let Some((condition, then, otherwise)) = given.as_if() else {
+            return given.node.is_none().then_some((None, default));
+        };
+        let at = given.at.on(given.span());
+        let known = condition.text().filter(|name| self.has_condition(name));
+        match (then.is_no_value(), otherwise.is_no_value()) {
+            (false, false) => None,
+            (true, true) => Some((None, default)),
+            (true, false) => Some((known.map(|_| condition), at.choice(condition, default, otherwise.node?))),
+            (false, true) => {
+                let negation =
+                    known.map(|name| self.add_condition(at, at.join(&["NOT", name]), "Fn::Not", &[condition]));
+                Some((negation, at.choice(condition, then.node?, default)))
+            }
+        }
+    }
+
+    /// Makes the version and the alias, and gives the alias's id.
+    fn publish_alias(&mut self, owner: Owner<'a>) -> Option<&'a str> {
+        let name = owner.get("AutoPublishAlias").if_set()?;
+        let (at, id) = (name.at, self.alias_id(owner, name));
+        let prefix = owner.id_with("Version");
+        let hash = owner.get("AutoPublishCodeSha256").if_set();
+        let version = match hash.and_then(|hash| self.resolve(hash)).filter(|hash| !hash.text.is_empty()) {
+            Some(hash) => at.join(&[
+                prefix,
+                &hash.text.chars().filter(char::is_ascii_alphanumeric).take(HASH_LENGTH).collect::<String>(),
+            ]),
+            None => self.hashed_id(prefix, owner.id),
+        };
+        if let Some(hash) = hash
+            .filter(|hash| hash.text().is_some_and(|text| !text.chars().take(HASH_LENGTH).all(char::is_alphanumeric)))
+        {
+            self.refuse(
+                &LOGICAL_ID,
+                hash.span(),
+                "`AutoPublishCodeSha256` goes into a logical id, so it must start with letters and digits",
+            )
+            .help("Give the hash in hexadecimal.");
+        }
+        self.add(
+            owner,
+            version,
+            "AWS::Lambda::Version",
+            map! {at;
+                "FunctionName": at.reference(owner.id),
+                "Description": owner.get("VersionDescription"),
+            },
+        );
+        self.add(
+            owner,
+            id,
+            "AWS::Lambda::Alias",
+            map! {at;
+                "Name": name.holding(at.built_from([name])),
+                "FunctionName": at.reference(owner.id),
+                "FunctionVersion": at.attribute(version, "Version"),
+                "ProvisionedConcurrencyConfig": owner.get("ProvisionedConcurrencyConfig").if_set(),
+            },
+        );
+        Some(id)
+    }
+
+    fn alias_id(&mut self, owner: Owner<'a>, name: Field<'a>) -> &'a str {
+        let resolved = self.resolve(name);
+        let text = resolved.map_or("", |resolved| resolved.text);
+        let is_valid = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+            && !text.bytes().all(|byte| byte.is_ascii_digit());
+        if let Some(resolved) = resolved.filter(|_| !is_valid) {
+            self.refuse_value(name, resolved.is_certain, &format!("is {}, which is no name for an alias", quote(text)))
+                .help("Use letters, digits, hyphens and underscores, and not digits alone.");
+        }
+        let suffix = self.alphanumeric(owner.at.join(&[&text.replace('-', "D").replace('_', "U")]));
+        let id = owner.at.join(&[owner.stem, "Alias", suffix]);
+        if !resolved.is_some_and(|resolved| resolved.is_certain) {
+            self.output.names.open_aliases.insert(owner.stem, id);
+        }
+        id
+    }
+
+    fn function_url(&mut self, target: Target<'a>) {
+        let owner = target.owner;
+        let Some(config) = owner.get("FunctionUrlConfig").if_set() else { return };
+        let at = config.at;
+        let url = map! {at; "TargetFunctionArn": target.name(at)}.pass(config, "FunctionUrl");
+        self.add(owner, owner.id_with("Url"), "AWS::Lambda::Url", url);
+        if config.get("AuthType").is("NONE") {
+            let public = |action| map! {at; "Action": action, "FunctionName": target.name(at), "Principal": "*"};
+            let by_url = public("lambda:InvokeFunctionUrl").with("FunctionUrlAuthType", "NONE");
+            self.add(owner, owner.id_with("UrlPublicPermissions"), PERMISSION, by_url);
+            let invoke = public("lambda:InvokeFunction").with("InvokedViaFunctionUrl", true);
+            self.add(owner, owner.id_with("URLInvokeAllowPublicAccess"), PERMISSION, invoke);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Words the refusals that many properties share, and says each only once.
+
+use super::Sam;
+use super::field::Field;
+use super::rules::{CONFLICT, INVALID_VALUE, LOGICAL_ID, MISSING_PROPERTY};
+use crate::report::words::quote;
+use crate::report::{Filing, Rule, Severity};
+use crate::source::Span;
+
+/// CloudFormation's limit on a logical id. No part of a generated one is kept past it.
+const LONGEST_ID: usize = 255;
+
+/// What the findings of the moment are about.
+#[derive(Clone, Copy, Default)]
+pub struct Subject<'a> {
+    pub resource: &'a str,
+    pub event: Option<&'a str>,
+}
+
+impl<'a, 'c> Sam<'a, 'c> {
+    pub(super) fn speak_of(&mut self, resource: &'a str) {
+        self.subject = Subject { resource, event: None };
+    }
+
+    /// A mistake in `Globals` reaches many resources, and is reported for the first.
+    pub(super) fn refuse(&self, rule: &'static Rule, span: Span, text: impl Into<String>) -> Filing<'c> {
+        let text = text.into();
+        let Subject { resource, event } = self.subject;
+        let message = match event {
+            Some(event) => format!("in event {} of {}, {text}", quote(event), quote(resource)),
+            None => format!("in {}, {text}", quote(resource)),
+        };
+        let is_shown = !self.follows_macro && self.reported.borrow_mut().insert((span, text));
+        let mut finding = if is_shown { self.cx.sink } else { self.muted }.report(rule, span, message);
+        finding.aws(&[resource]);
+        finding
+    }
+
+    /// A refusal that rests on a parameter's default is only a warning.
+    pub(super) fn refuse_value(&self, field: Field<'a>, is_certain: bool, complaint: &str) -> Filing<'c> {
+        let mut finding = self.refuse(&INVALID_VALUE, field.span(), format!("{} {complaint}", field.name()));
+        finding.at_most(if is_certain { Severity::Error } else { Severity::Warning });
+        finding
+    }
+
+    /// Reports a property that `map` must have and certainly lacks.
+    pub(super) fn require(&self, field: Field<'a>, map: Field<'a>) {
+        if field.is_missing() {
+            let text = format!("{} lacks {}, which SAM requires", map.name(), field.name());
+            self.refuse(&MISSING_PROPERTY, field.at.span, text).help(format!("Add {}.", field.name()));
+        }
+    }
+
+    /// Reports two properties that are both set, and says whether it did.
+    pub(super) fn forbid_both(&self, one: Field<'a>, other: Field<'a>) -> bool {
+        let are_both_set = self.is_surely_set(one) && self.is_surely_set(other);
+        if are_both_set {
+            let text = format!("SAM refuses {} together with {}", one.name(), other.name());
+            self.refuse(&CONFLICT, one.at.span, text)
+                .help("Remove one of them. `IgnoreGlobals` keeps out one that comes from `Globals`.")
+                .related(other.at.span, format!("{} is set here", other.name()));
+        }
+        are_both_set
+    }
+
+    pub(super) fn is_surely_set(&self, field: Field<'a>) -> bool {
+        field.is_set() && !self.is_undecided(field)
+    }
+
+    /// Whether SAM may see another value than we do.
+    pub(super) fn is_undecided(&self, field: Field<'a>) -> bool {
+        field.is_unknown || (self.functions_may_be_resolved && field.is_function())
+    }
+
+    /// Reports a value that SAM needs to be of one kind, and says whether it is of that kind.
+    pub(super) fn expect(&self, field: Field<'a>, is_right: bool, wanted: &str) -> bool {
+        if !is_right && !self.is_undecided(field) {
+            let found = field.node.map_or("empty", |node| node.describe());
+            self.refuse_value(field, true, &format!("must be {wanted}, but it is {found}"));
+        }
+        is_right
+    }
+
+    /// A name that SAM puts into a logical id, without what an id cannot hold.
+    pub(super) fn id_part(&self, name: &'a str, span: Span) -> &'a str {
+        let part = self.alphanumeric(name);
+        if !name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            let text = format!("{} goes into a logical id, so it may hold only letters and digits", quote(name));
+            self.refuse(&LOGICAL_ID, span, text).help(format!("Rename it to {}.", quote(part)));
+        }
+        part
+    }
+
+    pub(super) fn alphanumeric(&self, name: &'a str) -> &'a str {
+        if name.len() <= LONGEST_ID && name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return name;
+        }
+        self.cx.arena.alloc_str(&name.chars().filter(char::is_ascii_alphanumeric).take(LONGEST_ID).collect::<String>())
+    }
+}

@@ -1,0 +1,161 @@
+//! The roles that SAM generates, and the `Policies` that go into them.
+
+use rustc_hash::FxHashSet;
+
+use super::Sam;
+use super::build::{At, Draft, map, tag_list};
+use super::field::Field;
+use super::owner::Owner;
+use super::rules::POLICY;
+use crate::report::words::{all_of, quote};
+use crate::source::Node;
+
+pub const ROLE: &str = "AWS::IAM::Role";
+
+/// Each policy template's name, and the names of its arguments.
+fn templates() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let lines = include_str!("policy_templates.txt").lines().filter(|line| !line.starts_with('#'));
+    lines.map(|line| line.split_once(' ').unwrap_or((line, "")))
+}
+
+fn template(name: &str) -> Option<&'static str> {
+    templates().find(|(other, _)| *other == name).map(|(_, arguments)| arguments)
+}
+
+/// A policy document whose actions are SAM's own, on resources that are built from `resources`.
+pub fn document<'a>(at: At<'a>, resources: impl IntoIterator<Item = Field<'a>>) -> Node<'a> {
+    let statement = map! {at; "Effect": "Allow", "Action": at.opaque(), "Resource": at.built_from(resources)};
+    map! {at; "Version": "2012-10-17", "Statement": [statement]}.done()
+}
+
+/// Likewise for a queue or a topic, which a service is let to send to.
+pub fn resource_policy<'a>(at: At<'a>, resources: impl IntoIterator<Item = Node<'a>>) -> Node<'a> {
+    let statement = map! {at;
+        "Effect": "Allow", "Principal": at.opaque(), "Action": at.opaque(), "Resource": at.built_from(resources),
+    };
+    map! {at; "Version": "2012-10-17", "Statement": [statement]}.done()
+}
+
+/// An inline policy of SAM's own.
+pub fn grant<'a>(at: At<'a>, resources: impl IntoIterator<Item = Field<'a>>) -> Node<'a> {
+    map! {at; "PolicyName": at.opaque(), "PolicyDocument": document(at, resources)}.done()
+}
+
+/// A role that `service` may assume.
+pub fn role_for<'a>(at: At<'a>, service: &'a str) -> Draft<'a> {
+    let statement =
+        map! {at; "Effect": "Allow", "Action": ["sts:AssumeRole"], "Principal": map! {at; "Service": [service]}};
+    map! {at; "AssumeRolePolicyDocument": map! {at; "Version": "2012-10-17", "Statement": [statement]}}
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sort {
+    Managed,
+    Inline,
+    Template,
+    /// `AWS::NoValue`, or unknown: it goes with any other.
+    Neutral,
+}
+
+impl<'a> Sam<'a, '_> {
+    /// The role of a function or a state machine. `grants` are the policies that its settings and events need.
+    pub(super) fn execution_role(&self, owner: Owner<'a>, service: &'a str, mut grants: Vec<Node<'a>>) -> Draft<'a> {
+        let policies = owner.get("Policies");
+        // SAM attaches managed policies of its own, which differ by partition.
+        let mut managed = vec![owner.at.opaque()];
+        let mut seen = FxHashSet::default();
+        for (index, policy) in policies.if_set().into_iter().flat_map(Field::one_or_many).enumerate() {
+            let name = owner.id_with(&format!("RolePolicy{index}"));
+            match self.policy(policy, name) {
+                (Sort::Inline | Sort::Template, node) => grants.push(node),
+                (_, node) if seen.insert(node.to_json()) => managed.push(node),
+                _ => {}
+            }
+        }
+        role_for(owner.at, service)
+            .with("AssumeRolePolicyDocument", owner.get("AssumeRolePolicyDocument"))
+            .with("ManagedPolicyArns", policies.holding(policies.at.list(managed)))
+            .with("Policies", (!grants.is_empty()).then(|| policies.holding(policies.at.list(grants))))
+            .with("Path", owner.get("RolePath"))
+            .with("PermissionsBoundary", owner.get("PermissionsBoundary").if_set())
+            .with("Tags", tag_list(owner.get("Tags")))
+    }
+
+    /// An item of `Policies` as an item of the role's `ManagedPolicyArns` or `Policies`.
+    fn policy(&self, policy: Field<'a>, name: &'a str) -> (Sort, Node<'a>) {
+        let at = policy.at.on(policy.span());
+        let node = policy.node.unwrap_or(at.opaque());
+        let inline = |document| map! {at; "PolicyName": name, "PolicyDocument": document}.done();
+        if let Some((condition, then, otherwise)) = policy.as_if() {
+            let ((first, then), (second, otherwise)) = (self.policy(then, name), self.policy(otherwise, name));
+            if first != second && first != Sort::Neutral && second != Sort::Neutral && !self.is_undecided(policy) {
+                self.refuse(&POLICY, at.span, "the branches of this `Fn::If` hold different kinds of policy")
+                    .help("Give managed policies, statements and policy templates each their own `Fn::If`.");
+                return (Sort::Neutral, at.opaque());
+            }
+            let sort = if first == Sort::Neutral { second } else { first };
+            let is_mixed = second != Sort::Neutral && (sort == Sort::Managed) != (second == Sort::Managed);
+            return (sort, at.choice(condition, then, if is_mixed { at.opaque() } else { otherwise }));
+        }
+        match policy.text() {
+            Some(text) => (Sort::Managed, self.managed_policy(policy, text)),
+            None if policy.is_no_value() => (Sort::Neutral, node),
+            None if policy.is_function() => (Sort::Managed, node),
+            None if node.get("Statement").is_some() => (Sort::Inline, inline(node)),
+            None if policy.is_open() => (Sort::Neutral, at.opaque()),
+            None => {
+                self.policy_template(policy).map_or((Sort::Neutral, at.opaque()), |it| (Sort::Template, inline(it)))
+            }
+        }
+    }
+
+    /// SAM looks a bare name up among AWS's managed policies.
+    fn managed_policy(&self, policy: Field<'a>, text: &'a str) -> Node<'a> {
+        if let Some(arguments) = template(text) {
+            let arguments: Vec<_> = arguments.split_whitespace().map(|name| format!("{name}: …")).collect();
+            self.refuse(
+                &POLICY,
+                policy.span(),
+                format!("`{text}` is a policy template, but is written as a managed policy"),
+            )
+            .help(format!("Write `{text}: {{{}}}`.", arguments.join(", ")))
+            .aws_nth(1, &[text]);
+        }
+        if text.starts_with("arn:") { Node::string(text, policy.span()) } else { Node::opaque(policy.span()) }
+    }
+
+    fn policy_template(&self, policy: Field<'a>) -> Option<Node<'a>> {
+        let [call] = policy.fields().collect::<Vec<_>>()[..] else {
+            self.refuse(
+                &POLICY,
+                policy.span(),
+                "this policy is no policy name, policy template or document with a `Statement`",
+            )
+            .help("Put statements under `Statement`. Indent a template's arguments under its name.");
+            return None;
+        };
+        let Some(arguments) = template(call.key) else {
+            self.refuse(&POLICY, call.at.span, format!("SAM has no policy template {}", call.name()))
+                .help("Name a policy template, or put statements under `Statement`.")
+                .suggest_keyword(self.cx.files, call.key, templates().map(|(name, _)| name).chain(["Statement"]));
+            return None;
+        };
+        let arguments = || arguments.split_whitespace();
+        let is_absent = |name: &&str| call.node.is_none_or(|node| node.get(name).is_none());
+        let missing: Vec<_> = arguments().filter(is_absent).collect();
+        if !self.is_undecided(call) && !call.is_map() {
+            let wanted = if missing.is_empty() { "`{}`, as it takes none".to_owned() } else { all_of(&missing) };
+            self.refuse(&POLICY, call.at.span, format!("policy template {} needs a map of arguments", call.name()))
+                .help(format!("Give it {wanted}."));
+        } else if !missing.is_empty() && !self.is_undecided(call) && (call.is_function() || !call.is_open()) {
+            let stray = call.fields().find(|given| arguments().all(|name| name != given.key));
+            let text = format!("policy template {} lacks {}", quote(call.key), all_of(&missing));
+            let mut finding = self.refuse(&POLICY, stray.unwrap_or(call).at.span, text);
+            finding.help(format!("It takes {}.", all_of(arguments())));
+            if let Some(stray) = stray {
+                finding.suggest_keyword(self.cx.files, stray.key, missing);
+            }
+        }
+        Some(document(call.at, arguments().map(|name| call.get(name))))
+    }
+}

@@ -1,0 +1,178 @@
+//! Judges properties by their shape, and mends what it reports: a refused or missing value becomes
+//! opaque and an unknown key goes, so that nothing later speaks of the same mistake.
+
+use super::{Relation, Shape, Type};
+use crate::report::words::{self, any_of, quote};
+use crate::source::{Entry, Kind, Node, Scalar, ScalarType};
+use crate::transform::MORE_KEYS;
+use crate::transform::sam::field::Field;
+use crate::transform::sam::rules::{CONFLICT, IGNORED, INVALID_VALUE, MISSING_PROPERTY, UNKNOWN_PROPERTY};
+use crate::transform::sam::{Sam, build::Draft};
+
+/// A key this near to a property is read as that property.
+const SLIP: usize = 2;
+
+impl<'a> Sam<'a, '_> {
+    /// The map in `field`, mended.
+    pub(in crate::transform::sam) fn shaped(&self, field: Field<'a>, shape: &'static str) -> Field<'a> {
+        let node = field.node.unwrap_or_else(|| field.at.map().done());
+        field.holding(self.typed(field.holding(node), &[Type::Named(shape)]))
+    }
+
+    fn typed(&self, field: Field<'a>, alternatives: &[Type]) -> Node<'a> {
+        let node = field.node.unwrap_or(Node { span: field.at.span, kind: Kind::Null });
+        let at = field.at.on(node.span);
+        match alternatives.iter().find(|ty| self.fits(node, ty)) {
+            _ if node.is_opaque() => node,
+            Some(Type::List(items) | Type::Map(items)) if matches!(items[..], [Type::Any]) => node,
+            Some(Type::List(items)) => at.list(field.items().map(|item| self.typed(item, items))),
+            Some(Type::Map(values)) => {
+                let entries = field.fields().map(|value| value.entry_of(self.typed(value, values)));
+                at.map().and(entries).and(node.entry(MORE_KEYS).copied()).done()
+            }
+            Some(Type::Named(name)) => self.mended(field, Shape::named(name)),
+            Some(_) => node,
+            None if field.is_function() && self.functions_may_be_resolved => node,
+            None => {
+                self.report_type(field, alternatives);
+                at.opaque()
+            }
+        }
+    }
+
+    fn fits(&self, node: Node<'a>, ty: &Type) -> bool {
+        let function = node.as_function().filter(|function| function.key != MORE_KEYS);
+        match (ty, node.kind) {
+            (Type::Any, _) | (Type::List(_), Kind::List(_)) => true,
+            (Type::Text, Kind::Scalar(scalar)) => scalar.ty == ScalarType::String,
+            (Type::Boolean, Kind::Scalar(scalar)) => scalar.ty == ScalarType::Boolean,
+            (Type::Integer, Kind::Scalar(Scalar { text, ty })) => ty == ScalarType::Number && !text.contains('.'),
+            (Type::Word(word), Kind::Scalar(scalar)) => scalar.text == *word,
+            (Type::Map(_) | Type::Named(_), Kind::Map(_)) => function.is_none(),
+            (Type::Function, _) => node.as_function().is_some(),
+            (Type::Parameter, _) => self.is_parameter_reference(node),
+            (Type::Mapped, _) => function.is_some_and(|function| function.key == "Fn::FindInMap"),
+            _ => false,
+        }
+    }
+
+    fn report_type(&self, field: Field<'a>, alternatives: &[Type]) {
+        let choices: Vec<_> = alternatives.iter().filter_map(Type::word).collect();
+        let mut wanted: Vec<_> = alternatives.iter().filter_map(Type::describe).map(str::to_owned).collect();
+        wanted.extend((!choices.is_empty()).then(|| any_of(&choices)));
+        let found = match (field.node, field.text()) {
+            (_, Some(text)) if !choices.is_empty() => quote(text),
+            (node, _) => node.map_or("empty", |node| node.describe()).to_owned(),
+        };
+        let text = format!("{} must be {}, but it is {found}", field.name(), wanted.join(" or "));
+        let mut finding = self.refuse(&INVALID_VALUE, field.span(), text);
+        match field.text() {
+            _ if field.is_function() => finding.help("SAM reads this before CloudFormation works out any function."),
+            Some(text) if !choices.is_empty() => finding.suggest_keyword(self.cx.files, text, choices),
+            Some(_) => {
+                finding.help("SAM converts nothing: text needs quotes, and numbers and booleans must have none.")
+            }
+            None => &mut finding,
+        };
+    }
+
+    fn mended(&self, field: Field<'a>, shape: &Shape) -> Node<'a> {
+        let mut draft = field.at.on(field.span()).map();
+        for given in field.fields() {
+            let Some(property) = shape.property(given.key) else {
+                draft.entries.extend(self.unknown_key(field, given, shape));
+                continue;
+            };
+            // SAM passes over what is empty, unless it must be there.
+            let is_blank = !property.is_required && given.node.is_some_and(|node| matches!(node.kind, Kind::Map([])));
+            match given.node {
+                Some(node) if is_blank => draft.entries.push(given.entry_of(node)),
+                Some(_) => draft.entries.push(given.entry_of(self.typed(given, &property.alternatives))),
+                None => {}
+            }
+        }
+        for property in shape.properties.iter().filter(|property| property.is_required) {
+            if draft.field(property.name).node.is_none() {
+                self.require(field.get(property.name), field);
+                draft.set(property.name, field.at.opaque());
+            }
+        }
+        shape.relations.iter().for_each(|relation| self.relate(field, relation, &mut draft));
+        draft.and(field.node.and_then(|node| node.entry(MORE_KEYS).copied())).done()
+    }
+
+    /// What stands in for the key.
+    fn unknown_key(&self, map: Field<'a>, given: Field<'a>, shape: &Shape) -> Option<Entry<'a>> {
+        let absent = || shape.names().filter(|name| map.get(name).node.is_none());
+        let miss = words::near_miss(given.key, absent());
+        let slip = miss.filter(|miss| miss.is_alone && miss.distance <= SLIP);
+        if shape.is_open && slip.is_none() {
+            return given.node.map(|node| given.entry_of(node));
+        }
+        let is_refused =
+            !shape.is_open || slip.and_then(|slip| shape.property(slip.text)).is_some_and(|p| p.is_required);
+        let (rule, text) = if is_refused {
+            (&UNKNOWN_PROPERTY, format!("SAM knows no {} under {}", given.name(), map.name()))
+        } else {
+            (&IGNORED, format!("SAM ignores {}, which it does not know", given.name()))
+        };
+        self.refuse(rule, given.at.span, text)
+            .help(format!("Remove it, or use {}.", any_of(shape.names())))
+            .suggest_keyword(self.cx.files, given.key, absent());
+        let property = shape.property(miss?.text).filter(|_| is_refused)?;
+        let meant =
+            given.node.filter(|&node| slip.is_some() && property.alternatives.iter().any(|ty| self.fits(node, ty)));
+        let value = meant.map_or(given.at.opaque(), |_| self.typed(given, &property.alternatives));
+        // Two slips for one property must not give it twice.
+        let is_first =
+            map.fields().find(|other| words::near_miss(other.key, absent()).map(|m| m.text) == Some(property.name));
+        is_first.filter(|first| first.key == given.key).map(|_| Entry { key: property.name, ..given.entry_of(value) })
+    }
+
+    fn relate(&self, map: Field<'a>, relation: &Relation, draft: &mut Draft<'a>) {
+        match relation {
+            Relation::Excludes(name, other) => {
+                if self.forbid_both(draft.field(name), draft.field(other)) {
+                    draft.entries.retain(|entry| entry.key != *name);
+                }
+            }
+            Relation::Needs(name, other) => {
+                let given = draft.field(name);
+                if self.is_surely_set(given) && !draft.field(other).is_set() {
+                    if !map.get(other).is_unknown {
+                        let text = format!("{} works only together with `{other}`, which is not set", given.name());
+                        self.refuse(&CONFLICT, given.at.span, text).help(format!("Add `{other}`, or remove `{name}`."));
+                    }
+                    draft.set(other, given.at.opaque());
+                }
+            }
+            Relation::Either(names) if names.iter().all(|name| !draft.field(name).is_set()) => {
+                if !map.is_open() {
+                    let text = format!("{} needs {}", map.name(), any_of(names));
+                    self.refuse(&MISSING_PROPERTY, map.at.span, text).help("Add one of them.");
+                }
+                draft.set(names[0], map.at.opaque());
+            }
+            Relation::Either(_) => {}
+        }
+    }
+}
+
+impl Type {
+    fn word(&self) -> Option<&'static str> {
+        if let Self::Word(word) = self { Some(word) } else { None }
+    }
+
+    fn describe(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Text => "a string",
+            Self::Integer => "a whole number",
+            Self::Boolean => "a boolean",
+            Self::List(_) => "a list",
+            Self::Map(_) | Self::Named(_) => "a map",
+            Self::Parameter => "a `Ref` to a parameter",
+            Self::Mapped => "an `Fn::FindInMap`",
+            Self::Any | Self::Word(_) | Self::Function => return None,
+        })
+    }
+}
