@@ -19,6 +19,7 @@
 
 mod budget;
 mod deployment;
+mod eval;
 mod explain;
 mod mend;
 mod pack;
@@ -27,6 +28,7 @@ mod report;
 mod request;
 mod rules;
 mod source;
+mod template;
 #[cfg(test)]
 mod testing;
 mod transform;

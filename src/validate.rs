@@ -3,6 +3,7 @@
 use bumpalo::Bump;
 
 use crate::budget::{Budget, Refusal};
+use crate::deployment::Inputs;
 use crate::pack::Pack;
 use crate::report::assemble::{self, Assembler};
 use crate::report::{Description, FileRole, Report, Secrets, Severity, Sink, Summary};
@@ -18,7 +19,7 @@ pub fn validate(request: &Request, pack: &Pack, budget: &Budget) -> Result<Repor
     let files = admit(request, budget)?;
     let (mut arenas, sink) = (arenas(budget), Sink::default());
     let plan = deployment::discover(request, &files, &mut arenas, budget, &sink)?;
-    deployment::judge(&plan, &files, budget, &sink)?;
+    deployment::judge(Inputs { request, files: &files, plan: &plan, policy: pack, budget }, &sink)?;
 
     let mut found = sink.take();
     plan.drop_unfit_patches(&mut found.diagnostics, &files);
@@ -60,7 +61,7 @@ pub fn describe(request: &Request, budget: &Budget) -> Result<Description, Refus
     let files = admit(request, budget)?;
     let (mut arenas, sink) = (arenas(budget), Sink::default());
     let plan = deployment::discover(request, &files, &mut arenas, budget, &sink)?;
-    deployment::judge(&plan, &files, budget, &sink)
+    deployment::describe(Inputs { request, files: &files, plan: &plan, policy: &*Pack::baseline(), budget })
 }
 
 fn arenas(budget: &Budget) -> Vec<Bump> {

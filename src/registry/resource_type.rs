@@ -55,6 +55,18 @@ pub enum Shape {
     Map,
 }
 
+impl Shape {
+    /// For a message: "it is {a list}".
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Any => "unknown",
+            Self::Scalar => "a string",
+            Self::List => "a list",
+            Self::Map => "a map",
+        }
+    }
+}
+
 /// What the text of a scalar, or of each member of a list, looks like.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Form {

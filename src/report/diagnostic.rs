@@ -88,6 +88,11 @@ impl Diagnostic {
         self.own_name.as_deref().unwrap_or(self.rule.id)
     }
 
+    /// Moves it out of a builder that is being dropped.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::new(&Rule::BLANK, self.span, String::new()))
+    }
+
     pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
         self.help = Some(help.into());
         self
@@ -231,7 +236,6 @@ impl DerefMut for Filing<'_> {
 
 impl Drop for Filing<'_> {
     fn drop(&mut self) {
-        let blank = Diagnostic::new(&Rule::BLANK, self.diagnostic.span, String::new());
-        self.sink.push(std::mem::replace(&mut self.diagnostic, blank));
+        self.sink.push(self.diagnostic.take());
     }
 }

@@ -1,6 +1,16 @@
-//! The rules that judge evaluated templates.
+//! The rules that judge evaluated templates, grouped by what they concern.
+//!
+//! A rule is declared with `rule!` and subscribed with `check!` or `constraints!`, all in one place.
 
+pub mod check;
+pub mod constraint;
 mod policy;
+pub mod schema;
+mod services;
 pub mod syntax;
+mod values;
 
+pub(crate) use check::check;
+pub use check::{Cx, TemplateCx, check_resource, check_stack, check_template};
+pub(crate) use constraint::constraints;
 pub use policy::Policy;

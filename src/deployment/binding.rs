@@ -1,0 +1,298 @@
+//! Binds a caller's arguments to a template's parameters. A parameter file, a Terraform resource and a
+//! parent stack all come through here.
+
+use super::plan::{ArgumentValue, Call};
+use super::values;
+use crate::eval::{Data, Environment, Guard, Unknown, Value};
+use crate::registry::Shape;
+use crate::report::words::{all_of, near_miss, quote};
+use crate::report::{Severity, rule};
+use crate::rules::Cx;
+use crate::source::Span;
+use crate::template::{DefaultValue, Parameter, Pseudo, Template, rewrite};
+use crate::transform::Given;
+
+rule!(MISSING_ARGUMENT {
+    id: "missing-parameter-value",
+    category: Parameters,
+    summary: "A parameter that has no default is given no value.",
+    explanation: "Whoever creates a stack, be it a parameter file, Terraform or a parent stack, must give a value for each parameter without a `Default`.",
+    cure: "Give it a value, or a `Default` in the template.",
+    aws_errors: &["Parameters: [{}] must have values"],
+    cfn_lint: &["E2900", "E3043"],
+    example: "
+          Parameters:
+        >   Stage: {Type: String}
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+                QueueName: !Ref Stage
+          === request.yaml
+        - parameter_sets: [{parameters: {}}]
+        + parameter_sets: [{parameters: {Stage: dev}}]
+    ",
+});
+
+rule!(UNDECLARED_ARGUMENT {
+    id: "undeclared-parameter",
+    category: Parameters,
+    summary: "A value is given for a parameter that the template does not declare.",
+    explanation: "The CloudFormation API refuses it. `aws cloudformation deploy` and `sam deploy` drop it without a word, so that a misspelt name leaves the default in force.",
+    cure: "Correct the name, or remove the value.",
+    aws_errors: &["Parameters: [{}] do not exist in the template"],
+    cfn_lint: &["E2900", "E3043"],
+    example: "
+          Parameters:
+            Stage: {Type: String, Default: dev}
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+                QueueName: !Ref Stage
+          === prod.yaml
+        - stage: prod
+        + Stage: prod
+          === request.yaml
+          parameter_sets: [{file: prod.yaml}]
+    ",
+});
+
+rule!(LIST_AS_ARGUMENT {
+    id: "list-as-parameter-value",
+    category: Parameters,
+    summary: "A parameter file gives a list or a map as a value.",
+    explanation: "The CloudFormation API takes every value as one string, whatever the parameter's type.",
+    cure: "Write the members as one string, with commas between them.",
+    aws_errors: &[
+        "Invalid type for parameter Parameters[{}].ParameterValue, value: {}, type: <class 'list'>, valid types: <class 'str'>"
+    ],
+    example: r#"
+          Parameters:
+            Teams: {Type: CommaDelimitedList}
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+                QueueName: !Select [0, !Ref Teams]
+          === prod.json
+        - [{"ParameterKey": "Teams", "ParameterValue": ["red", "blue"]}]
+        + [{"ParameterKey": "Teams", "ParameterValue": "red,blue"}]
+          === request.yaml
+          parameter_sets: [{file: prod.json}]
+    "#,
+});
+
+/// One argument. Its value has an origin wherever it has a place in a file.
+#[derive(Clone, Copy)]
+pub struct Passed<'a> {
+    name: &'a str,
+    name_span: Option<Span>,
+    value: Value<'a>,
+    /// It is a list or a map in a parameter set, with the string that it should have been.
+    not_text: Option<Option<&'a str>>,
+    /// It stands in the request itself, so `value`'s own span means nothing.
+    is_inline: bool,
+}
+
+impl<'a> Passed<'a> {
+    pub fn from_parent(name: &'a str, name_span: Span, value: Value<'a>) -> Self {
+        Self { name, name_span: Some(name_span), value, not_text: None, is_inline: false }
+    }
+}
+
+pub struct Caller<'a> {
+    passed: Vec<Passed<'a>>,
+    /// There are no other arguments, so a parameter that is left out has its default.
+    is_whole: bool,
+    /// Where a value that is lacking would be added. None points at the parameter.
+    site: Option<Span>,
+    /// How a message names the template that is called.
+    callee: String,
+    of_missing: Severity,
+    of_undeclared: Severity,
+}
+
+impl<'a> Caller<'a> {
+    /// Gives nothing, and leaves every parameter free.
+    pub fn open() -> Self {
+        Self {
+            passed: Vec::new(),
+            is_whole: false,
+            site: None,
+            callee: "the template".to_owned(),
+            of_missing: Severity::Error,
+            of_undeclared: Severity::Error,
+        }
+    }
+
+    pub fn of_parent(passed: Vec<Passed<'a>>, is_whole: bool, site: Span, label: &str) -> Self {
+        Self { passed, is_whole, site: Some(site), callee: format!("the nested stack `{label}`"), ..Self::open() }
+    }
+
+    pub fn of_call(call: &Call<'a>, anywhere: Span) -> Self {
+        let pass = |argument: &super::plan::Argument<'a>| {
+            let (data, not_text) = match argument.value {
+                ArgumentValue::Text(text) => (Data::string(text), None),
+                ArgumentValue::Unknown => (Data::Unknown(&Unknown::STRING), None),
+                ArgumentValue::NotText { joined } => (Data::OPAQUE, Some(joined)),
+            };
+            let value = Value::new(data, argument.name, argument.span.unwrap_or(anywhere), Guard::ALWAYS);
+            Passed {
+                name: argument.name,
+                name_span: argument.name_span,
+                value,
+                not_text,
+                is_inline: argument.span.is_none(),
+            }
+        };
+        let unless = |is_doubtful| if is_doubtful { Severity::Warning } else { Severity::Error };
+        Self {
+            passed: call.arguments.iter().map(pass).collect(),
+            is_whole: !call.is_partial,
+            site: call.site,
+            of_missing: unless(call.is_guessed),
+            of_undeclared: unless(call.is_guessed || call.drops_undeclared),
+            ..Self::open()
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.passed.is_empty() && !self.is_whole
+    }
+
+    /// What a transform may know of a parameter or a pseudo parameter.
+    pub fn given(&self, template: &Template<'a>, environment: Environment<'a>, name: &str) -> Given<'a> {
+        let Some(parameter) = template.parameter(name) else {
+            return Pseudo::find(name).and_then(|pseudo| environment.pseudo(pseudo)).map_or(Given::Open, Given::Value);
+        };
+        match (self.passed.iter().find(|passed| passed.name == name), parameter.default) {
+            _ if parameter.is_secret || parameter.ty.is_stored => Given::Unknown,
+            (Some(passed), _) => passed.value.text().map_or(Given::Unknown, Given::Value),
+            (None, DefaultValue::Text(text, _)) if self.is_whole => Given::Value(text),
+            (None, _) => Given::Open,
+        }
+    }
+
+    pub fn bind(&self, cx: &Cx<'a>) {
+        let parameters = &cx.template.parameters;
+        let by_name: rustc_hash::FxHashMap<_, _> = self.passed.iter().map(|passed| (passed.name, passed)).collect();
+        let declared: rustc_hash::FxHashSet<_> =
+            parameters.iter().map(|parameter| parameter.name).filter(|_| !by_name.is_empty()).collect();
+        let unset = || parameters.iter().map(|parameter| parameter.name).filter(|name| !by_name.contains_key(name));
+        let undeclared =
+            self.passed.iter().filter(|passed| !declared.contains(passed.name) && cx.session.proceed().is_ok());
+        let misspelt: Vec<_> = undeclared.filter_map(|passed| self.report_undeclared(cx, passed, &unset)).collect();
+        let mut missing = Vec::new();
+        for (index, parameter) in parameters.iter().enumerate() {
+            let left_out = Value::new(Data::Absent, parameter.name, self.site.unwrap_or(parameter.key_span), cx.guard);
+            let given: Vec<_> = match by_name.get(parameter.name) {
+                Some(passed) => passed.value.each().map(|value| place(cx, parameter, passed, value)).collect(),
+                None if self.is_whole && !misspelt.contains(&parameter.name) => vec![left_out],
+                None => continue,
+            };
+            let fill = |value: Value<'a>| match (value.is_absent(), parameter.default) {
+                (false, _) => values::check(cx, parameter, value),
+                (true, DefaultValue::Text(text, span)) => {
+                    let mut default = value.with(Data::string(text));
+                    (default.span, default.origin) = (span, Some(span));
+                    values::check(cx, parameter, default)
+                }
+                (true, default) => {
+                    missing.extend(matches!(default, DefaultValue::None).then_some((parameter, value)));
+                    value.with(Data::OPAQUE)
+                }
+            };
+            cx.bind(index, given.into_iter().map(fill).collect::<Vec<_>>());
+        }
+        self.report_missing(cx, &missing);
+    }
+
+    /// Gives the parameter that the name is a slip for.
+    fn report_undeclared<Names: Iterator<Item = &'a str>>(
+        &self,
+        cx: &Cx<'a>,
+        passed: &Passed<'a>,
+        unset: &dyn Fn() -> Names,
+    ) -> Option<&'a str> {
+        let template = cx.template;
+        // It may be meant for a parameter that is a secret.
+        if template.parameters.iter().any(|parameter| parameter.is_secret) {
+            passed.value.each().for_each(|value| {
+                cx.session
+                    .sink
+                    .secret(value.origin.or((!passed.is_inline && value.text().is_some()).then_some(value.span)), "")
+            });
+        }
+        let is_passed =
+            cx.guards().any(passed.value.each().filter(|value| !value.is_absent()).map(|value| value.guard));
+        if template.has_more_parameters {
+            return None;
+        }
+        let section = template
+            .written
+            .entry("Parameters")
+            .or(template.written.entries().first())
+            .map_or(template.written.span, |entry| entry.key_span);
+        let message = format!("{} has no parameter {}", self.callee, quote(passed.name));
+        let mut finding = cx.report_at(
+            &UNDECLARED_ARGUMENT,
+            passed.name_span.unwrap_or(section),
+            cx.guards().and(cx.guard, is_passed),
+            message,
+        );
+        finding
+            .help("Remove the value, or declare the parameter.")
+            .related(section, "its parameters")
+            .aws(&[passed.name])
+            .at_most(self.of_undeclared);
+        finding.suggest_name(cx.files(), passed.name, unset());
+        finding.patch = finding.patch.take().filter(|_| passed.name_span.is_some());
+        near_miss(passed.name, unset()).map(|miss| miss.text).filter(|_| self.of_undeclared >= self.of_missing)
+    }
+
+    /// What a call in a file lacks is one mistake, at the call. An inline set's stand at each parameter.
+    fn report_missing(&self, cx: &Cx, missing: &[(&Parameter, Value)]) {
+        for group in missing.chunk_by(|(_, a), (_, b)| a.span == b.span) {
+            let names: Vec<_> = group.iter().map(|(parameter, _)| parameter.name).collect();
+            let Some(&(_, first)) = group.first() else { continue };
+            let mut finding =
+                cx.report(&MISSING_ARGUMENT, first, format!("{} needs a value for {}", self.callee, all_of(&names)));
+            finding.help(MISSING_ARGUMENT.cure).aws(&[&names.join(", ")]).at_most(self.of_missing);
+            for (parameter, _) in group.iter().take(10) {
+                finding.related(parameter.key_span, "declared here, with no default");
+            }
+        }
+    }
+}
+
+/// One alternative of an argument, with the places that findings on it will have.
+fn place<'a>(cx: &Cx<'a>, parameter: &Parameter<'a>, passed: &Passed<'a>, mut value: Value<'a>) -> Value<'a> {
+    if passed.is_inline {
+        (value.span, value.key_span) = (parameter.key_span, parameter.key_span);
+    } else if !value.is_absent() {
+        value.origin = value.origin.or(Some(value.span));
+    }
+    if parameter.is_secret && value.unknown().is_none_or(|_| passed.not_text.is_some()) {
+        cx.session.sink.secret(value.origin, value.text().or(passed.not_text.flatten()).unwrap_or_default());
+    }
+    if let Some(joined) = passed.not_text {
+        report_not_text(cx, parameter, value, joined.filter(|_| !parameter.is_secret));
+    }
+    // A list from a parent is reported there, whatever the child declares.
+    if matches!(value.shape(), Shape::List | Shape::Map) { value.with(Data::OPAQUE) } else { value }
+}
+
+fn report_not_text(cx: &Cx, parameter: &Parameter, value: Value, joined: Option<&str>) {
+    let mut finding = cx.report(
+        &LIST_AS_ARGUMENT,
+        value,
+        format!("the value of `{}` must be one string, whatever the parameter's type", parameter.name),
+    );
+    finding
+        .help(joined.map_or(LIST_AS_ARGUMENT.cure.to_owned(), |joined| format!("Write it as {}.", quote(joined))))
+        .related(parameter.key_span, "declared here");
+    if let Some((joined, span)) = joined.zip(value.origin) {
+        finding.fix(rewrite::set_text(cx.files(), span, joined).safe());
+    }
+}

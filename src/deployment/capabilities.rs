@@ -1,0 +1,115 @@
+//! What a deployment must acknowledge: that it makes IAM resources, names them, or runs macros.
+
+use std::cell::RefCell;
+
+use crate::eval::Guard;
+use crate::report::{Severity, rule};
+use crate::rules::Cx;
+use crate::source::Span;
+
+pub const IAM: &str = "CAPABILITY_IAM";
+pub const NAMED_IAM: &str = "CAPABILITY_NAMED_IAM";
+pub const AUTO_EXPAND: &str = "CAPABILITY_AUTO_EXPAND";
+
+rule!(MISSING_CAPABILITY {
+    id: "missing-capability",
+    category: Parameters,
+    summary: "The deployment does not grant a capability that its templates need.",
+    explanation: "IAM resources need `CAPABILITY_IAM`, and those with a name of their own `CAPABILITY_NAMED_IAM`, in nested stacks too. A transform needs `CAPABILITY_AUTO_EXPAND`: always in a nested stack, and in the root unless a change set deploys it.",
+    cure: "Add the capability to the deployment's `--capabilities`.",
+    aws_errors: &["Requires capabilities : [{}]"],
+    example: "
+          Resources:
+            Readers:
+              Type: AWS::IAM::Group
+              Properties:
+        >       GroupName: readers
+          === request.yaml
+        - parameter_sets: [{capabilities: [CAPABILITY_IAM]}]
+        + parameter_sets: [{capabilities: [CAPABILITY_NAMED_IAM]}]
+    ",
+});
+
+/// None for a type that needs no capability. Otherwise the property that names it, if it has one.
+pub fn name_property(type_name: &str) -> Option<Option<&'static str>> {
+    Some(match type_name.strip_prefix("AWS::IAM::")? {
+        "Role" => Some("RoleName"),
+        "User" => Some("UserName"),
+        "Group" => Some("GroupName"),
+        "ManagedPolicy" => Some("ManagedPolicyName"),
+        "AccessKey" | "InstanceProfile" | "Policy" | "UserToGroupAddition" => None,
+        _ => return None,
+    })
+}
+
+struct Need {
+    capability: &'static str,
+    span: Span,
+    guard: Guard,
+    /// Completes "… needs the capability".
+    cause: String,
+    severity: Severity,
+}
+
+/// What the stacks of one tree need.
+#[derive(Default)]
+pub struct Needs(RefCell<Vec<Need>>);
+
+impl Needs {
+    pub fn add(&self, cx: &Cx, is_root: bool) {
+        let mut needs = self.0.borrow_mut();
+        if let Some(&(name, span)) = cx.template.expansion.transforms.first() {
+            let (cause, severity) = match is_root {
+                true => (format!("without a change set, the transform `{name}`"), Severity::Warning),
+                false => (format!("the transform `{name}` in a nested stack"), Severity::Error),
+            };
+            needs.push(Need { capability: AUTO_EXPAND, span, guard: cx.guard, cause, severity });
+        }
+        for (index, declared) in cx.template.resources.iter().enumerate() {
+            let Some((property, resource)) =
+                name_property(declared.type_name).and_then(|property| Some((property, cx.resource(index)?)))
+            else {
+                continue;
+            };
+            let need =
+                |capability, span, guard, cause| Need { capability, span, guard, cause, severity: Severity::Error };
+            needs.push(need(IAM, declared.type_span, resource.guard, format!("the IAM resource `{}`", resource.name)));
+            let names = property.map(|property| resource.present(property)).unwrap_or_default();
+            if let Some(first) = names.first() {
+                let is_named = cx.guards().any(names.iter().map(|name| name.guard));
+                needs.push(need(
+                    NAMED_IAM,
+                    first.span,
+                    is_named,
+                    format!("the `{}` of `{}`", first.name, resource.name),
+                ));
+            }
+        }
+    }
+
+    /// One finding for each capability, at the surest cause.
+    pub fn report_lacking(&self, cx: &Cx, granted: &[&str]) {
+        let needs = self.0.borrow();
+        let lacking = |capability: &str| {
+            let is_granted = granted.contains(&capability) || (capability == IAM && granted.contains(&NAMED_IAM));
+            needs
+                .iter()
+                .filter(|need| need.capability == capability && !is_granted)
+                .min_by_key(|need| (need.severity != Severity::Error, need.guard != Guard::ALWAYS))
+        };
+        let named = lacking(NAMED_IAM);
+        let unnamed = lacking(IAM).filter(|_| named.is_none_or(|named| named.guard != Guard::ALWAYS));
+        for need in [named, unnamed, lacking(AUTO_EXPAND)].into_iter().flatten() {
+            cx.report_at(
+                &MISSING_CAPABILITY,
+                need.span,
+                Guard::ALWAYS,
+                format!("{} needs `{}`, which the deployment does not grant", need.cause, need.capability),
+            )
+            .only_if(need.guard)
+            .help(format!("Add `{}` to the deployment's capabilities.", need.capability))
+            .aws(&[need.capability])
+            .at_most(need.severity);
+        }
+    }
+}

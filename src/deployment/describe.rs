@@ -1,0 +1,132 @@
+//! What each template asks for and makes, without judging it.
+
+use std::collections::BTreeSet;
+
+use bumpalo::Bump;
+
+use super::capabilities::{self, AUTO_EXPAND, IAM, NAMED_IAM};
+use super::plan::TemplateId;
+use super::prepare::{self, Prepared};
+use super::{Inputs, arenas};
+use crate::budget::Refusal;
+use crate::eval::{Environment, Guard, Session, Stack};
+use crate::report::{Description, OutputDescription, ParameterDescription, ParameterGroup, TemplateDescription};
+use crate::source::Node;
+use crate::template::{DefaultValue, Parameter, Template};
+
+pub fn describe(inputs: Inputs) -> Result<Description, Refusal> {
+    let mut arenas = arenas(inputs.budget);
+    let templates = prepare::all(inputs, &mut arenas)?;
+    let describe_one = |(id, prepared): (TemplateId, &Prepared)| {
+        inputs.budget.proceed()?;
+        let file = inputs.files.get(inputs.plan.templates[id].file).path.to_owned();
+        let mut description =
+            prepared.template.as_ref().map(|template| describe_template(inputs, template)).unwrap_or_default();
+        (description.capabilities, description.capability_types) = needs(&templates, id);
+        Ok(TemplateDescription { file, ..description })
+    };
+    Ok(Description { templates: templates.iter().enumerate().map(describe_one).collect::<Result<_, _>>()? })
+}
+
+fn text(node: Option<&Node>) -> Option<String> {
+    node?.text().map(str::to_owned)
+}
+
+fn describe_template(inputs: Inputs, template: &Template) -> TemplateDescription {
+    let root = template.expansion.root;
+    let interface = root.dig(&["Metadata", "AWS::CloudFormation::Interface"]);
+    let groups = interface.and_then(|interface| interface.get("ParameterGroups")).map(Node::items).unwrap_or_default();
+    let group = |group: &Node| ParameterGroup {
+        label: text(group.dig(&["Label", "default"])),
+        parameters: group
+            .get("Parameters")
+            .map(Node::items)
+            .unwrap_or_default()
+            .iter()
+            .filter_map(|name| text(Some(name)))
+            .collect(),
+    };
+    let mut transforms: Vec<_> = template.expansion.transforms.iter().map(|&(name, _)| name.to_owned()).collect();
+    transforms.dedup();
+    TemplateDescription {
+        description: text(root.get("Description")),
+        parameters: template.parameters.iter().map(|parameter| describe_parameter(parameter, interface)).collect(),
+        parameter_groups: groups.iter().map(group).collect(),
+        outputs: describe_outputs(inputs, template),
+        transforms,
+        resources: template
+            .resources
+            .iter()
+            .map(|resource| (resource.name.to_owned(), resource.type_name.to_owned()))
+            .collect(),
+        metadata: root.get("Metadata").map(|metadata| metadata.to_json()),
+        ..TemplateDescription::default()
+    }
+}
+
+fn describe_parameter(parameter: &Parameter, interface: Option<&Node>) -> ParameterDescription {
+    let Parameter { body, constraints, is_secret, .. } = parameter;
+    ParameterDescription {
+        name: parameter.name.to_owned(),
+        type_name: text(body.get("Type")).unwrap_or_default(),
+        required: matches!(parameter.default, DefaultValue::None),
+        no_echo: *is_secret,
+        default: text(body.get("Default")).filter(|_| !is_secret),
+        label: text(interface.and_then(|interface| interface.dig(&["ParameterLabels", parameter.name, "default"]))),
+        description: text(body.get("Description")),
+        allowed_values: constraints
+            .allowed_values
+            .iter()
+            .filter(|_| !is_secret)
+            .filter_map(|value| text(Some(value)))
+            .collect(),
+        allowed_pattern: constraints.allowed_pattern.as_ref().map(|&(source, _)| source.to_owned()),
+        min_length: constraints.min_length.map(|length| length as u64),
+        max_length: constraints.max_length.map(|length| length as u64),
+        min_value: constraints.min_value,
+        max_value: constraints.max_value,
+        constraint_description: constraints.description.map(str::to_owned),
+    }
+}
+
+fn describe_outputs(inputs: Inputs, template: &Template) -> Vec<OutputDescription> {
+    let arena = Bump::new();
+    let session = Session::new(&arena, inputs.files, inputs.budget);
+    let stack = Stack::new(&session, template, Environment::default(), Guard::ALWAYS);
+    stack.start();
+    let exports: rustc_hash::FxHashMap<_, _> =
+        stack.outputs().iter().filter_map(|output| Some((output.declaration.name, output.export?))).collect();
+    let describe = |output: &crate::template::Output| OutputDescription {
+        name: output.name.to_owned(),
+        description: text(output.body.get("Description")),
+        condition: text(output.body.get("Condition")),
+        // A parameter's last alternative is the one that stands for any value.
+        export: exports.get(output.name).and_then(|name| name.each().last()).map(|name| name.render()),
+    };
+    template.outputs.iter().map(describe).collect()
+}
+
+/// The capabilities that a template and those it nests may need, and the types that need the IAM ones.
+fn needs(templates: &[Prepared], root: TemplateId) -> (Vec<String>, Vec<String>) {
+    let (mut needed, mut types) = (BTreeSet::new(), BTreeSet::new());
+    let (mut seen, mut pending) = (BTreeSet::from([root]), vec![root]);
+    while let Some(id) = pending.pop() {
+        pending.extend(templates[id].children.iter().map(|link| link.child).filter(|&child| seen.insert(child)));
+        let Some(template) = &templates[id].template else { continue };
+        needed.extend(template.expansion.transforms.first().map(|_| AUTO_EXPAND));
+        for resource in &template.resources {
+            if let Some(property) = capabilities::name_property(resource.type_name) {
+                needed.insert(if property.is_some_and(|name| resource.body.dig(&["Properties", name]).is_some()) {
+                    NAMED_IAM
+                } else {
+                    IAM
+                });
+                types.insert(resource.type_name);
+            }
+        }
+    }
+    if needed.contains(NAMED_IAM) {
+        needed.remove(IAM);
+    }
+    (needed.into_iter().map(str::to_owned).collect(), types.into_iter().map(str::to_owned).collect())
+}

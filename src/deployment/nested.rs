@@ -1,0 +1,156 @@
+//! A nested stack or a stack set, as a call from its parent.
+
+use super::binding::{Caller, Passed};
+use super::links::{self, STACK_SET};
+use super::run::{Instance, Tree};
+use crate::budget::Refusal;
+use crate::eval::{Data, Environment, Resource, Value};
+use crate::report::rule;
+use crate::rules::Cx;
+use crate::template::graph;
+
+rule!(STACK_INCLUDES_ITSELF {
+    id: "stack-includes-itself",
+    category: Stacks,
+    summary: "A template nests itself, directly or through others.",
+    explanation: "Each nested stack would create another, until a quota stops the deployment.",
+    cure: "Point `TemplateURL` at the child's template.",
+    example: "
+          Resources:
+            Queues:
+              Type: AWS::CloudFormation::Stack
+              Properties:
+        -       TemplateURL: ./template.yaml
+        +       TemplateURL: ./queues.yaml
+    ",
+});
+
+impl<'a> Tree<'a> {
+    /// Evaluates the child that a resource names, and gives the parent its outputs.
+    pub fn nest(&self, cx: &Cx<'a>, resource: &'a Resource<'a>, parent: &Instance<'a>) -> Result<(), Refusal> {
+        let parent_file = self.inputs.plan.templates[parent.template].file;
+        let urls = resource.at("TemplateURL");
+        let links: Vec<_> = urls
+            .iter()
+            .map(|&url| links::find(self.inputs, parent_file, url, &resource.attributes).map(|link| link.child))
+            .collect();
+        let is_one_child = links.windows(2).all(|pair| pair[0] == pair[1]);
+        // A URL that is built from a parameter has several alternatives, which mostly name one child.
+        let alternatives = urls
+            .into_iter()
+            .zip(links)
+            .map(|(url, child)| (if is_one_child { resource.guard } else { url.guard }, url, child));
+        for (guard, url, child) in alternatives.take(if is_one_child { 1 } else { usize::MAX }) {
+            let Some(template) = child else {
+                let reason = format!(
+                    "the template of `{}` is not among the files, so its parameters and outputs were not judged",
+                    resource.name
+                );
+                self.session.sink.unchecked(url.span, reason);
+                continue;
+            };
+            if self.is_recursive(cx, url, template) {
+                continue;
+            }
+            self.count_call()?;
+            let instance = self.instance(resource, parent, template, guard);
+            if let Some(outputs) = self.stack(instance)?.filter(|_| is_one_child) {
+                cx.set_nested_outputs(resource.index, outputs);
+            }
+        }
+        Ok(())
+    }
+
+    fn is_recursive(&self, cx: &Cx, url: Value, child: usize) -> bool {
+        let ancestors = self.ancestors.borrow();
+        let Some(start) = ancestors.iter().position(|&ancestor| ancestor == child) else { return false };
+        let paths =
+            ancestors[start..].iter().map(|&id| self.inputs.files.get(self.inputs.plan.templates[id].file).path);
+        let mut finding =
+            cx.report(&STACK_INCLUDES_ITSELF, url, format!("this stack includes itself: {}", graph::show_cycle(paths)));
+        finding.help(STACK_INCLUDES_ITSELF.cure);
+        // A condition may end the descent.
+        if cx.template.resources.iter().any(|resource| {
+            resource.body.span.contains(url.span) && resource.existence != crate::template::Existence::Always
+        }) {
+            finding.at_most(crate::report::Severity::Warning);
+        }
+        true
+    }
+
+    fn count_call(&self) -> Result<(), Refusal> {
+        let limits = &self.inputs.budget.limits;
+        self.calls.set(self.calls.get() + 1);
+        if self.calls.get() > limits.nested_calls {
+            return Err(Refusal::Limit {
+                limit: "nested_calls",
+                detail: format!("one stack has more than {} nested stacks", limits.nested_calls),
+            });
+        }
+        if self.ancestors.borrow().len() > limits.nesting {
+            return Err(Refusal::Limit {
+                limit: "nesting",
+                detail: format!("stacks are nested more than {} deep", limits.nesting),
+            });
+        }
+        Ok(())
+    }
+
+    fn instance(
+        &self,
+        resource: &Resource<'a>,
+        parent: &Instance<'a>,
+        template: usize,
+        guard: crate::eval::Guard,
+    ) -> Instance<'a> {
+        let is_set = resource.type_name == STACK_SET;
+        let environment = if is_set {
+            Environment { scope: self.session.new_scope(), ..Environment::default() }
+        } else {
+            Environment { stack_name: None, ..parent.environment }
+        };
+        let label = if parent.label.is_empty() {
+            resource.name
+        } else {
+            self.session.arena.alloc_str(&[parent.label, "/", resource.name].concat())
+        };
+        let parameters =
+            if resource.members().is_some() { resource.get("Parameters") } else { resource.with(Data::OPAQUE) };
+        let (passed, is_whole) = if is_set { listed_arguments(parameters) } else { keyed_arguments(parameters) };
+        let site = if parameters.is_absent() { resource.key_span } else { parameters.key_span };
+        Instance { template, label, environment, guard, caller: Caller::of_parent(passed, is_whole, site, label) }
+    }
+}
+
+/// The arguments, and whether they are all there are.
+fn keyed_arguments(parameters: Value) -> (Vec<Passed>, bool) {
+    match parameters.data {
+        Data::Absent => (Vec::new(), true),
+        Data::Map { members, is_open } => (
+            members.iter().map(|&member| Passed::from_parent(member.name, member.key_span, member)).collect(),
+            !is_open,
+        ),
+        _ => (Vec::new(), false),
+    }
+}
+
+/// A stack set lists pairs of `ParameterKey` and `ParameterValue`.
+fn listed_arguments(parameters: Value) -> (Vec<Passed>, bool) {
+    let items = parameters.items().unwrap_or_default();
+    let mut seen = rustc_hash::FxHashSet::default();
+    let pair = |item: &Value<'_>| item.members().is_some();
+    let passed: Vec<_> = items
+        .iter()
+        .filter(|item| pair(item))
+        .filter_map(|item| {
+            let key = item.get("ParameterKey");
+            Some(Passed::from_parent(
+                key.text().filter(|name| seen.insert(*name))?,
+                key.span,
+                item.get("ParameterValue"),
+            ))
+        })
+        .collect();
+    let is_whole = parameters.is_absent() || (parameters.items().is_some() && passed.len() == items.len());
+    (passed, is_whole)
+}

@@ -1,0 +1,212 @@
+//! Whether one value is fit for its parameter: the constraints, and for AWS's own types the form, the
+//! region and the inventory.
+
+use crate::eval::{Data, Value};
+use crate::registry::{Form, Region};
+use crate::report::words::quote;
+use crate::report::{Patch, REGIONS, Severity, Sink, rule};
+use crate::rules::{Cx, schema};
+use crate::source::Span;
+use crate::template::{AwsType, Parameter};
+
+const LONGEST_VALUE_BYTES: usize = 4_096;
+const LONGEST_STACK_NAME: usize = 128;
+
+rule!(VALUE_CONSTRAINT {
+    id: "parameter-constraint",
+    category: Parameters,
+    summary: "A value does not meet its parameter's type or constraints.",
+    explanation: "CloudFormation checks each value against `AllowedValues`, `AllowedPattern`, the lengths and the bounds before it does anything else. A pattern must match the whole value, and each member of a list is checked by itself.",
+    cure: "Change the value, or widen the constraint.",
+    aws_errors: &[
+        "Parameter '{}' must be one of AllowedValues",
+        "Parameter '{}' must match pattern {}",
+        "Each value of parameter '{}' must match pattern {}",
+        "Parameter '{}' must be a number{}",
+        "Parameter '{}' must contain at {} characters",
+        "Parameter {} failed to satisfy constraint: {}",
+    ],
+    cfn_lint: &["E2900"],
+    example: "
+          Parameters:
+            Stage: {Type: String, AllowedValues: [dev, prod]}
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+                QueueName: !Ref Stage
+          === prod.yaml
+        - Stage: production
+        + Stage: prod
+          === request.yaml
+          parameter_sets: [{file: prod.yaml}]
+    ",
+});
+
+rule!(AWS_TYPED_VALUE {
+    id: "parameter-not-in-account",
+    category: Parameters,
+    summary: "The value of a parameter of an AWS type cannot exist in the stack's account and region.",
+    explanation: "For a type such as `AWS::EC2::Subnet::Id`, CloudFormation looks each value up before it creates anything. One of another form, a zone of another region, or one that the inventory lacks is not found, and nor is an empty one.",
+    cure: "Give a value that exists. For an optional parameter, use the type `String`.",
+    aws_errors: &["Parameter validation failed: parameter value {} for parameter name {} does not exist"],
+    example: r#"
+          Parameters:
+            Zone: {Type: "AWS::EC2::AvailabilityZone::Name"}
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+                QueueName: !Ref Zone
+          === prod.yaml
+        - Zone: us-east-1a
+        + Zone: eu-west-1a
+          === request.yaml
+          parameter_sets: [{file: prod.yaml, region: eu-west-1}]
+    "#,
+});
+
+rule!(STACK_NAME {
+    id: "invalid-stack-name",
+    category: Parameters,
+    summary: "A deployment's stack name is not one that CloudFormation takes.",
+    explanation: "A stack's name starts with a letter and has up to 128 letters, digits and hyphens.",
+    cure: "Use `-` in the place of `_`, `.` and spaces.",
+    aws_errors: &[
+        "1 validation error detected: Value '{}' at 'stackName' failed to satisfy constraint: Member must satisfy regular expression pattern: [a-zA-Z][-a-zA-Z0-9]*"
+    ],
+    example: "
+        > Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+          === request.yaml
+        - parameter_sets: [{stack_name: shop_jobs}]
+        + parameter_sets: [{stack_name: shop-jobs}]
+    ",
+});
+
+/// False if the name has been reported, or is a stack's ARN.
+pub fn is_stack_name(name: &str, place: Span, sink: &Sink) -> bool {
+    let is_valid = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.len() <= LONGEST_STACK_NAME
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    if !is_valid && !name.starts_with("arn:") {
+        sink.report(&STACK_NAME, place, format!("{} cannot be a stack's name", quote(name)))
+            .help(STACK_NAME.explanation)
+            .aws(&[name]);
+    }
+    is_valid
+}
+
+/// The value, or an opaque one in its place if it has been reported.
+pub fn check<'a>(cx: &Cx<'a>, parameter: &Parameter<'a>, value: Value<'a>) -> Value<'a> {
+    let aws_type = parameter.ty.aws.filter(|_| !parameter.ty.is_stored);
+    let is_fit = match value.text() {
+        Some(text) if text.contains("{{resolve:") => true,
+        Some(text) => {
+            meets_constraints(cx, parameter, value, text)
+                && aws_type.is_none_or(|aws_type| may_exist(cx, parameter, aws_type, value, text))
+        }
+        None => aws_type.is_none_or(|aws_type| may_be_of_kind(cx, parameter, aws_type, value)),
+    };
+    if is_fit { value } else { value.with(Data::OPAQUE) }
+}
+
+fn meets_constraints<'a>(cx: &Cx<'a>, parameter: &Parameter<'a>, value: Value<'a>, text: &'a str) -> bool {
+    if text.len() > LONGEST_VALUE_BYTES {
+        cx.report(
+            &VALUE_CONSTRAINT,
+            value,
+            format!("the value of `{}` is longer than {LONGEST_VALUE_BYTES} bytes", parameter.name),
+        )
+        .help("Split it over several parameters, or keep it in S3 or Parameter Store and pass its name.");
+        return false;
+    }
+    let Some(breach) = parameter.breach(text) else { return true };
+    let mut finding = cx.report(
+        &VALUE_CONSTRAINT,
+        value,
+        format!("the value of `{}` is not valid: {}", parameter.name, breach.reason),
+    );
+    let patch = breach
+        .near_miss
+        .zip(value.origin)
+        .and_then(|((wrong, meant), span)| Patch::rename(cx.files(), span, wrong, meant));
+    finding.help(breach.help).related(breach.span, "the constraint").fix(patch).at_most(if breach.is_certain {
+        Severity::Error
+    } else {
+        Severity::Warning
+    });
+    finding.aws_error = Some(breach.aws_error);
+    false
+}
+
+fn may_exist(cx: &Cx, parameter: &Parameter, aws_type: &AwsType, value: Value, text: &str) -> bool {
+    let listed = cx.inventory.resources.get(aws_type.resource_type());
+    let fault_of = |member: &str| {
+        if !has_form(aws_type, member) {
+            Some(format!("is not {}", aws_type.noun))
+        } else if aws_type.is_zone() && cx.environment.region.is_some_and(|region| !is_zone_of(member, region)) {
+            Some(format!("is not a zone of {REGIONS}"))
+        } else {
+            // An inventory lists a security group's id, which says nothing of its name.
+            let is_listed_so = !aws_type.name.ends_with("::GroupName");
+            listed
+                .filter(|listed| {
+                    is_listed_so
+                        && !listed.iter().any(|known| known.rsplit('/').next() == Some(member) || known == member)
+                })
+                .map(|_| "is not in the account's inventory".to_owned())
+        }
+    };
+    let Some((member, fault)) =
+        parameter.ty.members(text).into_iter().find_map(|member| Some((member, fault_of(member)?)))
+    else {
+        return true;
+    };
+    let (shown, echoed) = if parameter.is_secret { ("it".to_owned(), "****") } else { (quote(member), member) };
+    cx.report(&AWS_TYPED_VALUE, value, format!("the value of `{}` cannot be found: {shown} {fault}", parameter.name))
+        .help(AWS_TYPED_VALUE.cure)
+        .related(parameter.key_span, "declared here")
+        .aws(&[echoed, parameter.name]);
+    false
+}
+
+fn has_form(aws_type: &AwsType, text: &str) -> bool {
+    match text.strip_prefix(aws_type.prefix) {
+        Some(digits) if !aws_type.prefix.is_empty() => {
+            matches!(digits.len(), 8 | 17) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+        }
+        Some(_) if aws_type.is_zone() => {
+            text.split('-').count() >= 3 && text.ends_with(|c: char| c.is_ascii_lowercase() || text.contains("wlz"))
+        }
+        Some(_) if aws_type.name.contains("HostedZone") => !text.is_empty() && !text.contains('.'),
+        Some(name) => !name.is_empty(),
+        None => false,
+    }
+}
+
+fn is_zone_of(zone: &str, region: Region) -> bool {
+    zone.strip_prefix(region.name()).is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// For a value that a parent reads from one of its resources.
+fn may_be_of_kind(cx: &Cx, parameter: &Parameter, aws_type: &AwsType, value: Value) -> bool {
+    let fits = |value: Value| {
+        aws_type.prefix.is_empty()
+            || value.unknown().is_none_or(|unknown| *unknown.form() == Form::Any)
+            || value.may_start_with(aws_type.prefix)
+    };
+    if !fits(value) {
+        let mut finding = cx.report(
+            &AWS_TYPED_VALUE,
+            value,
+            format!("`{}` takes {}, but is given {}", parameter.name, aws_type.noun, value.shown()),
+        );
+        finding.help("Pass the resource that the child expects.").related(parameter.key_span, "declared here");
+        schema::suggest_attribute(cx, &mut finding, value, |other| {
+            other.unknown().is_some_and(|other| *other.form() == aws_type.facts.form)
+        });
+    }
+    fits(value)
+}

@@ -1,0 +1,164 @@
+//! Conditions and the assertions of `Rules`, as guards.
+
+use super::expressions::Slot;
+use super::{Guard, Stack, Value};
+use crate::registry::Shape;
+use crate::report::rule;
+use crate::template::{Assertion, Expr, Test};
+
+rule!(ASSERTION_FAILS {
+    id: "assertion-fails",
+    category: Parameters,
+    summary: "The parameter values do not meet an assertion of the template's `Rules`.",
+    explanation: "CloudFormation checks the `Rules` section against the given values before it creates or changes anything.",
+    cure: "Change the values as the assertion's description says.",
+    aws_errors: &["Parameter validation failed: assertion error: {}"],
+    example: "
+          Parameters:
+            Stage: {Type: String}
+          Rules:
+            NotTheLab:
+              Assertions:
+        >       - Assert: !Not [!Equals [!Ref Stage, lab]]
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+          === request.yaml
+        - parameter_sets: [{parameters: {Stage: lab}}]
+        + parameter_sets: [{parameters: {Stage: dev}}]
+    ",
+});
+
+impl<'a> Stack<'a> {
+    /// Works out the conditions and the assertions, once the arguments are bound.
+    pub fn start(&self) {
+        for &index in &self.template.condition_order {
+            self.conditions[index].set(Some(self.test(&self.template.conditions[index].test)));
+        }
+        for assertion in &self.template.assertions {
+            self.assume(assertion);
+        }
+    }
+
+    /// A condition that is unknown, or part of a cycle, may or may not hold.
+    pub(super) fn condition(&self, index: Option<usize>) -> Guard {
+        index.and_then(|index| self.conditions[index].get()).unwrap_or_else(|| self.undecided())
+    }
+
+    fn undecided(&self) -> Guard {
+        self.guards().and(self.guard, self.guards().unknown())
+    }
+
+    /// An assertion that the values at hand cannot meet is a finding. Any other rules some values out.
+    fn assume(&self, assertion: &Assertion<'a>) {
+        let (guards, assumed) = (self.guards(), &self.session.assumed);
+        let failing = guards.without(self.test(&assertion.applies), self.test(&assertion.test));
+        if !guards.implies(guards.and(self.guard, assumed.get()), failing) {
+            return assumed.set(guards.without(assumed.get(), failing));
+        }
+        let mut finding = self.report_at(
+            &ASSERTION_FAILS,
+            assertion.span,
+            self.guard,
+            format!("the values fail the rule `{}`", assertion.rule_name),
+        );
+        finding.help(
+            assertion.description.map_or(ASSERTION_FAILS.explanation.to_owned(), |description| {
+                format!("The template says: {description}")
+            }),
+        );
+        finding.aws(&[assertion.description.unwrap_or(assertion.rule_name)]);
+    }
+
+    /// When the test holds, within the stack's own guard.
+    fn test(&self, test: &Test<'a>) -> Guard {
+        let guards = self.guards();
+        match *test {
+            Test::Unknown => self.undecided(),
+            Test::Constant(holds) => guards.and(self.guard, Guard::from_bool(holds)),
+            Test::Condition(index) => self.condition(Some(index)),
+            Test::Not(test) => guards.without(self.guard, self.test(test)),
+            Test::And(tests) => guards.all(tests.iter().map(|test| self.test(test))),
+            Test::Or(tests) => guards.any(tests.iter().map(|test| self.test(test))),
+            Test::Equals([a, b]) => self.equals(
+                self.side(a, Shape::Scalar, "each side of `Fn::Equals`"),
+                self.side(b, Shape::Scalar, "each side of `Fn::Equals`"),
+            ),
+            Test::Contains([list, text]) => self.contains(
+                self.side(list, Shape::List, "what `Fn::Contains` searches"),
+                self.side(text, Shape::Scalar, "what it looks for"),
+            ),
+            Test::EachMemberEquals([list, text]) => {
+                let text = self.side(text, Shape::Scalar, "what each member must equal");
+                self.each_member(self.side(list, Shape::List, "what `Fn::EachMemberEquals` tests"), |member| {
+                    self.equals(member, text)
+                })
+            }
+            Test::EachMemberIn([list, allowed]) => {
+                let allowed = self.side(allowed, Shape::List, "what each member must be in");
+                self.each_member(self.side(list, Shape::List, "what `Fn::EachMemberIn` tests"), |member| {
+                    self.contains(allowed, member)
+                })
+            }
+        }
+    }
+
+    fn side(&self, expr: &Expr<'a>, shape: Shape, role: &str) -> Value<'a> {
+        self.operand(self.evaluate(expr, Slot { name: "", key_span: expr.span, reach: self.guard }), shape, role, None)
+    }
+
+    /// When two strings are equal.
+    pub fn equals(&self, a: Value<'a>, b: Value<'a>) -> Guard {
+        let guards = self.guards();
+        let pairs = a.each().flat_map(|a| b.each().map(move |b| (a, b)));
+        let equal_pair = |(a, b): (Value<'a>, Value<'a>)| match self.alternatives_equal(a, b) {
+            Guard::NEVER => Guard::NEVER,
+            equal => guards.all([equal, a.guard, b.guard]),
+        };
+        guards.any(pairs.map(equal_pair))
+    }
+
+    fn alternatives_equal(&self, a: Value<'a>, b: Value<'a>) -> Guard {
+        let guards = self.guards();
+        if let Some(is_equal) = a.test_text(|a| b.test_text(|b| a == b)).flatten() {
+            return Guard::from_bool(is_equal);
+        }
+        let variable_of = |value: Value<'a>| {
+            value.unknown().and_then(|unknown| unknown.variable).or_else(|| self.derive("text", &[value]))
+        };
+        match (a.text().map(|text| (b, text))).or(b.text().map(|text| (a, text))) {
+            Some((other, text)) if other.least_length() > text.chars().count() || !fits_around(other, text) => {
+                Guard::NEVER
+            }
+            Some((other, text)) => {
+                variable_of(other).map_or_else(|| guards.unknown(), |variable| guards.equals(variable, text))
+            }
+            None if a.is_same(&b) => Guard::ALWAYS,
+            None => self
+                .derive("equals", &[a, b])
+                .map_or_else(|| guards.unknown(), |variable| guards.equals(variable, "true")),
+        }
+    }
+
+    fn contains(&self, list: Value<'a>, text: Value<'a>) -> Guard {
+        let is_unequal = self.each_member(list, |member| self.guards().without(self.guard, self.equals(member, text)));
+        self.guards().without(self.guard, is_unequal)
+    }
+
+    fn each_member(&self, list: Value<'a>, test: impl Fn(Value<'a>) -> Guard) -> Guard {
+        let guards = self.guards();
+        let holds = |list: Value<'a>| match list.items() {
+            Some(items) if self.session.charge(items.len()) => guards.all(items.iter().map(|&item| test(item))),
+            _ => guards.unknown(),
+        };
+        guards.any(list.each().map(|list| guards.and(list.guard, holds(list))))
+    }
+}
+
+/// False if the known start or end of a partly known string rules the text out.
+fn fits_around(value: Value, text: &str) -> bool {
+    let is_at =
+        |part, test: fn(&str, &str) -> bool| !matches!(part, Some(super::Part::Known(known)) if !test(text, known));
+    is_at(value.parts().next(), |text, known| text.starts_with(known))
+        && is_at(value.parts().last(), |text, known| text.ends_with(known))
+}

@@ -1,0 +1,235 @@
+//! The functions that make or take lists: `Fn::Split`, `Fn::Select`, `Fn::Length`, `Fn::GetAZs` and `Fn::Cidr`.
+
+use ipnet::IpNet;
+
+use super::operands::FUNCTION_ARGUMENT;
+use super::{Data, Part, Stack, Unknown, Value};
+use crate::registry::{Region, Shape};
+use crate::report::rule;
+use crate::report::words::count;
+use crate::template::Function;
+
+const MOST_CIDR_BLOCKS: usize = 256;
+
+rule!(SELECT_OUT_OF_RANGE {
+    id: "select-out-of-range",
+    category: Types,
+    summary: "`Fn::Select` asks for an item that its list does not have.",
+    explanation: "The index counts from 0. A list parameter put inside `[ ]` makes a list of one item, and an empty string splits into one empty item.",
+    cure: "Lower the index, or give the list more items.",
+    aws_errors: &["Template error: Fn::Select cannot select nonexistent value at index {}"],
+    cfn_lint: &["E1017"],
+    example: "
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+        -       QueueName: !Select [2, [orders, refunds]]
+        +       QueueName: !Select [1, [orders, refunds]]
+    ",
+});
+
+rule!(CIDR_DOES_NOT_FIT {
+    id: "cidr-function-range",
+    category: Types,
+    summary: "`Fn::Cidr` is asked for blocks that its range cannot hold.",
+    explanation: "It cuts a CIDR block into 1 to 256 smaller ones. Its third argument is the number of host bits in each, so 8 gives a /24 in IPv4.",
+    cure: "Ask for fewer or smaller blocks, or give a larger range.",
+    cfn_lint: &["E1024"],
+    sources: &[
+        "https://docs.aws.amazon.com/AWSCloudFormation/latest/TemplateReference/intrinsic-function-reference-cidr.html"
+    ],
+    example: "
+          Resources:
+            Network:
+              Type: AWS::EC2::VPC
+              Properties:
+        -       CidrBlock: !Select [0, !Cidr [10.0.0.0/16, 4, 24]]
+        +       CidrBlock: !Select [0, !Cidr [10.0.0.0/16, 4, 8]]
+    ",
+});
+
+fn whole_number(value: Value) -> Option<usize> {
+    value.text()?.trim().parse().ok()
+}
+
+impl<'a> Stack<'a> {
+    fn list_of(&self, items: &[Data<'a>], here: Value<'a>) -> Value<'a> {
+        here.with(Data::List(self.session.arena.alloc_slice_fill_iter(items.iter().map(|&item| here.with(item)))))
+    }
+
+    pub(super) fn split(&self, delimiter: Value<'a>, text: Value<'a>, here: Value<'a>) -> Value<'a> {
+        let delimiter = self.operand(delimiter, Shape::Scalar, "the delimiter of `Fn::Split`", Some(Function::Split));
+        let split_one = |text: Value<'a>| {
+            let here = Value { guard: text.guard, reach: text.reach, origin: text.origin, ..here };
+            match (text.text(), delimiter.text()) {
+                (Some(whole), Some(between))
+                    if !between.is_empty()
+                        && self.session.charge(whole.matches(between).count() * size_of::<Value>()) =>
+                {
+                    self.list_of(&whole.split(between).map(Data::string).collect::<Vec<_>>(), here)
+                }
+                _ => {
+                    self.unknown(Unknown { variable: self.derive("split", &[delimiter, text]), ..Unknown::LIST }, here)
+                }
+            }
+        };
+        self.choose(
+            self.operand(text, Shape::Scalar, "what `Fn::Split` splits", Some(Function::Split)).each().map(split_one),
+            here,
+        )
+    }
+
+    pub(super) fn select(&self, index: Value<'a>, list: Value<'a>, here: Value<'a>) -> Value<'a> {
+        let index = self.operand(index, Shape::Scalar, "the index of `Fn::Select`", Some(Function::Select));
+        let list = self.operand(list, Shape::List, "the second argument of `Fn::Select`", Some(Function::Select));
+        let pairs = index.each().flat_map(|index| list.each().map(move |list| (index, list)));
+        let select_one = |(index, list): (Value<'a>, Value<'a>)| {
+            let here = Value {
+                guard: self.guards().and(index.guard, list.guard),
+                reach: self.guards().and(index.reach, list.reach),
+                ..here
+            };
+            here.guard.is_possible().then(|| self.select_one(index, list, here))
+        };
+        self.choose(pairs.filter_map(select_one), here)
+    }
+
+    fn select_one(&self, index: Value<'a>, list: Value<'a>, here: Value<'a>) -> Value<'a> {
+        if index.text().is_some() && whole_number(index).is_none() {
+            self.report(
+                &FUNCTION_ARGUMENT,
+                index,
+                format!("the index of `Fn::Select` is {}, but must be a whole number from 0 up", index.shown()),
+            )
+            .help("The index comes first, and then the list.")
+            .aws_error = Function::Select.aws_error().map(str::to_owned);
+            return here;
+        }
+        match (list.data, whole_number(index)) {
+            (Data::List(items), Some(position)) => match items.get(position) {
+                // Whether an item that is left out still counts is not known.
+                Some(_) if items[..position].iter().flat_map(Value::each).any(|item| item.is_absent()) => here,
+                Some(&item) if item.span == list.span => self.relocate(item, here),
+                Some(&item) => Value { key_span: here.key_span, ..self.narrow(item, here) },
+                None => {
+                    self.report_out_of_range(position, items, Value { origin: list.origin.or(index.origin), ..here });
+                    here
+                }
+            },
+            (Data::Unknown(unknown), _) => match unknown.member {
+                Some(member) => self.unknown(
+                    Unknown {
+                        variable: self.derive("select", &[index, list]),
+                        source: super::Source::Computed,
+                        ..*member
+                    },
+                    here,
+                ),
+                None => here,
+            },
+            _ => here,
+        }
+    }
+
+    fn report_out_of_range(&self, position: usize, items: &[Value], here: Value<'a>) {
+        let help = match items {
+            [only] if only.each().all(|item| item.shape() == Shape::List) => {
+                "Its one item is itself a list: remove the `[ ]` around it."
+            }
+            _ => "The index counts from 0.",
+        };
+        self.report(
+            &SELECT_OUT_OF_RANGE,
+            here,
+            format!("`Fn::Select` asks for index {position} of a list that has {}", count(items.len(), "item")),
+        )
+        .help(help)
+        .aws(&[&position.to_string()]);
+    }
+
+    pub(super) fn length(&self, list: Value<'a>, here: Value<'a>) -> Value<'a> {
+        let length_of = |list: Value<'a>| {
+            let data = match list.count() {
+                Some((least, most)) if least == most => Data::string(self.session.arena.alloc_str(&most.to_string())),
+                _ => Data::Unknown(&Unknown::STRING),
+            };
+            Value { guard: list.guard, reach: list.reach, ..here.with(data) }
+        };
+        self.choose(self.operand(list, Shape::List, "what `Fn::Length` counts", None).each().map(length_of), here)
+    }
+
+    pub(super) fn zones(&self, region: Value<'a>, here: Value<'a>) -> Value<'a> {
+        for region in self.operand(region, Shape::Scalar, "the region of `Fn::GetAZs`", None).each() {
+            if let Some(name) = region.text().filter(|name| !name.is_empty() && Region::find(name).is_none()) {
+                self.report(
+                    &FUNCTION_ARGUMENT,
+                    region,
+                    format!("`Fn::GetAZs` takes a region, and {} is none", region.shown()),
+                )
+                .help("Give it an empty string for the stack's own region.")
+                .at_most(crate::report::Severity::Warning)
+                .suggest_keyword(self.files(), name, Region::all().map(|region| region.name()));
+            }
+        }
+        here.with(Data::Unknown(&Unknown::LIST))
+    }
+
+    pub(super) fn cidr(
+        &self,
+        block: Value<'a>,
+        count: Value<'a>,
+        bits: Option<Value<'a>>,
+        here: Value<'a>,
+    ) -> Value<'a> {
+        let [count, bits] = [count, bits.unwrap_or(here)].map(|number| self.cidr_number(number));
+        let cut = |block: Value<'a>| {
+            let here = Value { guard: block.guard, reach: block.reach, ..here };
+            let blocks = match (block.text(), count, bits) {
+                (Some(text), ..) if text.parse::<IpNet>().is_err() => {
+                    Err(format!("{} is not a CIDR block such as `10.0.0.0/16`", block.shown()))
+                }
+                (_, Some(count), _) if !(1..=MOST_CIDR_BLOCKS).contains(&count) => {
+                    Err(format!("`Fn::Cidr` makes 1 to {MOST_CIDR_BLOCKS} blocks, not {count}"))
+                }
+                (Some(text), Some(count), Some(bits)) => self
+                    .cut_block(text, count, bits)
+                    .ok_or_else(|| format!("`{text}` does not hold {count} blocks with {bits} host bits each")),
+                (_, Some(count), _) => Ok(vec![Data::Unknown(&Unknown::STRING); count]),
+                (_, None, _) => return here.with(Data::Unknown(&Unknown::LIST)),
+            };
+            blocks.map(|blocks| self.list_of(&blocks, here)).unwrap_or_else(|message| {
+                self.report(&CIDR_DOES_NOT_FIT, block, message)
+                    .help("The arguments are the range, how many blocks, and the host bits in each: 8 gives a /24.");
+                here
+            })
+        };
+        self.choose(self.operand(block, Shape::Scalar, "the range of `Fn::Cidr`", None).each().map(cut), here)
+    }
+
+    fn cidr_number(&self, number: Value<'a>) -> Option<usize> {
+        let number = self.operand(number, Shape::Scalar, "each number of `Fn::Cidr`", None);
+        let is_wordy = |part| matches!(part, Part::Known(text) if text.is_empty() || !text.trim().bytes().all(|byte| byte.is_ascii_digit()));
+        for wrong in number.each().filter(|number| number.parts().any(is_wordy)) {
+            self.report(
+                &FUNCTION_ARGUMENT,
+                wrong,
+                format!("`Fn::Cidr` takes a whole number here, not {}", wrong.shown()),
+            )
+            .help("The arguments are the range, a count and a number of bits.");
+        }
+        whole_number(number)
+    }
+
+    fn cut_block(&self, range: &str, count: usize, bits: usize) -> Option<Vec<Data<'a>>> {
+        let range: IpNet = range.parse().ok()?;
+        let prefix = range.max_prefix_len().checked_sub(u8::try_from(bits).ok()?)?;
+        let blocks: Vec<_> = range
+            .subnets(prefix)
+            .ok()?
+            .take(count)
+            .map(|block| Data::string(self.session.arena.alloc_str(&block.to_string())))
+            .collect();
+        (blocks.len() == count).then_some(blocks)
+    }
+}

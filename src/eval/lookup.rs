@@ -1,0 +1,204 @@
+//! `Fn::FindInMap`. An unknown key gives an alternative for each key that the mapping has.
+
+use rustc_hash::FxHashMap;
+
+use super::expressions::MOST_ALTERNATIVES;
+use super::{Data, Guard, Stack, Unknown, Value};
+use crate::registry::Shape;
+use crate::report::words::{any_of, quote};
+use crate::report::{REGIONS, rule};
+use crate::source::{Entry, Kind, Node};
+use crate::transform::MORE_KEYS;
+
+/// Keys that one `Fn::FindInMap` may try before its result is taken as unknown.
+const MOST_TRIES: usize = 2_000;
+
+rule!(MISSING_KEY {
+    id: "missing-mapping-key",
+    category: References,
+    summary: "`Fn::FindInMap` looks up a key that the mapping does not have.",
+    explanation: "A look-up that finds nothing fails the whole deployment. It often happens only for one allowed value of a parameter, or in one region.",
+    cure: "Add the key to the mapping, or give the look-up a fourth item, `{DefaultValue: ...}`.",
+    aws_errors: &["Template error: Unable to get mapping for {}::{}::{}"],
+    cfn_lint: &["E1011"],
+    example: r#"
+          Mappings:
+            Delays:
+              us-east-1: {Seconds: 5}
+        +     eu-west-1: {Seconds: 10}
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+        >       DelaySeconds: !FindInMap [Delays, !Ref "AWS::Region", Seconds]
+          === request.yaml
+          regions: [eu-west-1]
+    "#,
+});
+
+struct Lookup<'a, 's> {
+    stack: &'s Stack<'a>,
+    keys: [Value<'a>; 3],
+    here: Value<'a>,
+    found: Vec<(Node<'a>, Guard)>,
+    misses: Vec<Miss<'a>>,
+    /// When an unknown key is none that the mapping has. Nobody has asked for such a value, so it is
+    /// no finding, but nor does it ever get past this look-up.
+    unlisted: Guard,
+    tries: usize,
+}
+
+struct Miss<'a> {
+    /// The keys down to the one that is missing.
+    path: Vec<&'a str>,
+    level: &'a [Entry<'a>],
+    guard: Guard,
+}
+
+impl<'a> Stack<'a> {
+    pub(super) fn find_in_map(&self, keys: [Value<'a>; 3], default: Option<Value<'a>>, here: Value<'a>) -> Value<'a> {
+        let keys = keys.map(|key| self.operand(key, Shape::Scalar, "each key of `Fn::FindInMap`", None));
+        let mut lookup =
+            Lookup { stack: self, keys, here, found: Vec::new(), misses: Vec::new(), unlisted: Guard::NEVER, tries: 0 };
+        lookup.descend(&self.template.mappings, &mut Vec::new(), here.guard);
+        if lookup.tries > MOST_TRIES {
+            self.session
+                .sink
+                .unchecked(here.span, "this look-up has too many possible keys, so its result was not judged");
+            return here;
+        }
+        let Some(default) = default else {
+            let reach = self.guards().without(here.reach, lookup.unlisted);
+            lookup.misses.iter().for_each(|miss| lookup.report(miss, reach));
+            return self.choose(lookup.results(reach), here);
+        };
+        let missed = self.guards().any(lookup.misses.iter().map(|miss| miss.guard).chain([lookup.unlisted]));
+        let fallback = missed.is_possible().then(|| self.narrow(default, Value { guard: missed, ..here }));
+        self.choose(lookup.results(here.reach).into_iter().chain(fallback), here)
+    }
+}
+
+impl<'a> Lookup<'a, '_> {
+    fn descend(&mut self, level: &'a [Entry<'a>], path: &mut Vec<&'a str>, guard: Guard) {
+        let guards = self.stack.guards();
+        for key in self.keys[path.len()].each() {
+            let guard = guards.and(guard, key.guard);
+            let variable = key
+                .unknown()
+                .and_then(|unknown| unknown.variable)
+                .or_else(|| self.stack.derive("key", &[key]).filter(|_| key.text().is_none()));
+            match (key.text(), variable) {
+                _ if !guard.is_possible() || self.tries > MOST_TRIES => {}
+                (Some(text), _) => self.follow(level, text, path, guard),
+                (None, Some(variable)) => {
+                    let tried =
+                        guards.closed_values(variable).unwrap_or_else(|| level.iter().map(|entry| entry.key).collect());
+                    let mut listed = Guard::NEVER;
+                    for text in tried.into_iter().take(MOST_TRIES + 1) {
+                        let is_this = guards.equals(variable, text);
+                        listed = guards.or(listed, is_this);
+                        self.follow(level, text, path, guards.and(guard, is_this));
+                    }
+                    self.unlisted = guards.or(self.unlisted, guards.without(guard, listed));
+                }
+                (None, None) => self.found.push((Node::opaque(self.here.span), guard)),
+            }
+        }
+    }
+
+    fn follow(&mut self, level: &'a [Entry<'a>], key: &'a str, path: &mut Vec<&'a str>, guard: Guard) {
+        self.tries += 1;
+        if !guard.is_possible() {
+            return;
+        }
+        path.push(key);
+        match level
+            .iter()
+            .find(|entry| entry.key == key || is_retyped(entry.key, key))
+            .filter(|entry| entry.key != MORE_KEYS)
+        {
+            Some(entry) if path.len() == self.keys.len() || entry.value.is_opaque() => {
+                self.found.push((entry.value, guard))
+            }
+            Some(entry) => self.descend(entry.value.entries(), path, guard),
+            None if key == MORE_KEYS
+                || level.iter().any(|entry| entry.key == MORE_KEYS)
+                || (path.len() == 1 && self.stack.template.has_more_mappings) =>
+            {
+                self.found.push((Node::opaque(self.here.span), guard));
+            }
+            None => self.misses.push(Miss { path: path.clone(), level, guard }),
+        }
+        path.pop();
+    }
+
+    /// Equal texts make one alternative.
+    fn results(&self, reach: Guard) -> Vec<Value<'a>> {
+        let mut merged: Vec<(Node, Guard)> = Vec::new();
+        let mut places = FxHashMap::default();
+        for &(node, guard) in &self.found {
+            let place = node.text().map_or(merged.len(), |text| *places.entry(text).or_insert(merged.len()));
+            match merged.get_mut(place) {
+                Some((_, any)) => *any = self.stack.guards().or(*any, guard),
+                None => merged.push((node, guard)),
+            }
+        }
+        if merged.len() > MOST_ALTERNATIVES && merged.iter().all(|(node, _)| node.text().is_some()) {
+            return vec![self.here.with(Data::Unknown(&Unknown::STRING))];
+        }
+        merged.into_iter().map(|(node, guard)| self.value_of(node, Value { guard, reach, ..self.here })).collect()
+    }
+
+    fn value_of(&self, node: Node<'a>, here: Value<'a>) -> Value<'a> {
+        let session = self.stack.session;
+        let data = match node.kind {
+            Kind::Scalar(scalar) if scalar.text.contains("{{resolve:") => Data::Unknown(&Unknown::DYNAMIC),
+            Kind::Scalar(scalar) => Data::Scalar(scalar),
+            Kind::List(items) if session.has_room(0) => {
+                Data::List(session.arena.alloc_slice_fill_iter(items.iter().map(|&item| self.value_of(item, here))))
+            }
+            _ => return here,
+        };
+        Value { origin: Some(node.span), ..here.with(data) }
+    }
+
+    fn report(&self, miss: &Miss<'a>, reach: Guard) {
+        let Some((&missing, above)) = miss.path.split_last() else { return };
+        let key = self.keys[above.len()];
+        let region = self.stack.environment.region.map(|region| region.name());
+        let is_region = Some(missing) == region && self.stack.files().text(key.span).contains("AWS::Region");
+        let shown = if is_region { format!("`{REGIONS}`") } else { quote(missing) };
+        let message = match above {
+            [] => format!("there is no mapping {shown}"),
+            [mapping] => format!("the mapping `{mapping}` has no key {shown}"),
+            [mapping, first, ..] => format!("the mapping `{mapping}` has no key {shown} under {}", quote(first)),
+        };
+        let names = || miss.level.iter().map(|entry| entry.key);
+        let rendered = self.keys.map(|key| key.render());
+        let parts: Vec<_> =
+            (0..self.keys.len()).map(|level| miss.path.get(level).copied().unwrap_or(&rendered[level])).collect();
+        let is_written_here = key.is(missing) && key.origin.is_none() && !is_region;
+        let mut finding =
+            self.stack.report_at(&MISSING_KEY, if is_written_here { key.span } else { self.here.span }, reach, message);
+        finding
+            .only_if(miss.guard)
+            .aws(&parts)
+            .help(format!("It has {}. Add the key, or give the look-up a `DefaultValue`.", any_of(names())));
+        if let Some(origin) = key.each().find(|key| key.is(missing)).and_then(|key| key.origin) {
+            finding.related(origin, "the key comes from here");
+        }
+        if is_written_here {
+            finding.suggest_name(self.stack.files(), missing, names());
+        }
+    }
+}
+
+/// A bare `Yes` or `True` is kept as written when it is a key, but is `true` as a value.
+fn is_retyped(written: &str, key: &str) -> bool {
+    let words: &[&str] = match key {
+        "true" => &["true", "yes", "on"],
+        "false" => &["false", "no", "off"],
+        _ => &[],
+    };
+    words.iter().any(|word| written.eq_ignore_ascii_case(word))
+}

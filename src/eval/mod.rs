@@ -1,0 +1,28 @@
+//! Evaluates a template once, under guards.
+//!
+//! An expression gives a few alternatives, each with the [`Guard`] under which it applies. Each branch of
+//! an `Fn::If` is visited once, and nothing enumerates combinations of conditions. A parameter set, a
+//! region or a parent stack only makes unknowns known.
+
+mod conditions;
+mod expressions;
+mod guard;
+mod lists;
+mod lookup;
+mod operands;
+mod parameters;
+mod references;
+mod stack;
+mod strings;
+mod text;
+mod value;
+mod verdict;
+
+pub use guard::{Guard, Guards};
+pub use stack::{Environment, Import, Resource, Session, Stack};
+pub use text::{Part, Source, Unknown};
+pub use value::{Alternatives, Data, Value};
+pub use verdict::Draft;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,93 @@
+//! Whether a function is given a list where it takes one, and a string where it takes one.
+
+use super::{Data, Stack, Value};
+use crate::registry::Shape;
+use crate::report::rule;
+use crate::report::words::quote;
+use crate::template::{Function, rewrite};
+
+rule!(pub(super) FUNCTION_ARGUMENT {
+    id: "function-argument-type",
+    category: Types,
+    summary: "A function is given a list where it takes a string, or a string where it takes a list.",
+    explanation: "CloudFormation never converts between the two. A list parameter, `Fn::Split`, `Fn::GetAZs` and some attributes are lists; a `String` parameter, an import and a nested stack's output are strings, even when they hold commas.",
+    cure: "Turn a list into a string with `Fn::Join`, and a string into a list with `Fn::Split`.",
+    aws_errors: &[
+        "Template error: variable {} in Fn::Sub expression does not resolve to a string",
+        Function::Join.aws_error().unwrap(),
+        Function::Split.aws_error().unwrap(),
+        Function::Select.aws_error().unwrap(),
+    ],
+    cfn_lint: &["E1015", "E1018", "E1021", "E1022", "E1024", "E1030", "E1031"],
+    example: r#"
+          Parameters:
+            Teams: {Type: CommaDelimitedList}
+          Resources:
+            Alerts:
+              Type: AWS::SNS::Topic
+              Properties:
+        -       DisplayName: !Sub "for ${Teams}"
+        +       DisplayName: !Sub ["for ${Names}", {Names: !Join [",", !Ref Teams]}]
+    "#,
+});
+
+impl<'a> Stack<'a> {
+    /// The value, with each alternative that has another shape than `wanted` reported and made opaque.
+    /// `role` completes "… must be a list".
+    pub(super) fn operand(&self, value: Value<'a>, wanted: Shape, role: &str, function: Option<Function>) -> Value<'a> {
+        let fits = |value: &Value| value.shape() == wanted || value.shape() == Shape::Any;
+        if value.each().all(|value| fits(&value)) {
+            return value;
+        }
+        let mend = |value: Value<'a>| {
+            if fits(&value) {
+                return value;
+            }
+            self.report_operand(value, wanted, role, function);
+            value.with(Data::OPAQUE)
+        };
+        self.choose(value.each().map(mend), value)
+    }
+
+    fn report_operand(&self, value: Value<'a>, wanted: Shape, role: &str, function: Option<Function>) {
+        let files = self.files();
+        let variable = files.text(value.span).strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
+        let message = format!(
+            "{} is {}, but {role} must be {}",
+            self.subject(value),
+            value.shape().describe(),
+            wanted.describe()
+        );
+        let mut finding = self.report_use(&FUNCTION_ARGUMENT, value, message);
+        finding.aws_error = function.and_then(Function::aws_error).map(str::to_owned);
+        match (value.shape(), wanted, variable) {
+            (_, _, Some(name)) => finding
+                .aws(&[name])
+                .help(format!("Join it in a variable of the `Fn::Sub`: `Joined: !Join [\",\", {}]`.", reading(name))),
+            (Shape::List, ..) if function == Some(Function::Split) => {
+                finding.help("It is a list already: use it without `Fn::Split`.")
+            }
+            (Shape::List, ..) => finding
+                .help("Join it with `Fn::Join`, or pick one item with `Fn::Select`.")
+                .fix(rewrite::join(files, value.span)),
+            (Shape::Scalar, Shape::List, _) => finding
+                .help("Split it with `Fn::Split`, or declare the parameter that it comes from as `CommaDelimitedList`.")
+                .fix(rewrite::split(files, value.span)),
+            _ => finding.help("Check the indentation. A function is the only key of its map."),
+        };
+    }
+
+    /// How a message about a value's type names it: by the expression that gives it, where that is short.
+    pub fn subject(&self, value: Value) -> String {
+        let written = self.files().text(value.span);
+        match value.unknown().and_then(|unknown| unknown.label()) {
+            Some(name) => format!("`{name}`"),
+            None if written.len() <= 60 && !written.contains('\n') && !written.is_empty() => quote(written),
+            None => "this value".to_owned(),
+        }
+    }
+}
+
+fn reading(name: &str) -> String {
+    format!("{} {name}", if name.contains('.') { "!GetAtt" } else { "!Ref" })
+}

@@ -1,0 +1,214 @@
+//! What one resource reads from another, and whether the other will be there.
+
+use super::stack::Dependency;
+use super::{Guard, Source, Stack, Unknown, Value};
+use crate::registry::Shape;
+use crate::report::rule;
+use crate::report::words::{all_of, quote};
+use crate::source::Span;
+use crate::template::{Existence, Target, graph};
+
+rule!(ABSENT_RESOURCE {
+    id: "resource-may-not-exist",
+    category: References,
+    summary: "Something that is created refers to a resource whose condition is false.",
+    explanation: "CloudFormation drops the resources whose conditions are false, and then refuses every reference to them that is left, in `Ref`, `Fn::GetAtt`, `Fn::Sub` or `DependsOn`.",
+    cure: "Give the referring resource or output the same `Condition`, or put the reference in an `Fn::If` on it.",
+    aws_errors: &["Template format error: Unresolved resource dependencies [{}] in the {} block of the template"],
+    cfn_lint: &["W1001", "E3005"],
+    example: r#"
+          Conditions:
+            IsEast: !Equals [!Ref "AWS::Region", us-east-1]
+          Resources:
+            Alerts:
+              Type: AWS::SNS::Topic
+              Condition: IsEast
+          Outputs:
+            Topic:
+        +     Condition: IsEast
+        >     Value: !Ref Alerts
+          === request.yaml
+          regions: [eu-west-1]
+    "#,
+});
+
+rule!(CIRCULAR_DEPENDENCY {
+    id: "circular-dependency",
+    category: References,
+    summary: "Resources depend on each other in a circle.",
+    explanation: "Each `Ref`, `Fn::GetAtt`, `Fn::Sub` variable and `DependsOn` makes a resource wait for another. In a circle none can be created first.",
+    cure: "Move one of the references into a resource of its own, such as an `AWS::EC2::SecurityGroupIngress` or an `AWS::IAM::RolePolicy`, or build the name with `Fn::Sub` in the place of referring to it.",
+    aws_errors: &["Circular dependency between resources: [{}]"],
+    cfn_lint: &["E3004"],
+    example: "
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+        -     DependsOn: Alerts
+            Alerts:
+              Type: AWS::SNS::Topic
+              Properties:
+                DisplayName: !GetAtt Jobs.QueueName
+    ",
+});
+
+rule!(UNKNOWN_OUTPUT {
+    id: "unknown-stack-output",
+    category: Stacks,
+    summary: "A stack reads an output that its nested stack does not have.",
+    explanation: "`Outputs.Name` must name an output of the child's template whose condition holds. CloudFormation finds out only after it has created the child, and then rolls back.",
+    cure: "Correct the name, or add the output to the child.",
+    aws_errors: &["Output '{}' not found in stack '{}'"],
+    example: "
+          Resources:
+            Queues:
+              Type: AWS::CloudFormation::Stack
+              Properties:
+                TemplateURL: https://example.s3.amazonaws.com/queues.yaml
+          Outputs:
+            Queue:
+        -     Value: !GetAtt Queues.Outputs.QueueARN
+        +     Value: !GetAtt Queues.Outputs.QueueArn
+          === queues.yaml
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+          Outputs:
+            QueueArn:
+              Value: !GetAtt Jobs.Arn
+    ",
+});
+
+impl<'a> Stack<'a> {
+    pub(super) fn reference(&self, target: &Target<'a>, here: Value<'a>) -> Value<'a> {
+        self.depend_on(target.resource, here.span, here.reach);
+        let declaration = &self.template.resources[target.resource];
+        let (name, type_name) = (declaration.name, declaration.type_name);
+        let source =
+            Source::Resource { stack: self.id, index: target.resource, name, type_name, attribute: target.attribute };
+        let single = Unknown {
+            facts: target.facts,
+            least_length: usize::from(target.attribute.is_none()),
+            ..Unknown::new(Shape::Scalar, source)
+        };
+        let output = target
+            .attribute
+            .and_then(|attribute| attribute.strip_prefix("Outputs."))
+            .filter(|_| type_name == "AWS::CloudFormation::Stack");
+        let unknown = match target.facts.map(|facts| facts.shape) {
+            _ if output.is_some() || target.attribute.is_none() => single,
+            Some(Shape::List) => {
+                // Some attributes are lists of objects, so a member's shape is known only with its form.
+                let shape =
+                    if target.facts.is_some_and(|facts| !facts.kinds.is_empty()) { Shape::Scalar } else { Shape::Any };
+                let member = self.session.arena.alloc(Unknown { shape, source: Source::Computed, ..single });
+                Unknown { shape: Shape::List, member: Some(member), ..single }
+            }
+            shape => Unknown { shape: shape.unwrap_or_default(), ..single },
+        };
+        let unknown = self.unknown(unknown, here);
+        let outputs = output.and_then(|_| self.nested_outputs.borrow().get(&target.resource).copied());
+        output.zip(outputs).map_or(unknown, |(output, outputs)| self.nested_output(name, output, outputs, unknown))
+    }
+
+    fn nested_output(&self, stack: &str, name: &'a str, outputs: Value<'a>, here: Value<'a>) -> Value<'a> {
+        let output = outputs.get(name);
+        let exists = self.guards().any(output.each().filter(|value| !value.is_absent()).map(|value| value.guard));
+        let lacking = self.guards().without(outputs.guard, exists);
+        let members = outputs.members().unwrap_or_default();
+        if members.iter().any(|member| member.name == name) {
+            self.report_use(
+                &UNKNOWN_OUTPUT,
+                here,
+                format!("the nested stack `{stack}` has the output `{name}` only under a condition"),
+            )
+            .only_if(lacking)
+            .help("Read it in an `Fn::If` on the same test, or give the child's output a value in both cases.")
+            .related(output.key_span, "the output")
+            .aws(&[name, stack]);
+        } else if output.is_absent() {
+            let names = || members.iter().map(|member| member.name);
+            self.report_use(&UNKNOWN_OUTPUT, here, format!("the nested stack `{stack}` has no output {}", quote(name)))
+                .help(format!("Its template gives {}.", all_of(names())))
+                .aws(&[name, stack])
+                .suggest_name(self.files(), name, names());
+        }
+        let is_told = |value: &Value| value.shape() == Shape::Scalar;
+        let alternatives = output.each().map(|value| {
+            if is_told(&value) { value } else { Value { guard: value.guard, reach: Guard::ALWAYS, ..here } }
+        });
+        // The child's own conditions are no part of what reaches this line.
+        let alternatives: Vec<_> = alternatives
+            .map(|value| Value {
+                reach: Guard::ALWAYS,
+                origin: value.origin.filter(|_| value.text().is_some()),
+                ..value
+            })
+            .collect();
+        self.relocate(self.choose(alternatives, here), here)
+    }
+
+    pub(super) fn depend_on(&self, index: usize, span: Span, reach: Guard) {
+        let current = self.current.get();
+        if let Some(from) = current.filter(|_| self.template.may_have_cycle) {
+            self.dependencies.borrow_mut().entry(from).or_default().push(Dependency { to: index, span, guard: reach });
+        }
+        let needed = &self.template.resources[index];
+        let Existence::When(condition) = needed.existence else { return };
+        let lacking = self.guards().without(reach, self.exists(index));
+        if lacking.is_possible() {
+            let condition = self.template.conditions[condition].name;
+            self.report_at(
+                &ABSENT_RESOURCE,
+                span,
+                reach,
+                format!("`{}` is not created when `{condition}` is false, but is still needed here", needed.name),
+            )
+            .only_if(lacking)
+            .help(format!("Add `Condition: {condition}` here too, or refer to it inside `!If [{condition}, ...]`."))
+            .related(needed.body.get("Condition").map_or(needed.key_span, |name| name.span), "its condition")
+            .aws(&[needed.name, if current.is_some() { "Resources" } else { "Outputs" }]);
+        }
+    }
+
+    /// Reports each circle among the references that the evaluated resources really make.
+    pub(super) fn report_cycles(&self) {
+        let dependencies = self.dependencies.take();
+        if dependencies.is_empty() {
+            return;
+        }
+        let of = |index: usize| dependencies.get(&index).map(Vec::as_slice).unwrap_or_default();
+        let edges: Vec<Vec<_>> =
+            (0..self.template.resources.len()).map(|index| of(index).iter().map(|edge| edge.to).collect()).collect();
+        for cycle in graph::order(&edges).cycles {
+            let next = cycle.iter().cycle().skip(1);
+            let steps: Vec<Vec<_>> = cycle
+                .iter()
+                .zip(next)
+                .map(|(&from, &to)| of(from).iter().filter(|edge| edge.to == to).collect())
+                .collect();
+            let name = |&index: &usize| self.template.resources[index].name;
+            let guards: Vec<_> =
+                steps.iter().map(|step| self.guards().any(step.iter().map(|edge| edge.guard))).collect();
+            let closed = self.guards().all(guards.iter().copied());
+            // The reference to blame is one whose being reached is enough to close the circle.
+            let blamed = guards.iter().position(|&guard| guard == closed).unwrap_or(0);
+            let Some(first) = steps[blamed].first() else { continue };
+            let message = format!(
+                "these resources wait for each other in a circle: {}",
+                graph::show_cycle(cycle.iter().map(name))
+            );
+            let mut finding = self.report_at(&CIRCULAR_DEPENDENCY, first.span, guards[blamed], message);
+            finding.only_if(closed).help(CIRCULAR_DEPENDENCY.cure).aws(&[&cycle
+                .iter()
+                .take(50)
+                .map(name)
+                .collect::<Vec<_>>()
+                .join(", ")]);
+            for (from, edge) in cycle.iter().zip(&steps).filter_map(|(from, step)| Some((from, step.first()?))).take(10)
+            {
+                finding.related(edge.span, format!("`{}` needs `{}`", name(from), name(&edge.to)));
+            }
+        }
+    }
+}

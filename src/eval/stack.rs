@@ -1,0 +1,330 @@
+//! One template under one set of values, and the deployment that it is part of.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::ops::Deref;
+
+use bumpalo::Bump;
+use rustc_hash::FxHashMap;
+
+use super::expressions::Slot;
+use super::verdict::Verdicts;
+use super::{Data, Guard, Guards, Source, Value};
+use crate::budget::{Budget, Refusal};
+use crate::registry::{self, Additional, Region, ResourceType};
+use crate::report::Sink;
+use crate::report::words::near_miss;
+use crate::source::{Files, Span};
+use crate::template::{self, Existence, Member, Pseudo, Template};
+
+/// What a root stack and its nested stacks share.
+pub struct Session<'a> {
+    pub arena: &'a Bump,
+    pub files: &'a Files<'a>,
+    pub budget: &'a Budget,
+    pub guards: Guards<'a>,
+    pub sink: Sink,
+    /// What the `Rules` sections let through. Nothing outside it is ever deployed.
+    pub(super) assumed: Cell<Guard>,
+    stacks: Cell<u32>,
+    /// Bytes that are held outside the arena, or that were worked through and dropped.
+    pub(super) charged: Cell<usize>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(arena: &'a Bump, files: &'a Files<'a>, budget: &'a Budget) -> Self {
+        Self {
+            arena,
+            files,
+            budget,
+            guards: Guards::default(),
+            sink: Sink::default(),
+            assumed: Cell::new(Guard::ALWAYS),
+            stacks: Cell::new(0),
+            charged: Cell::new(0),
+        }
+    }
+
+    /// A number that no stack or environment of this session has yet.
+    pub fn new_scope(&self) -> u32 {
+        self.stacks.replace(self.stacks.get() + 1) + 1
+    }
+
+    /// Once this fails, every expression is opaque, so the caller must give up too.
+    pub fn proceed(&self) -> Result<(), Refusal> {
+        if self.has_room(0) {
+            return Ok(());
+        }
+        self.budget.proceed()?;
+        let detail =
+            format!("evaluating a template builds more than {} bytes of values", self.budget.limits.evaluation_bytes);
+        Err(Refusal::Limit { limit: "evaluation_bytes", detail })
+    }
+
+    /// Counts work whose size the input decides against the budget. False once it is spent.
+    pub fn charge(&self, bytes: usize) -> bool {
+        self.charged.set(self.charged.get().saturating_add(bytes));
+        self.has_room(0)
+    }
+
+    pub(super) fn has_room(&self, bytes: usize) -> bool {
+        let used = self.arena.allocated_bytes().saturating_add(self.charged.get()).saturating_add(bytes);
+        used <= self.budget.limits.evaluation_bytes && !self.budget.is_stopped()
+    }
+}
+
+/// Where a stack is deployed, as far as that is known.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Environment<'a> {
+    pub region: Option<Region>,
+    pub account_id: Option<&'a str>,
+    pub stack_name: Option<&'a str>,
+    /// Stacks in one scope share their region and account, known or not.
+    pub scope: u32,
+}
+
+impl<'a> Environment<'a> {
+    /// The value of a pseudo parameter, if it is known.
+    pub fn pseudo(&self, pseudo: Pseudo) -> Option<&'a str> {
+        match pseudo {
+            Pseudo::AccountId => self.account_id,
+            Pseudo::StackName => self.stack_name,
+            Pseudo::Region => self.region.map(Region::name),
+            Pseudo::Partition => self.region.map(Region::partition),
+            Pseudo::UrlSuffix => self.region.map(Region::url_suffix),
+            Pseudo::NoValue | Pseudo::NotificationArns | Pseudo::StackId => None,
+        }
+    }
+}
+
+/// An output that the deployment may have.
+#[derive(Clone, Copy, Debug)]
+pub struct Output<'a> {
+    pub declaration: &'a template::Output<'a>,
+    pub value: Value<'a>,
+    /// The name under which it is exported.
+    pub export: Option<Value<'a>>,
+}
+
+/// A resource that the deployment may create.
+#[derive(Debug)]
+pub struct Resource<'a> {
+    pub index: usize,
+    pub name: &'a str,
+    pub type_name: &'a str,
+    pub declaration: &'a template::Resource<'a>,
+    /// The type's schema in the stack's region.
+    pub facts: Option<&'a ResourceType>,
+    /// Its guard says when the resource exists, and its name is the resource's.
+    pub properties: Value<'a>,
+    /// A map of `Metadata` and the policies.
+    pub attributes: Value<'a>,
+}
+
+/// So that `resource.at("Timeout")` reads a property.
+impl<'a> Deref for Resource<'a> {
+    type Target = Value<'a>;
+
+    fn deref(&self) -> &Value<'a> {
+        &self.properties
+    }
+}
+
+/// A value that is read from a stack outside this tree.
+#[derive(Clone, Copy, Debug)]
+pub enum Import<'a> {
+    /// The name of an export.
+    Export(Value<'a>),
+    /// The map that `Fn::GetStackOutput` is given.
+    Output(Value<'a>),
+}
+
+/// One resource's need of another.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Dependency {
+    pub to: usize,
+    pub span: Span,
+    pub guard: Guard,
+}
+
+pub struct Stack<'a> {
+    pub session: &'a Session<'a>,
+    pub template: &'a Template<'a>,
+    pub environment: Environment<'a>,
+    /// When the stack exists.
+    pub guard: Guard,
+    pub(super) id: u32,
+    /// A parameter that is given no value is filled in on first use, with all that it may be.
+    pub(super) arguments: Vec<OnceCell<Value<'a>>>,
+    pub(super) conditions: Vec<Cell<Option<Guard>>>,
+    existence: Vec<OnceCell<Guard>>,
+    resources: Vec<OnceCell<Option<&'a Resource<'a>>>>,
+    outputs: OnceCell<&'a [Output<'a>]>,
+    /// By the index of a nested stack, the map of its outputs.
+    pub(super) nested_outputs: RefCell<FxHashMap<usize, Value<'a>>>,
+    /// The resource that is being evaluated. None for an output.
+    pub(super) current: Cell<Option<usize>>,
+    /// By resource index. Kept only for a template that may have a cycle.
+    pub(super) dependencies: RefCell<FxHashMap<usize, Vec<Dependency>>>,
+    pub(super) imports: RefCell<Vec<Import<'a>>>,
+    pub(super) verdicts: Verdicts,
+}
+
+fn unset<T: Default>(count: usize) -> Vec<T> {
+    std::iter::repeat_with(T::default).take(count).collect()
+}
+
+impl<'a> Stack<'a> {
+    /// Give it its arguments with [`Stack::bind`], then call [`Stack::start`].
+    pub fn new(
+        session: &'a Session<'a>,
+        template: &'a Template<'a>,
+        environment: Environment<'a>,
+        guard: Guard,
+    ) -> Self {
+        Self {
+            session,
+            template,
+            environment,
+            guard,
+            id: session.new_scope(),
+            arguments: unset(template.parameters.len()),
+            conditions: unset(template.conditions.len()),
+            existence: unset(template.resources.len()),
+            resources: unset(template.resources.len()),
+            outputs: OnceCell::new(),
+            nested_outputs: RefCell::default(),
+            current: Cell::new(None),
+            dependencies: RefCell::default(),
+            imports: RefCell::default(),
+            verdicts: Verdicts::default(),
+        }
+    }
+
+    pub fn guards(&self) -> &'a Guards<'a> {
+        &self.session.guards
+    }
+
+    pub fn files(&self) -> &'a Files<'a> {
+        self.session.files
+    }
+
+    /// When the resource at this index is created.
+    pub fn exists(&self, index: usize) -> Guard {
+        *self.existence[index].get_or_init(|| self.guard_of(self.template.resources[index].existence))
+    }
+
+    fn guard_of(&self, existence: Existence) -> Guard {
+        match existence {
+            Existence::Always => self.guard,
+            Existence::When(condition) => self.condition(Some(condition)),
+            Existence::Unknown => self.condition(None),
+        }
+    }
+
+    /// Evaluates it on first use. None if it is never created.
+    pub fn resource(&self, index: usize) -> Option<&'a Resource<'a>> {
+        *self.resources.get(index)?.get_or_init(|| {
+            self.exists(index).is_possible().then(|| &*self.session.arena.alloc(self.evaluate_resource(index)))
+        })
+    }
+
+    /// The resources of one type that may be created.
+    pub fn resources_of(&self, type_name: &str) -> impl Iterator<Item = &'a Resource<'a>> {
+        let declared = self.template.resources.iter().enumerate();
+        declared
+            .filter(move |(_, resource)| resource.type_name == type_name)
+            .filter_map(|(index, _)| self.resource(index))
+    }
+
+    /// The resource of this stack that a value is the `Ref` or an attribute of.
+    pub fn target(&self, value: Value) -> Option<&'a Resource<'a>> {
+        match value.unknown()?.source {
+            Source::Resource { stack, index, .. } if stack == self.id => self.resource(index),
+            _ => None,
+        }
+    }
+
+    /// Each alternative at a path that refers to a resource of this type, with that resource.
+    pub fn targets<'v>(&self, owner: &Value<'v>, path: &'v str, type_name: &str) -> Vec<(Value<'v>, &'a Resource<'a>)> {
+        let resolve = |value| Some((value, self.target(value).filter(|target| target.type_name == type_name)?));
+        owner.at(path).into_iter().filter_map(resolve).collect()
+    }
+
+    fn evaluate_resource(&self, index: usize) -> Resource<'a> {
+        let declaration = &self.template.resources[index];
+        let reach = self.exists(index);
+        self.current.set(Some(index));
+        for &(other, span) in &declaration.depends_on {
+            self.depend_on(other, span, reach);
+        }
+        let regional =
+            self.environment.region.and_then(|region| registry::resource_type(declaration.type_name, Some(region)));
+        let facts = declaration.facts.map(|facts| regional.unwrap_or(facts));
+        let properties = self.member(&Member { key: declaration.name, ..declaration.properties }, reach);
+        let attributes = self
+            .evaluate(&declaration.attributes, Slot { name: declaration.name, key_span: declaration.key_span, reach });
+        self.current.set(None);
+        let properties = facts.map_or(properties, |facts| self.with_misspelt(properties, facts));
+        Resource {
+            index,
+            name: declaration.name,
+            type_name: declaration.type_name,
+            declaration,
+            facts,
+            properties,
+            attributes,
+        }
+    }
+
+    /// Adds an opaque value for each property that is there under a wrong name, so that no rule misses it.
+    fn with_misspelt(&self, properties: Value<'a>, facts: &'a ResourceType) -> Value<'a> {
+        let (Data::Map { members, is_open }, Additional::Refused) = (properties.data, &facts.schema.additional) else {
+            return properties;
+        };
+        let unset = || {
+            facts
+                .schema
+                .properties
+                .iter()
+                .map(|(name, _)| name.as_str())
+                .filter(|name| members.iter().all(|member| member.name != *name))
+        };
+        let misspelt = members.iter().filter(|member| facts.schema.property(member.name).is_none()).take(10);
+        let meant: Vec<_> = misspelt
+            .filter_map(|member| {
+                Some(Value { name: near_miss(member.name, unset())?.text, ..member.with(Data::OPAQUE) })
+            })
+            .collect();
+        if meant.is_empty() {
+            return properties;
+        }
+        properties
+            .with(Data::Map { members: self.session.arena.alloc_slice_copy(&[members, &meant].concat()), is_open })
+    }
+
+    /// Evaluates them on first use.
+    pub fn outputs(&self) -> &'a [Output<'a>] {
+        let evaluate = |declaration: &'a template::Output<'a>| {
+            let reach = Some(self.guard_of(declaration.existence)).filter(|guard| guard.is_possible())?;
+            let value = self.member(&Member { key: declaration.name, ..declaration.value }, reach);
+            Some(Output {
+                declaration,
+                value,
+                export: declaration.export.as_ref().map(|name| self.member(name, reach)),
+            })
+        };
+        self.outputs.get_or_init(|| {
+            self.session.arena.alloc_slice_copy(&self.template.outputs.iter().filter_map(evaluate).collect::<Vec<_>>())
+        })
+    }
+
+    /// Says what a nested stack gives, before anything that reads it is evaluated. An output that does
+    /// not always exist has a narrower guard than the map.
+    pub fn set_nested_outputs(&self, index: usize, outputs: Value<'a>) {
+        self.nested_outputs.borrow_mut().insert(index, outputs);
+    }
+
+    pub fn take_imports(&self) -> Vec<Import<'a>> {
+        self.imports.take()
+    }
+}

@@ -1,0 +1,227 @@
+//! The functions that make strings: `Fn::Sub`, `Fn::Join`, `Fn::Base64` and `Fn::ToJsonString`.
+
+use std::fmt::Write;
+
+use smallvec::SmallVec;
+
+use super::guard::Variable;
+use super::operands::FUNCTION_ARGUMENT;
+use super::text::Segment;
+use super::{Data, Guard, Part, Source, Stack, Unknown, Value};
+use crate::registry::Shape;
+use crate::template::{Expr, ExprKind, Function};
+
+/// A string has an alternative for each combination of its parts' alternatives, up to this many.
+/// A part that would make more is taken as unknown.
+const MOST_COMBINATIONS: usize = 12;
+/// Longer strings are scripts and documents, in which no single part is worth blaming.
+const MOST_TRACED_SEGMENTS: usize = 24;
+/// The scope of variables that are named after the expression that gives them.
+const DERIVED: u32 = u32::MAX;
+
+/// One alternative of a string that is being put together.
+#[derive(Clone)]
+struct Strand<'a> {
+    segments: SmallVec<[Segment<'a>; 8]>,
+    guard: Guard,
+    has_item: bool,
+}
+
+impl<'a> Strand<'a> {
+    fn push(&mut self, item: Value<'a>, delimiter: Option<Part<'a>>) {
+        if item.is_absent() {
+            return;
+        }
+        if std::mem::replace(&mut self.has_item, true) {
+            self.segments.extend(delimiter.map(|part| (part, None)));
+        }
+        match item.segments {
+            Some(segments) => self.segments.extend_from_slice(segments),
+            None if item.shape() == Shape::Scalar => self.segments.extend(item.parts().map(|part| (part, item.origin))),
+            None => self.segments.push((Part::Hole(&Unknown::STRING), None)),
+        }
+    }
+}
+
+impl<'a> Stack<'a> {
+    pub(super) fn sub(&self, parts: &[Expr<'a>], variables: &[Expr<'a>], here: Value<'a>) -> Value<'a> {
+        let filling = |expr| {
+            let value = self.operand(self.inner(expr, here), Shape::Scalar, "a variable of `Fn::Sub`", None);
+            if value.is_absent() { value.with(Data::OPAQUE) } else { value }
+        };
+        let variables: Vec<_> = variables.iter().map(filling).collect();
+        let value_of = |part| match part {
+            &Expr { kind: ExprKind::Variable(index), .. } => variables[index],
+            &Expr { kind: ExprKind::Scalar(fixed), .. } => here.with(Data::Scalar(fixed)),
+            part => filling(part),
+        };
+        self.concatenate(parts.iter().map(value_of), None, here)
+    }
+
+    pub(super) fn join(&self, delimiter: Value<'a>, list: Value<'a>, here: Value<'a>) -> Value<'a> {
+        let delimiter = self.operand(delimiter, Shape::Scalar, "the delimiter of `Fn::Join`", Some(Function::Join));
+        let between = delimiter.text().map_or(Part::Hole(&Unknown::STRING), Part::Known);
+        let join_one = |list: Value<'a>| {
+            let here = Value { guard: list.guard, reach: list.reach, ..here };
+            match list.items() {
+                Some(items) => {
+                    let items = items.iter().map(|&item| {
+                        self.operand(item, Shape::Scalar, "each item that `Fn::Join` joins", Some(Function::Join))
+                    });
+                    self.concatenate(items, Some(between), here)
+                }
+                None => {
+                    self.unknown(Unknown { variable: self.derive("join", &[delimiter, list]), ..Unknown::STRING }, here)
+                }
+            }
+        };
+        self.choose(
+            self.operand(list, Shape::List, "the second argument of `Fn::Join`", Some(Function::Join))
+                .each()
+                .map(join_one),
+            here,
+        )
+    }
+
+    fn concatenate(
+        &self,
+        items: impl Iterator<Item = Value<'a>>,
+        delimiter: Option<Part<'a>>,
+        here: Value<'a>,
+    ) -> Value<'a> {
+        let mut strands = vec![Strand { segments: SmallVec::new(), guard: here.guard, has_item: false }];
+        let mut reach = here.reach;
+        for item in items {
+            let before = strands[0].segments.len();
+            match item.data {
+                Data::Choice(alternatives) => match self.fork(&strands, alternatives, delimiter) {
+                    Some(forked) => strands = forked,
+                    None => strands.iter_mut().for_each(|strand| strand.push(item.with(Data::OPAQUE), delimiter)),
+                },
+                _ => strands.iter_mut().for_each(|strand| strand.push(item, delimiter)),
+            }
+            // A look-up that fails for other values never lets them get here.
+            if !matches!(item.data, Data::Choice(_)) {
+                reach = self.guards().and(reach, item.reach);
+            }
+            let added = strands[0].segments.len().saturating_sub(before) * strands.len();
+            if added > MOST_TRACED_SEGMENTS && !self.session.charge(added * size_of::<Segment>()) {
+                return here;
+            }
+        }
+        self.choose(
+            strands.iter().map(|strand| {
+                self.finish_strand(
+                    &strand.segments,
+                    Value { guard: self.guards().and(strand.guard, reach), reach, ..here },
+                )
+            }),
+            here,
+        )
+    }
+
+    /// Each strand continued by each alternative that can go with it. None if that makes too many.
+    fn fork(
+        &self,
+        strands: &[Strand<'a>],
+        alternatives: &[Value<'a>],
+        delimiter: Option<Part<'a>>,
+    ) -> Option<Vec<Strand<'a>>> {
+        let pairs = strands.iter().flat_map(|strand| {
+            alternatives.iter().map(move |item| (strand, item, self.guards().and(strand.guard, item.guard)))
+        });
+        let possible: SmallVec<[_; MOST_COMBINATIONS + 1]> =
+            pairs.filter(|(.., guard)| guard.is_possible()).take(MOST_COMBINATIONS + 1).collect();
+        let is_short = strands.iter().all(|strand| strand.segments.len() <= 4 * MOST_TRACED_SEGMENTS);
+        (is_short && (1..=MOST_COMBINATIONS).contains(&possible.len())).then(|| {
+            let continued = |(strand, item, guard): (&Strand<'a>, &Value<'a>, Guard)| {
+                let mut strand = Strand { guard, ..strand.clone() };
+                strand.push(*item, delimiter);
+                strand
+            };
+            possible.into_iter().map(continued).collect()
+        })
+    }
+
+    fn finish_strand(&self, segments: &[Segment<'a>], here: Value<'a>) -> Value<'a> {
+        let arena = self.session.arena;
+        let known = |segment: &Segment<'a>| match segment.0 {
+            Part::Known(text) => Some(text),
+            Part::Hole(_) => None,
+        };
+        let is_filled = |segment: &&Segment<'a>| known(segment) != Some("");
+        let mut parts = SmallVec::<[Part; 8]>::new();
+        for run in segments.chunk_by(|a, b| known(a).is_some() && known(b).is_some()) {
+            let mut filled = run.iter().filter(is_filled);
+            match (filled.next(), filled.next()) {
+                (None, _) => {}
+                (Some(only), None) => parts.push(only.0),
+                _ => {
+                    let bytes = run.iter().filter_map(known).map(str::len).sum();
+                    if !self.session.has_room(bytes) {
+                        self.session.charge(bytes);
+                        return here;
+                    }
+                    let mut text = bumpalo::collections::String::with_capacity_in(bytes, arena);
+                    text.extend(run.iter().filter_map(known));
+                    parts.push(Part::Known(text.into_bump_str()));
+                }
+            }
+        }
+        let is_dynamic = |part: &Part| match part {
+            Part::Known(text) => text.contains("{{resolve:"),
+            Part::Hole(unknown) => unknown.source == Source::Dynamic,
+        };
+        let data = match parts[..] {
+            _ if parts.iter().any(is_dynamic) => return here.with(Data::Unknown(&Unknown::DYNAMIC)),
+            [] => Data::string(""),
+            [Part::Known(text)] => Data::string(text),
+            [Part::Hole(unknown)] => Data::Unknown(unknown),
+            _ => Data::Built(arena.alloc_slice_copy(&parts)),
+        };
+        let mut filled = segments.iter().filter(is_filled);
+        if let (Some(&(_, origin)), None) = (filled.next(), filled.next()) {
+            return Value { origin, ..here.with(data) };
+        }
+        let is_traced = segments.len() <= MOST_TRACED_SEGMENTS && segments.iter().any(|(_, origin)| origin.is_some());
+        Value { segments: is_traced.then(|| &*arena.alloc(&*arena.alloc_slice_copy(segments))), ..here.with(data) }
+    }
+
+    /// The variable for what `operation` gives from these values, so that two conditions which make the
+    /// same test agree. None unless each value is known or has a variable itself.
+    pub(super) fn derive(&self, operation: &str, values: &[Value<'a>]) -> Option<Variable> {
+        let mut name = operation.to_owned();
+        for value in values {
+            let list = value.unknown().filter(|unknown| unknown.shape == Shape::List).map(Part::Hole);
+            let mut parts = value.parts().chain(list).peekable();
+            parts.peek()?;
+            for part in parts {
+                match part {
+                    Part::Known(text) if text.len() <= 256 => write!(name, " {text:?}").ok()?,
+                    Part::Known(_) => return None,
+                    Part::Hole(unknown) => write!(name, " {:?}", unknown.variable?).ok()?,
+                }
+            }
+            name.push(';');
+        }
+        Some(self.guards().named(DERIVED, self.session.arena.alloc_str(&name), false))
+    }
+
+    pub(super) fn base64(&self, text: Value<'a>, here: Value<'a>) -> Value<'a> {
+        let text = self.operand(text, Shape::Scalar, "what `Fn::Base64` encodes", None);
+        let bytes = text.each().map(|text| text.least_length()).min().unwrap_or(0);
+        self.unknown(Unknown { least_length: bytes.div_ceil(3).saturating_mul(4), ..Unknown::STRING }, here)
+    }
+
+    pub(super) fn json_string(&self, value: Value<'a>, here: Value<'a>) -> Value<'a> {
+        for scalar in value.each().filter(|value| value.text().is_some() && value.origin.is_none()) {
+            self.report_use(
+                &FUNCTION_ARGUMENT,
+                scalar,
+                "`Fn::ToJsonString` takes a map or a list, but is given a string",
+            )
+            .help("Use the string as it is.");
+        }
+        here.with(Data::Unknown(&Unknown::STRING))
+    }
+}

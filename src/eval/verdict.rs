@@ -1,0 +1,227 @@
+//! From a mistake and the guard under which it holds to a finding, with its severity and its `when`.
+//!
+//! A mistake is an error if it holds whenever its line is reached, and a warning if only for some values.
+
+use std::cell::RefCell;
+use std::hash::BuildHasher;
+use std::ops::{Deref, DerefMut};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use super::{Data, Guard, Stack, Value};
+use crate::report::{Category, Diagnostic, Rule, Severity};
+use crate::source::Span;
+
+/// What a finding is reckoned to cost, so that the evaluation budget bounds their number too.
+const FINDING_BYTES: usize = 1_024;
+
+/// A value's identity: its expression and its key, since all that a map lacks has the map's span.
+type Subject = (Span, u64);
+
+fn subject(span: Span, name: &str) -> Subject {
+    (span, FxBuildHasher.hash_one(name))
+}
+
+struct Verdict {
+    diagnostic: Diagnostic,
+    /// The expression at which the mistake shows.
+    site: Subject,
+    failing: Guard,
+    reach: Guard,
+    /// The values that the finding rests on. If another rule has faulted one, this is the same mistake.
+    premises: SmallVec<[Subject; 2]>,
+    /// The value that the finding faults.
+    blamed: Option<Subject>,
+}
+
+#[derive(Default)]
+pub(super) struct Verdicts(RefCell<Vec<Verdict>>);
+
+/// A finding that is filed when it is dropped, if all that it rests on can hold at once. Call its own
+/// methods first, then those of [`Diagnostic`]: `cx.report(&RULE, a, "…").given(b).help("…");`
+pub struct Draft<'s, 'a> {
+    stack: &'s Stack<'a>,
+    verdict: Verdict,
+}
+
+impl<'a> Stack<'a> {
+    /// A finding on a value, at the place where the value was written.
+    pub fn report(&self, rule: &'static Rule, value: Value, message: impl Into<String>) -> Draft<'_, 'a> {
+        let mut draft = self.report_use(rule, value, message);
+        if let Some(origin) = value.origin {
+            let used = std::mem::replace(&mut draft.span, origin);
+            draft.related(
+                used,
+                if value.name.is_empty() { "used here".to_owned() } else { format!("used here, for `{}`", value.name) },
+            );
+        }
+        for origin in value.part_origins().take(3) {
+            draft.related(origin, "part of the value comes from here");
+        }
+        draft
+    }
+
+    /// A finding on the expression that gives a value, wherever that was written: for a wrong type, or
+    /// for a property that should not be there at all.
+    pub fn report_use(&self, rule: &'static Rule, value: Value, message: impl Into<String>) -> Draft<'_, 'a> {
+        let mut draft = self.report_at(rule, self.place(value), value.reach, message);
+        let own = subject(value.span, value.name);
+        // A list or a map may hold any number of mistakes.
+        let is_single = !matches!(value.data, Data::List(_) | Data::Map { .. });
+        draft.verdict.site = own;
+        draft.verdict.failing = value.guard;
+        draft.verdict.premises.extend(is_single.then_some(own));
+        draft.verdict.blamed = is_single.then_some(own);
+        draft
+    }
+
+    /// A finding on a place that is no value, and is reached under `reach`.
+    pub fn report_at(
+        &self,
+        rule: &'static Rule,
+        span: Span,
+        reach: Guard,
+        message: impl Into<String>,
+    ) -> Draft<'_, 'a> {
+        let diagnostic = Diagnostic::new(rule, span, message);
+        Draft {
+            stack: self,
+            verdict: Verdict {
+                diagnostic,
+                site: subject(span, ""),
+                failing: reach,
+                reach,
+                premises: SmallVec::new(),
+                blamed: None,
+            },
+        }
+    }
+
+    /// A block of many lines is pointed at by its key.
+    fn place(&self, value: Value) -> Span {
+        let is_block = matches!(value.data, Data::List(_) | Data::Map { .. }) && value.origin.is_none();
+        let is_literal = || {
+            !["!", "Fn::", "Ref"].iter().any(|call| {
+                self.files().text(value.span).trim_start_matches(['{', '"', ' ', '\n', '\r']).starts_with(call)
+            })
+        };
+        if is_block && self.files().text(value.span).contains('\n') && is_literal() {
+            value.key_span
+        } else {
+            value.span
+        }
+    }
+
+    /// Grades all that has been reported on this stack. Call it once, last.
+    pub fn conclude(&self) -> Vec<Diagnostic> {
+        self.report_cycles();
+        let (guards, assumed) = (self.guards(), self.session.assumed.get());
+        let verdicts = self.without_echoes(self.verdicts.0.take());
+        // If every alternative of a value fails, the value always does.
+        let mut failures = FxHashMap::default();
+        for verdict in &verdicts {
+            let any = failures.entry((verdict.diagnostic.rule.id, verdict.site)).or_insert(Guard::NEVER);
+            *any = guards.or(*any, verdict.failing);
+        }
+        let mut told = FxHashMap::default();
+        let mut diagnostics = Vec::new();
+        for Verdict { mut diagnostic, site, failing, reach, .. } in verdicts {
+            let key = (diagnostic.rule.id, site);
+            let earlier = told.entry((key, diagnostic.span)).or_insert(Guard::NEVER);
+            let is_other_alternative = earlier.is_possible() && !guards.and(*earlier, failing).is_possible();
+            let is_certain = guards.implies(guards.and(reach, assumed), failures[&key])
+                && (!guards.is_spent() || failing == Guard::ALWAYS);
+            if is_other_alternative && is_certain {
+                continue;
+            }
+            *earlier = guards.or(*earlier, failing);
+            diagnostic.when = guards.example(if is_certain { reach } else { failing });
+            if !is_certain {
+                diagnostic.at_most(Severity::Warning);
+            }
+            diagnostics.push(diagnostic);
+        }
+        diagnostics
+    }
+
+    /// Drops what cannot happen, and what only follows from a value that an earlier rule has faulted.
+    fn without_echoes(&self, mut verdicts: Vec<Verdict>) -> Vec<Verdict> {
+        let guards = self.guards();
+        let mut faulted: FxHashMap<Subject, (&str, Guard)> = FxHashMap::default();
+        verdicts.retain(|verdict| {
+            let Diagnostic { rule, severity, .. } = verdict.diagnostic;
+            // What a team forbids, or AWS has retired, is a mistake of its own.
+            let stands_alone = matches!(rule.category, Category::Lifecycle | Category::Security | Category::Policy);
+            let is_echo = |premise| {
+                faulted
+                    .get(premise)
+                    .is_some_and(|&(first, guard)| first != rule.id && guards.implies(verdict.failing, guard))
+            };
+            let is_kept = guards.and(verdict.failing, self.session.assumed.get()).is_possible()
+                && (stands_alone || !verdict.premises.iter().any(is_echo));
+            if let Some(blamed) = verdict.blamed.filter(|_| is_kept && !stands_alone && severity == Severity::Error) {
+                let (_, guard) = faulted.entry(blamed).or_insert((rule.id, Guard::NEVER));
+                *guard = guards.or(*guard, verdict.failing);
+            }
+            is_kept
+        });
+        verdicts
+    }
+}
+
+impl Draft<'_, '_> {
+    /// The mistake needs this other value too, and so holds only where both apply.
+    pub fn given(&mut self, other: Value) -> &mut Self {
+        self.verdict.premises.push(subject(other.span, other.name));
+        if !other.is_absent() {
+            let place = other.origin.unwrap_or_else(|| self.stack.place(other));
+            self.related(place, format!("`{}` is set here", other.name));
+        }
+        self.only_if(other.guard)
+    }
+
+    pub fn only_if(&mut self, guard: Guard) -> &mut Self {
+        self.verdict.failing = self.stack.guards().and(self.verdict.failing, guard);
+        self
+    }
+
+    /// Points at another span, such as the value's key.
+    pub fn at(&mut self, span: Span) -> &mut Self {
+        self.span = span;
+        self
+    }
+
+    /// The mistake accounts for this value too, so that no later rule faults it.
+    pub fn explains(&mut self, other: Value) -> &mut Self {
+        self.verdict.blamed = Some(subject(other.span, other.name));
+        self
+    }
+}
+
+impl Deref for Draft<'_, '_> {
+    type Target = Diagnostic;
+
+    fn deref(&self) -> &Diagnostic {
+        &self.verdict.diagnostic
+    }
+}
+
+impl DerefMut for Draft<'_, '_> {
+    fn deref_mut(&mut self) -> &mut Diagnostic {
+        &mut self.verdict.diagnostic
+    }
+}
+
+impl Drop for Draft<'_, '_> {
+    fn drop(&mut self) {
+        if self.verdict.failing.is_possible() && self.stack.session.charge(FINDING_BYTES) {
+            let verdict = Verdict {
+                diagnostic: self.verdict.diagnostic.take(),
+                premises: std::mem::take(&mut self.verdict.premises),
+                ..self.verdict
+            };
+            self.stack.verdicts.0.borrow_mut().push(verdict);
+        }
+    }
+}

@@ -1,0 +1,315 @@
+//! What a service refuses, stated as data. The schema checker judges the values, and the message is made
+//! from the constraint's own terms.
+//!
+//! ```text
+//! constraints!(["AWS::DynamoDB::Table"], PROJECTION, [
+//!     requires(&["NonKeyAttributes"])
+//!         .within("GlobalSecondaryIndexes/*/Projection")
+//!         .when(Is("ProjectionType", &["INCLUDE"]))
+//!         .help("List the attributes to copy, or project `ALL` or `KEYS_ONLY`."),
+//! ]);
+//! ```
+
+use super::{Cx, schema};
+use crate::eval::{Draft, Guard, Value};
+use crate::registry::{Pattern, Schema};
+use crate::report::words::any_of;
+use crate::report::{Rule, Severity};
+
+type Path = &'static str;
+type Words = &'static [&'static str];
+
+/// Enters a rule's constraints on resources of some types. They are built on first use.
+macro_rules! constraints {
+    ([$($type_name:expr),+ $(,)?], $rule:path, [$($constraint:expr),+ $(,)?] $(,)?) => {
+        $crate::rules::check!(Resource, [$($type_name),+], [$rule], |cx, resource| {
+            #[allow(unused_imports)]
+            use $crate::rules::constraint::{When::*, *};
+            static ALL: std::sync::LazyLock<Vec<Constraint>> = std::sync::LazyLock::new(|| vec![$($constraint),+]);
+            ALL.iter().for_each(|constraint| constraint.check(cx, &$rule, resource));
+        });
+    };
+}
+pub(crate) use constraints;
+
+/// What must be so for a constraint to apply. Texts are compared without regard to case, and an unknown
+/// value meets none but `Set`.
+#[derive(Clone, Copy, Debug)]
+pub enum When {
+    Is(Path, Words),
+    /// For a property whose default is among the words.
+    IsOrUnset(Path, Words),
+    IsNot(Path, Words),
+    /// For a property whose default is not among the words.
+    IsNotOrUnset(Path, Words),
+    StartsWith(Path, &'static str),
+    Above(Path, f64),
+    Set(Path),
+    Unset(Path),
+}
+
+#[derive(Debug)]
+enum Demand {
+    All(Words),
+    Any(Words),
+    None(Words),
+    /// The words say what a pattern wants, in the place of the pattern.
+    Fits(Path, Box<Schema>, Option<&'static str>),
+    Ordered {
+        low: Path,
+        high: Path,
+        may_equal: bool,
+    },
+}
+
+#[derive(Debug)]
+pub struct Constraint {
+    within: Path,
+    conditions: Vec<When>,
+    demand: Demand,
+    help: Option<&'static str>,
+    aws_error: Option<usize>,
+    severity: Severity,
+}
+
+fn demand(demand: Demand) -> Constraint {
+    Constraint { within: "", conditions: Vec::new(), demand, help: None, aws_error: None, severity: Severity::Error }
+}
+
+fn fits(path: Path, schema: Schema) -> Constraint {
+    demand(Demand::Fits(path, Box::new(schema), None))
+}
+
+/// Each of the paths must be set.
+pub fn requires(paths: Words) -> Constraint {
+    demand(Demand::All(paths))
+}
+
+/// At least one of the paths must be set.
+pub fn requires_any(paths: Words) -> Constraint {
+    demand(Demand::Any(paths))
+}
+
+/// None of the paths may be set.
+pub fn forbids(paths: Words) -> Constraint {
+    demand(Demand::None(paths))
+}
+
+/// The case of the words does not matter.
+pub fn one_of(path: Path, words: Words) -> Constraint {
+    fits(
+        path,
+        Schema {
+            allowed: Some(words.iter().map(|&word| word.to_owned()).collect()),
+            ignores_case: true,
+            ..Schema::default()
+        },
+    )
+}
+
+pub fn none_of(path: Path, words: Words) -> Constraint {
+    let refused = Schema {
+        allowed: Some(words.iter().map(|&word| word.to_owned()).collect()),
+        ignores_case: true,
+        ..Schema::default()
+    };
+    fits(path, Schema { not: Some(Box::new(refused)), ..Schema::default() })
+}
+
+pub fn range(path: Path, least: f64, most: f64) -> Constraint {
+    fits(path, Schema { minimum: Some(least), maximum: Some(most), ..Schema::default() })
+}
+
+/// A name built with `Fn::Sub` is judged by its least length.
+pub fn length(path: Path, least: usize, most: usize) -> Constraint {
+    fits(path, Schema { min_length: Some(least), max_length: Some(most), ..Schema::default() })
+}
+
+pub fn items(path: Path, least: usize, most: usize) -> Constraint {
+    fits(path, Schema { min_items: Some(least), max_items: Some(most), ..Schema::default() })
+}
+
+/// The whole value must match; one built with `Fn::Sub` is judged by its known parts. `wanted` completes
+/// "but must …", as in "start with a letter".
+pub fn matches(path: Path, pattern: &str, wanted: &'static str) -> Constraint {
+    demand(Demand::Fits(
+        path,
+        Box::new(Schema { pattern: Some(Pattern::whole(pattern)), ..Schema::default() }),
+        Some(wanted),
+    ))
+}
+
+pub fn at_most(low: Path, high: Path) -> Constraint {
+    demand(Demand::Ordered { low, high, may_equal: true })
+}
+
+pub fn below(low: Path, high: Path) -> Constraint {
+    demand(Demand::Ordered { low, high, may_equal: false })
+}
+
+/// The conditions of a constraint, where they hold.
+struct Met<'a> {
+    guard: Guard,
+    witnesses: Vec<Value<'a>>,
+}
+
+impl Constraint {
+    /// It holds for each map at this path, from which its own paths then start.
+    pub fn within(self, path: Path) -> Self {
+        Self { within: path, ..self }
+    }
+
+    /// With several, all must hold.
+    pub fn when(mut self, condition: When) -> Self {
+        self.conditions.push(condition);
+        self
+    }
+
+    /// In the place of the rule's `cure`.
+    pub fn help(self, help: &'static str) -> Self {
+        Self { help: Some(help), ..self }
+    }
+
+    /// Which of the rule's `aws_errors` it draws. The faulted value fills the text's `{}`.
+    pub fn aws(self, index: usize) -> Self {
+        Self { aws_error: Some(index), ..self }
+    }
+
+    /// The evidence that AWS refuses it is not firm, or AWS only ignores it.
+    pub fn warns(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    pub fn check(&self, cx: &Cx, rule: &'static Rule, root: &Value) {
+        for owner in root.at(self.within).into_iter().filter(|owner| owner.members().is_some()) {
+            if let Some(met) = self.met(cx, &owner) {
+                self.demand(cx, rule, owner, &|mut finding, value| self.complete(&mut finding, value, &met));
+            }
+        }
+    }
+
+    fn met<'a>(&self, cx: &Cx, owner: &Value<'a>) -> Option<Met<'a>> {
+        let mut met = Met { guard: owner.guard, witnesses: Vec::new() };
+        for condition in &self.conditions {
+            let mut holding = owner.at(condition.path());
+            holding.retain(|value| condition.holds(value));
+            met.witnesses.push(*holding.first()?);
+            met.guard = cx.guards().and(met.guard, cx.guards().any(holding.iter().map(|value| value.guard)));
+        }
+        met.guard.is_possible().then_some(met)
+    }
+
+    fn demand(&self, cx: &Cx, rule: &'static Rule, owner: Value, file: &dyn Fn(Draft, Value)) {
+        match &self.demand {
+            Demand::All(paths) => {
+                for (path, lacking) in
+                    paths.iter().flat_map(|path| owner.absent(path).into_iter().map(move |lacking| (path, lacking)))
+                {
+                    file(cx.report(rule, lacking, format!("`{}` needs `{}`", owner.name, dotted(path))), lacking);
+                }
+            }
+            Demand::Any(paths) => {
+                let lacking = cx
+                    .guards()
+                    .all(paths.iter().map(|path| cx.guards().any(owner.absent(path).iter().map(|value| value.guard))));
+                if lacking.is_possible() {
+                    let mut finding = cx.report(
+                        rule,
+                        owner,
+                        format!("`{}` needs {}", owner.name, any_of(paths.iter().map(|path| dotted(path)))),
+                    );
+                    finding.only_if(lacking).at(owner.key_span);
+                    file(finding, owner);
+                }
+            }
+            Demand::None(paths) => {
+                for set in paths.iter().flat_map(|path| owner.present(path)) {
+                    let verb =
+                        if rule.severity.min(self.severity) == Severity::Error { "cannot" } else { "should not" };
+                    let mut finding = cx.report_use(rule, set, format!("`{}` {verb} be set", set.name));
+                    if set.is("") {
+                        finding.at_most(Severity::Warning);
+                    }
+                    file(finding, set);
+                }
+            }
+            Demand::Fits(path, wanted, words) => {
+                for value in owner.present(path).into_iter().filter(|value| !value.is("")) {
+                    schema::report_as(cx, rule, value, wanted, *words).for_each(|finding| file(finding, value));
+                }
+            }
+            &Demand::Ordered { low, high, may_equal } => {
+                let pairs = owner.numbers(low).flat_map(|low| owner.numbers(high).map(move |high| (low, high)));
+                for ((low, small), (high, large)) in
+                    pairs.filter(|((_, small), (_, large))| small > large || (small == large && !may_equal))
+                {
+                    let relation = if may_equal { "at most" } else { "less than" };
+                    let mut finding = cx.report(
+                        rule,
+                        low,
+                        format!("`{}` is {small}, but must be {relation} `{}`, which is {large}", low.name, high.name),
+                    );
+                    finding.given(high);
+                    file(finding, low);
+                }
+            }
+        }
+    }
+
+    fn complete(&self, finding: &mut Draft, value: Value, met: &Met) {
+        for (index, &witness) in met.witnesses.iter().enumerate() {
+            let state = match witness.text() {
+                _ if witness.is_absent() => "left out".to_owned(),
+                Some(_) if !matches!(self.conditions[index], When::Set(_)) => witness.shown(),
+                _ => "set".to_owned(),
+            };
+            finding.message += &format!(" {} `{}` is {state}", if index == 0 { "when" } else { "and" }, witness.name);
+            finding.given(Value { guard: met.guard, ..witness });
+        }
+        let cure = finding.rule.cure;
+        finding.at_most(self.severity);
+        if finding.patch.is_none() {
+            finding.help(self.help.unwrap_or(cure));
+        }
+        if let Some(index) = self.aws_error {
+            finding.aws_nth(index, &[&value.render()]);
+        }
+    }
+}
+
+fn dotted(path: &str) -> String {
+    path.replace("/*", "").replace('/', ".")
+}
+
+impl When {
+    fn path(self) -> Path {
+        use When::*;
+        let (Is(path, _)
+        | IsOrUnset(path, _)
+        | IsNot(path, _)
+        | IsNotOrUnset(path, _)
+        | StartsWith(path, _)
+        | Above(path, _)
+        | Set(path)
+        | Unset(path)) = self;
+        path
+    }
+
+    fn holds(self, value: &Value) -> bool {
+        let is_among = |words: Words| value.text().map(|text| words.iter().any(|word| word.eq_ignore_ascii_case(text)));
+        match self {
+            Self::Is(_, words) => is_among(words) == Some(true),
+            Self::IsOrUnset(_, words) => is_among(words) == Some(true) || value.is_absent(),
+            Self::IsNot(_, words) => is_among(words) == Some(false),
+            Self::IsNotOrUnset(_, words) => is_among(words) == Some(false) || value.is_absent(),
+            Self::StartsWith(_, prefix) => value
+                .text()
+                .and_then(|text| text.get(..prefix.len()))
+                .is_some_and(|start| start.eq_ignore_ascii_case(prefix)),
+            Self::Above(_, bound) => value.number().is_some_and(|number| number > bound),
+            // Many services take an empty string for no value.
+            Self::Set(_) => value.is_present() && !value.is(""),
+            Self::Unset(_) => value.is_absent(),
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! The keywords for lists and maps. An item or a key that is there only under a condition counts only then.
+
+use rustc_hash::FxHashMap;
+
+use super::Fault;
+use super::walk::Walk;
+use crate::eval::{Data, Guard, Value};
+use crate::registry::{Additional, Schema};
+use crate::report::words::near_miss;
+
+/// Items that are not plain text are compared pair by pair, in lists up to this long.
+const MOST_COMPARED: usize = 100;
+
+impl<'a> Walk<'a, '_> {
+    pub(super) fn list(&mut self, list: Value<'a>, items: &'a [Value<'a>], schema: &'a Schema) {
+        for (position, &item) in items.iter().enumerate() {
+            if let Some(wanted) = schema.prefix_items.get(position).or(schema.items.as_deref()) {
+                self.value(item, wanted);
+            }
+        }
+        self.count(list, items, schema.min_items, schema.max_items);
+        if let Some(wanted) = &schema.contains {
+            let fitting: Vec<_> = items
+                .iter()
+                .flat_map(Value::each)
+                .filter(|item| !item.is_absent())
+                .map(|item| self.may_fit(item, wanted))
+                .collect();
+            self.fault_if(list, self.guards.without(list.guard, self.guards.any(fitting)), Fault::Refused);
+        }
+        if items.len() > 1 && (schema.unique_items || !schema.unique_keys.is_empty()) {
+            self.duplicates(items, &schema.unique_keys);
+        }
+        if let Some(bound) = schema.max_unique_items.filter(|&most| items.len() > most) {
+            let found = items.iter().filter_map(Value::text).collect::<rustc_hash::FxHashSet<_>>().len();
+            self.fault_if(
+                list,
+                if found > bound { list.guard } else { Guard::NEVER },
+                Fault::Count { found, bound, is_most: true },
+            );
+        }
+    }
+
+    fn count(&mut self, owner: Value<'a>, children: &[Value<'a>], least: Option<usize>, most: Option<usize>) {
+        if least.or(most).is_none() {
+            return;
+        }
+        let Some((certain, possible)) = owner.with(Data::List(children)).count() else { return };
+        if certain != possible {
+            self.doubt(owner);
+        }
+        if let Some(bound) = most.filter(|&most| certain > most) {
+            self.fault(owner, Fault::Count { found: certain, bound, is_most: true });
+        }
+        match least.filter(|_| !matches!(owner.data, Data::Map { is_open: true, .. })) {
+            Some(bound) if possible < bound => {
+                self.fault(owner, Fault::Count { found: possible, bound, is_most: false })
+            }
+            Some(bound) if certain == 0 && bound > 0 => {
+                let is_empty = self.guards.all(children.iter().map(|&child| self.when_absent(child)));
+                self.fault_if(owner, is_empty, Fault::Count { found: 0, bound, is_most: false });
+            }
+            _ => {}
+        }
+    }
+
+    fn duplicates(&mut self, items: &'a [Value<'a>], keys: &'a [String]) {
+        let is_twin = |a: &Value<'a>, b: &Value<'a>| {
+            if keys.is_empty() {
+                a.is_same(b)
+            } else {
+                keys.iter().all(|key| a.get(key).is_present() && a.get(key).is_same(&b.get(key)))
+            }
+        };
+        let mut texts = FxHashMap::default();
+        let mut others: Vec<Value> = Vec::new();
+        for (position, item) in
+            items.iter().enumerate().flat_map(|(position, item)| item.each().map(move |item| (position, item)))
+        {
+            let earlier = match item.text() {
+                Some(text) => Some(*texts.entry(text).or_insert((position, item)))
+                    .filter(|&(first, _)| first != position)
+                    .map(|(_, earlier)| earlier),
+                None if item.is_present() && others.len() < MOST_COMPARED => {
+                    let earlier = others.iter().copied().find(|earlier| {
+                        is_twin(earlier, &item) && self.guards.and(earlier.guard, item.guard).is_possible()
+                    });
+                    others.push(item);
+                    earlier
+                }
+                None => None,
+            };
+            if let Some(earlier) = earlier {
+                self.fault_if(item, self.guards.and(item.guard, earlier.guard), Fault::Duplicate { earlier, keys });
+            }
+        }
+    }
+
+    pub(super) fn map(&mut self, map: Value<'a>, members: &'a [Value<'a>], schema: &'a Schema) {
+        let mut misspelt = Vec::new();
+        for &member in members {
+            if !self.member(member, schema) {
+                for present in member.each().filter(|member| !member.is_absent()) {
+                    self.fault(present, Fault::UnknownKey { owner: map, schema });
+                }
+                misspelt.extend((misspelt.len() < 10).then(|| meant_key(member.name, map, schema)).flatten());
+            }
+        }
+        self.count(map, members, schema.min_properties, schema.max_properties);
+        if matches!(map.data, Data::Map { is_open: true, .. }) {
+            self.doubt(map);
+        }
+        let get =
+            |key: &'a String| if misspelt.contains(&key.as_str()) { map.with(Data::OPAQUE) } else { map.get(key) };
+        self.presence(map, schema, &get);
+    }
+
+    /// False if the schema has no place for it.
+    fn member(&mut self, member: Value<'a>, schema: &'a Schema) -> bool {
+        if let Some(wanted) = &schema.property_names {
+            let mut key = member.with(Data::string(member.name));
+            (key.span, key.origin) = (member.key_span, None);
+            self.value(key, wanted);
+        }
+        if let Some(wanted) = schema.property(member.name) {
+            self.property(member, wanted, schema.required.iter().any(|key| key == member.name));
+            return true;
+        }
+        let mut is_known = false;
+        for (_, wanted) in
+            schema.pattern_properties.iter().filter(|(pattern, _)| pattern.matches(member.name) != Some(false))
+        {
+            self.value(member, wanted);
+            is_known = true;
+        }
+        match &schema.additional {
+            Additional::Refused => is_known,
+            Additional::Checked(wanted) if !is_known => {
+                self.value(member, wanted);
+                true
+            }
+            _ => true,
+        }
+    }
+
+    fn property(&mut self, member: Value<'a>, wanted: &'a Schema, is_required: bool) {
+        for value in member.each() {
+            match (wanted.read_only, wanted.deprecated) {
+                (true, _) if value.is_present() => {
+                    self.fault(value, Fault::ReadOnly);
+                    continue;
+                }
+                (_, true) if value.is_present() => self.fault(value, Fault::Deprecated),
+                _ => {}
+            }
+            let is_blank = value.is("") && !is_required;
+            // CloudFormation makes up a name for an empty one.
+            if !(is_blank && value.name.ends_with("Name")) {
+                let found_before = self.violations.len();
+                self.value(value, wanted);
+                self.violations[found_before..].iter_mut().for_each(|violation| violation.is_doubtful |= is_blank);
+            }
+        }
+    }
+
+    /// The keywords on which keys a map must or must not have.
+    fn presence(&mut self, map: Value<'a>, schema: &'a Schema, get: &dyn Fn(&'a String) -> Value<'a>) {
+        let present = |key| get(key).each().filter(|value| value.is_present() && !value.is(""));
+        for value in schema.required.iter().flat_map(|key| get(key).each()) {
+            match value.data {
+                Data::Absent => self.fault(value, Fault::Missing { owner: map, because: None }),
+                _ if !value.is_present() => self.doubt(value),
+                _ => {}
+            }
+        }
+        for keys in [&schema.required_or, &schema.required_xor].into_iter().filter(|keys| !keys.is_empty()) {
+            let has_none = self.guards.all(keys.iter().map(|key| self.when_absent(get(key))));
+            if has_none.is_possible() {
+                self.fault_if(map, has_none, Fault::MissingAll(keys.iter().map(String::as_str).collect()));
+            }
+        }
+        for (key, needs) in &schema.dependent_required {
+            for (cause, lacking) in present(key).flat_map(|cause| {
+                needs
+                    .iter()
+                    .flat_map(|key| get(key).each())
+                    .filter(Value::is_absent)
+                    .map(move |lacking| (cause, lacking))
+            }) {
+                self.fault_if(
+                    lacking,
+                    self.guards.and(lacking.guard, cause.guard),
+                    Fault::Missing { owner: map, because: Some(cause) },
+                );
+            }
+        }
+        let exclusive =
+            schema.required_xor.iter().enumerate().map(|(position, key)| (key, &schema.required_xor[..position]));
+        let mut pairs: Vec<(&String, &String)> = Vec::new();
+        for (key, others) in exclusive
+            .chain(schema.dependent_excluded.iter().map(|(key, others)| (key, &others[..])))
+            .filter(|(key, _)| present(key).next().is_some())
+        {
+            for other in others {
+                if other != key && !pairs.contains(&(other, key)) && !pairs.contains(&(key, other)) {
+                    pairs.push((key, other));
+                }
+            }
+        }
+        for (key, other) in pairs {
+            present(key).flat_map(|a| present(other).map(move |b| (a, b))).for_each(|(a, b)| self.conflict(a, b));
+        }
+    }
+
+    /// Faults the one whose being there is enough for both to be, or else the later.
+    fn conflict(&mut self, a: Value<'a>, b: Value<'a>) {
+        let both = self.guards.and(a.guard, b.guard);
+        let (earlier, later) = if a.span <= b.span { (a, b) } else { (b, a) };
+        let (faulted, other) =
+            if earlier.guard == both && later.guard != both { (earlier, later) } else { (later, earlier) };
+        self.fault_if(faulted, both, Fault::Conflict(other));
+    }
+
+    fn when_absent(&self, value: Value) -> Guard {
+        self.guards.any(value.each().filter(Value::is_absent).map(|absent| absent.guard))
+    }
+}
+
+/// The keys of a schema that a map does not set yet.
+pub(super) fn unset_keys<'s>(map: Value, schema: &'s Schema) -> impl Iterator<Item = &'s str> {
+    let is_set = move |key: &str| {
+        map.members()
+            .unwrap_or_default()
+            .iter()
+            .any(|member| member.name == key && member.each().any(|value| value.is_present()))
+    };
+    schema.properties.iter().filter(move |(key, wanted)| !wanted.read_only && !is_set(key)).map(|(key, _)| key.as_str())
+}
+
+pub(super) fn meant_key<'s>(wrong: &str, map: Value, schema: &'s Schema) -> Option<&'s str> {
+    near_miss(wrong, unset_keys(map, schema)).map(|miss| miss.text)
+}

@@ -1,0 +1,108 @@
+//! Values against schemas, through functions and conditions, with CloudFormation's coercions.
+//!
+//! The walk only collects faults, each with its guard; words are found for those that are reported.
+
+mod collections;
+mod explain;
+mod formats;
+mod rules;
+mod scalars;
+mod walk;
+
+pub use explain::suggest_attribute;
+
+use super::Cx;
+use crate::eval::{Draft, Guard, Resource, Value};
+use crate::registry::{Pattern, ResourceType, Schema};
+use crate::report::Rule;
+use formats::Format;
+use walk::Walk;
+
+#[derive(Clone, Debug)]
+struct Violation<'a> {
+    value: Value<'a>,
+    /// It implies the value's own guard.
+    guard: Guard,
+    fault: Fault<'a>,
+    /// Many services take an empty string for no value, so a fault in one is only a warning.
+    is_doubtful: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Fault<'a> {
+    Type(&'a Schema),
+    NotAllowed(&'a [String]),
+    Pattern(&'a Pattern),
+    /// It has none of these.
+    Format(Vec<&'static Format>),
+    Length {
+        bound: usize,
+        is_most: bool,
+    },
+    /// "at most", and the number.
+    Bound(&'static str, f64),
+    Count {
+        found: usize,
+        bound: usize,
+        is_most: bool,
+    },
+    Duplicate {
+        earlier: Value<'a>,
+        keys: &'a [String],
+    },
+    /// The value is a member of `owner`, whose schema does not have its key.
+    UnknownKey {
+        owner: Value<'a>,
+        schema: &'a Schema,
+    },
+    ReadOnly,
+    Deprecated,
+    /// The value is what `owner` lacks, perhaps only because of another that it has.
+    Missing {
+        owner: Value<'a>,
+        because: Option<Value<'a>>,
+    },
+    /// The value is a map that has none of these keys.
+    MissingAll(Vec<&'a str>),
+    Conflict(Value<'a>),
+    /// It fails in a way that has no plainer name.
+    Refused,
+}
+
+pub fn check_properties(cx: &Cx, resource: &Resource) {
+    let Some(facts) = resource.facts else { return };
+    let mut walk = Walk::new(cx.guards(), Some(facts));
+    walk.value(resource.properties, &facts.schema);
+    for pattern in walk.unusable {
+        cx.session
+            .sink
+            .unchecked(pattern.span, format!("`{}` could not be held against its schema's pattern", pattern.name));
+    }
+    for violation in walk.violations {
+        explain::report(cx, rules::of(&violation.fault), &violation, Some(resource));
+    }
+}
+
+/// Reports under `rule` each way in which a value does not fit a schema of the caller's own, and leaves the
+/// findings open for more. `wanted` says in words what the schema's pattern wants.
+pub fn report_as<'c, 'a>(
+    cx: &'c Cx<'a>,
+    rule: &'static Rule,
+    value: Value,
+    schema: &Schema,
+    wanted: Option<&str>,
+) -> std::vec::IntoIter<Draft<'c, 'a>> {
+    let mut walk = Walk::new(cx.guards(), None::<&ResourceType>);
+    walk.value(value, schema);
+    let report = |violation: Violation| {
+        let mut finding = explain::report(cx, rule, &violation, None);
+        if let (Fault::Pattern(_), Some(wanted)) = (&violation.fault, wanted) {
+            finding.message = format!("`{}` is {}, but must {wanted}", violation.value.name, violation.value.shown());
+        }
+        finding
+    };
+    walk.violations.into_iter().map(report).collect::<Vec<_>>().into_iter()
+}
+
+#[cfg(test)]
+mod tests;

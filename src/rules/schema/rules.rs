@@ -1,0 +1,224 @@
+//! The rules under which a resource schema's violations are reported.
+
+use super::Fault;
+use crate::report::{Rule, rule};
+
+pub(super) fn of(fault: &Fault) -> &'static Rule {
+    match fault {
+        Fault::Type(_) => &PROPERTY_TYPE,
+        Fault::NotAllowed(_) | Fault::Refused => &PROPERTY_VALUE,
+        Fault::Pattern(_) => &PROPERTY_PATTERN,
+        Fault::Format(_) => &WRONG_KIND,
+        Fault::Length { .. } | Fault::Bound(..) | Fault::Count { .. } => &PROPERTY_RANGE,
+        Fault::Duplicate { .. } => &DUPLICATE_ITEM,
+        Fault::UnknownKey { .. } | Fault::ReadOnly => &UNKNOWN_PROPERTY,
+        Fault::Deprecated => &DEPRECATED_PROPERTY,
+        Fault::Missing { .. } | Fault::MissingAll(_) => &MISSING_PROPERTY,
+        Fault::Conflict(_) => &CONFLICTING_PROPERTIES,
+    }
+}
+
+rule!(PROPERTY_TYPE {
+    id: "property-type",
+    category: Types,
+    summary: "A property's value has the wrong type.",
+    explanation: "CloudFormation turns any single value into a string, and a string into the number or boolean that it spells. It never turns a single value into a list, or a list into a single value, and does not flatten a list within a list.",
+    cure: "Give the type that the property takes.",
+    aws_errors: &["Value of property {} must be of type {}", "{}: expected type: {}, found: {}"],
+    cfn_lint: &["E3012", "E3008"],
+    example: r#"
+          Parameters:
+            Group: {Type: "AWS::EC2::SecurityGroup::Id"}
+          Resources:
+            Host:
+              Type: AWS::EC2::Instance
+              Properties:
+                ImageId: "{{resolve:ssm:/images/base}}"
+        -       SecurityGroupIds: !Ref Group
+        +       SecurityGroupIds: [!Ref Group]
+    "#,
+});
+
+rule!(PROPERTY_VALUE {
+    id: "property-value",
+    summary: "A property's value is not one of those that it takes.",
+    explanation: "Many properties take one of a fixed set of values, in a fixed case. The set is that of AWS's schema on the report's `registry` date.",
+    cure: "Use one of the values that the property takes.",
+    aws_errors: &["{}: {} is not a valid enum value"],
+    cfn_lint: &["E3030", "W2030", "W1030", "W1031", "W1032", "W1033", "W1034", "W1035"],
+    example: "
+          Resources:
+            Logs:
+              Type: AWS::Logs::LogGroup
+              Properties:
+        -       RetentionInDays: 31
+        +       RetentionInDays: 30
+    ",
+});
+
+rule!(PROPERTY_PATTERN {
+    id: "property-pattern",
+    summary: "A property's text does not have the form that AWS takes.",
+    explanation: "The text must match a pattern in AWS's schema. A name that is put together with `Fn::Sub` or `Fn::Join` is judged by its known parts, and a reference by what it is known to give.",
+    cure: "Change the text so that it matches.",
+    aws_errors: &[
+        "{}: string [{}] does not match pattern {}",
+        "{}: failed validation constraint for keyword [pattern]"
+    ],
+    cfn_lint: &["E3031", "W2031"],
+    example: r#"
+          Resources:
+            Archive:
+              Type: AWS::S3::Bucket
+              Properties:
+        -       BucketName: !Sub "Archive-${AWS::AccountId}"
+        +       BucketName: !Sub "archive-${AWS::AccountId}"
+    "#,
+});
+
+rule!(WRONG_KIND {
+    id: "wrong-kind-of-value",
+    category: Types,
+    summary: "A property is given another kind of value than it takes, such as a name for an ARN.",
+    explanation: "`Ref` gives a name for some types, an id for others and an ARN for the rest. All are strings, so the mistake shows only when the service refuses the value.",
+    cure: "Give the kind of value that the property takes.",
+    cfn_lint: &[
+        "E1040", "E1041", "E1103", "E1150", "E1151", "E1152", "E1153", "E1154", "E1155", "E1156", "E1157", "E1158",
+        "E1159", "E1160", "E1161", "E1162", "E1164", "E1165"
+    ],
+    example: r#"
+          Resources:
+            Runner:
+              Type: AWS::IAM::Role
+              Properties:
+                AssumeRolePolicyDocument:
+                  Version: "2012-10-17"
+                  Statement:
+                    - {Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: "sts:AssumeRole"}
+            Worker:
+              Type: AWS::Lambda::Function
+              Properties:
+                PackageType: Image
+                Code: {ImageUri: !ImportValue worker-image}
+        -       Role: !Ref Runner
+        +       Role: !GetAtt Runner.Arn
+    "#,
+});
+
+rule!(PROPERTY_RANGE {
+    id: "property-range",
+    summary: "A number, the length of a text or the size of a list is out of range.",
+    explanation: "AWS's schema bounds it. A name that is put together with `Fn::Sub` or `Fn::Join` is judged by the least length that it can have.",
+    cure: "Bring it within the range.",
+    aws_errors: &[
+        "{}: expected maxLength: {}, actual: {}",
+        "{}: expected minLength: {}, actual: {}",
+        "{}: expected maximum item count: {}, found: {}",
+        "{}: expected minimum item count: {}, found: {}"
+    ],
+    cfn_lint: &["E3032", "E3033", "E3034", "E3065", "W3034"],
+    example: "
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+        -       DelaySeconds: 3600
+        +       DelaySeconds: 900
+    ",
+});
+
+rule!(DUPLICATE_ITEM {
+    id: "duplicate-item",
+    summary: "A list whose items must differ has one twice.",
+    explanation: "AWS's schema for the property demands unique items.",
+    cure: "Remove one of them.",
+    aws_errors: &["{}: array items are not unique"],
+    cfn_lint: &["E3037"],
+    example: "
+          Resources:
+            Readers:
+              Type: AWS::IAM::Group
+              Properties:
+                ManagedPolicyArns:
+                  - arn:aws:iam::aws:policy/ReadOnlyAccess
+        -         - arn:aws:iam::aws:policy/ReadOnlyAccess
+    ",
+});
+
+rule!(UNKNOWN_PROPERTY {
+    id: "unknown-property",
+    summary: "A resource has a property that its type does not take.",
+    explanation: "Property names are case-sensitive, and each belongs at one depth. Some names, such as `Arn`, are attributes that AWS sets.",
+    cure: "Correct the name or the indentation, or remove the property.",
+    aws_errors: &[
+        "Properties validation failed: extraneous key [{}] is not permitted",
+        "extraneous key [{}] is not permitted",
+        "Encountered unsupported property {}"
+    ],
+    cfn_lint: &["E3002", "E3040"],
+    example: "
+          Resources:
+            Archive:
+              Type: AWS::S3::Bucket
+              Properties:
+        -       Name: example-archive
+        +       BucketName: example-archive
+    ",
+});
+
+rule!(DEPRECATED_PROPERTY {
+    id: "deprecated-property",
+    category: Lifecycle,
+    severity: Info,
+    summary: "AWS has deprecated a property that the resource sets.",
+    explanation: "It still deploys, but may be ignored, and may go.",
+    cure: "Move to the property that has taken its place.",
+    example: "
+          Resources:
+            Vans:
+              Type: AWS::Location::Tracker
+              Properties:
+                TrackerName: vans
+        -       PricingPlan: RequestBasedUsage
+    ",
+});
+
+rule!(MISSING_PROPERTY {
+    id: "missing-property",
+    summary: "A required property is left out.",
+    explanation: "Some properties are always required, some only beside another, and of some groups one must be given. `AWS::NoValue` counts as left out.",
+    cure: "Add the property.",
+    aws_errors: &["required key [{}] not found", "Property {} cannot be empty."],
+    cfn_lint: &["E3003", "E3017", "E3021", "E3058"],
+    example: "
+          Resources:
+            Setting:
+              Type: AWS::SSM::Parameter
+        >     Properties:
+                Value: blue
+        +       Type: String
+    ",
+});
+
+rule!(CONFLICTING_PROPERTIES {
+    id: "conflicting-properties",
+    summary: "Two properties that exclude each other are both set.",
+    explanation: "They are two ways of saying one thing, and the service takes only one.",
+    cure: "Keep one of them.",
+    aws_errors: &["{}: only 1 subschema matches out of {}", "{}: 2 subschemas matched instead of one"],
+    cfn_lint: &["E3014", "E3018", "E3020"],
+    example: "
+          Parameters:
+            Group: {Type: String}
+          Resources:
+            Web:
+              Type: AWS::EC2::SecurityGroupIngress
+              Properties:
+                GroupId: !Ref Group
+                IpProtocol: tcp
+                FromPort: 443
+                ToPort: 443
+                CidrIp: 10.0.0.0/16
+        -       SourceSecurityGroupId: !Ref Group
+    ",
+});

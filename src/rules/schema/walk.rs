@@ -1,0 +1,220 @@
+//! The walk over a value and its schema, and the keywords that combine schemas.
+
+use super::{Fault, Violation};
+use crate::eval::{Data, Guard, Guards, Value};
+use crate::registry::{ResourceType, Schema, Shape};
+
+/// How many schemas may apply within each other. Only definitions that refer to themselves come near it.
+const DEEPEST: usize = 300;
+/// How many trials may stand within each other. Each may double the work.
+const MOST_NESTED_TRIALS: usize = 10;
+
+pub(super) struct Walk<'a, 'g> {
+    pub guards: &'g Guards<'g>,
+    definitions: Option<&'a ResourceType>,
+    pub violations: Vec<Violation<'a>>,
+    /// The values that a pattern could not be tried on.
+    pub unusable: Vec<Value<'a>>,
+    /// In a trial, when some value was not known well enough to say that it fits.
+    doubt: Guard,
+    trials: usize,
+    depth: usize,
+}
+
+/// How a value fares against one of several schemas.
+struct Trial<'a> {
+    violations: Vec<Violation<'a>>,
+    fails: Guard,
+    holds: Guard,
+}
+
+impl<'a, 'g> Walk<'a, 'g> {
+    pub fn new(guards: &'g Guards<'g>, definitions: Option<&'a ResourceType>) -> Self {
+        Self {
+            guards,
+            definitions,
+            violations: Vec::new(),
+            unusable: Vec::new(),
+            doubt: Guard::NEVER,
+            trials: 0,
+            depth: 0,
+        }
+    }
+
+    pub fn fault(&mut self, value: Value<'a>, fault: Fault<'a>) {
+        self.fault_if(value, value.guard, fault);
+    }
+
+    pub fn fault_if(&mut self, value: Value<'a>, guard: Guard, fault: Fault<'a>) {
+        if guard.is_possible() {
+            self.violations.push(Violation { value, guard, fault, is_doubtful: false });
+        }
+    }
+
+    pub fn doubt(&mut self, value: Value) {
+        if self.trials > 0 {
+            self.doubt = self.guards.or(self.doubt, value.guard);
+        }
+    }
+
+    pub fn value(&mut self, value: Value<'a>, schema: &'a Schema) {
+        match value.data {
+            Data::Absent => {}
+            Data::Choice(alternatives) => alternatives.iter().for_each(|&alternative| self.value(alternative, schema)),
+            _ if self.depth > DEEPEST || self.trials > MOST_NESTED_TRIALS => self.doubt(value),
+            _ => {
+                self.depth += 1;
+                self.alternative(value, schema);
+                self.depth -= 1;
+            }
+        }
+    }
+
+    fn alternative(&mut self, value: Value<'a>, schema: &'a Schema) {
+        if schema.never {
+            return if value.is_present() { self.fault(value, Fault::Refused) } else { self.doubt(value) };
+        }
+        let found_before = self.violations.len();
+        if let Some(definition) = schema.reference.and_then(|index| self.definitions?.definition(index)) {
+            self.value(value, definition);
+        }
+        if !super::scalars::fits_type(value, schema) {
+            return self.fault(value, Fault::Type(schema));
+        }
+        match (value.data, value.shape()) {
+            (Data::List(items), _) => self.list(value, items, schema),
+            (Data::Map { members, .. }, _) => self.map(value, members, schema),
+            (_, Shape::Scalar) if self.violations.len() == found_before => self.scalar(value, schema),
+            (Data::Unknown(list), Shape::List) => {
+                self.doubt(value);
+                schema.items.iter().for_each(|item| self.value(value.with(list.member()), item));
+            }
+            _ => self.doubt(value),
+        }
+        self.combinations(value, schema);
+    }
+
+    fn combinations(&mut self, value: Value<'a>, schema: &'a Schema) {
+        for part in &schema.all_of {
+            self.value(value, part);
+        }
+        for (branches, is_exclusive) in [(&schema.any_of, false), (&schema.one_of, true)] {
+            if !branches.is_empty() {
+                self.branches(value, branches, is_exclusive);
+            }
+        }
+        if let Some(refused) = &schema.not {
+            let holds = self.trial(value, refused).holds;
+            match &refused.required[..] {
+                [first, .., last] => self.fault_if(value.get(last), holds, Fault::Conflict(value.get(first))),
+                [only] => self.fault_if(value.get(only), holds, Fault::Refused),
+                [] => self.fault_if(value, holds, Fault::Refused),
+            }
+        }
+        if let Some(condition) = &schema.condition {
+            let Trial { holds, fails, .. } = self.trial(value, condition);
+            for (consequence, guard) in [(&schema.then, holds), (&schema.otherwise, fails)] {
+                if let Some(consequence) = consequence.as_ref().filter(|_| guard.is_possible()) {
+                    let violations = self.trial(value, consequence).violations;
+                    self.adopt(violations, guard);
+                }
+            }
+        }
+    }
+
+    /// Whether any item surely or perhaps fits.
+    pub fn may_fit(&mut self, item: Value<'a>, schema: &'a Schema) -> Guard {
+        let fails = self.trial(item, schema).fails;
+        self.guards.without(item.guard, fails)
+    }
+
+    fn trial(&mut self, value: Value<'a>, schema: &'a Schema) -> Trial<'a> {
+        let mut inner = Walk { trials: self.trials + 1, depth: self.depth, ..Walk::new(self.guards, self.definitions) };
+        inner.value(value, schema);
+        inner.violations.retain(|violation| !matches!(violation.fault, Fault::Deprecated));
+        let fails = self.guards.any(inner.violations.iter().map(|violation| violation.guard));
+        let unsure = self.guards.without(inner.doubt, fails);
+        self.doubt(Value { guard: unsure, ..value });
+        Trial {
+            violations: inner.violations,
+            fails,
+            holds: self.guards.without(self.guards.without(value.guard, fails), unsure),
+        }
+    }
+
+    fn adopt(&mut self, violations: Vec<Violation<'a>>, guard: Guard) {
+        let narrowed = violations
+            .into_iter()
+            .map(|violation| Violation { guard: self.guards.and(violation.guard, guard), ..violation });
+        self.violations.extend(narrowed.filter(|violation| violation.guard.is_possible()));
+    }
+
+    fn branches(&mut self, value: Value<'a>, branches: &'a [Schema], is_exclusive: bool) {
+        // Coercion lets one scalar fit several branches, so only those that name a key can conflict.
+        let can_conflict = is_exclusive && value.members().is_some();
+        let mut trials = Vec::new();
+        for branch in branches {
+            trials.push(self.trial(value, branch));
+            if !can_conflict && trials.last().is_some_and(|trial| !trial.fails.is_possible()) {
+                return;
+            }
+        }
+        if can_conflict {
+            self.conflicts(value, branches, &trials);
+        }
+        let fails = self.guards.all(trials.iter().map(|trial| trial.fails));
+        if fails.is_possible() {
+            self.explain_branches(value, trials, fails);
+        }
+    }
+
+    fn conflicts(&mut self, value: Value<'a>, branches: &'a [Schema], trials: &[Trial<'a>]) {
+        let holding = branches.iter().zip(trials).filter(|(_, trial)| trial.holds.is_possible());
+        let keyed: Vec<_> =
+            holding.filter_map(|(branch, trial)| Some((branch.required.last()?, trial.holds))).collect();
+        if let [(first, first_holds), (second, second_holds), ..] = keyed[..]
+            && first != second
+        {
+            self.fault_if(
+                value.get(second),
+                self.guards.and(first_holds, second_holds),
+                Fault::Conflict(value.get(first)),
+            );
+        }
+    }
+
+    /// Says in one finding why no branch fits, or else what is wrong by the branch that comes nearest.
+    fn explain_branches(&mut self, value: Value<'a>, trials: Vec<Trial<'a>>, fails: Guard) {
+        let faults = || trials.iter().filter_map(|trial| trial.violations.first());
+        let missing: Option<Vec<_>> =
+            faults().map(|first| matches!(first.fault, Fault::Missing { .. }).then_some(first.value.name)).collect();
+        let is_all_missing = trials
+            .iter()
+            .flat_map(|trial| &trial.violations)
+            .all(|violation| matches!(violation.fault, Fault::Missing { .. }));
+        if let Some(mut keys) =
+            missing.filter(|_| is_all_missing && trials.iter().all(|trial| trial.violations.len() == 1))
+        {
+            keys.dedup();
+            return self.fault_if(value, fails, Fault::MissingAll(keys));
+        }
+        let formats: Option<Vec<_>> = faults()
+            .map(|first| if let Fault::Format(formats) = &first.fault { Some(formats.clone()) } else { None })
+            .collect();
+        if let Some(formats) = formats.filter(|_| value.shape() == Shape::Scalar) {
+            return self.fault_if(value, fails, Fault::Format(formats.concat()));
+        }
+        let distance = |trial: &Trial| {
+            let weight = |violation: &Violation| match violation.fault {
+                Fault::Type(_) if violation.value.span == value.span => 1_000,
+                Fault::UnknownKey { .. } | Fault::NotAllowed(_) | Fault::Refused => 3,
+                Fault::Missing { .. } => 2,
+                _ => 1,
+            };
+            trial.violations.iter().map(weight).sum::<usize>()
+        };
+        if let Some(nearest) = trials.into_iter().min_by_key(distance) {
+            self.adopt(nearest.violations, fails);
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! What single AWS services refuse, beyond their resource schemas.
+
+mod sqs;

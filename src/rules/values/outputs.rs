@@ -1,0 +1,99 @@
+//! The values of outputs and the names of exports.
+
+use crate::eval::{Part, Value};
+use crate::registry::Shape;
+use crate::report::rule;
+use crate::rules::{Cx, check};
+use crate::template::rewrite;
+
+const LONGEST_EXPORT_NAME: usize = 255;
+
+rule!(OUTPUT_NOT_A_STRING {
+    id: "output-not-a-string",
+    category: Types,
+    summary: "An output's value, or its export's name, is a list or a map.",
+    explanation: "Outputs are strings, so a list cannot pass from one stack to another as it is.",
+    cure: "Join the list with `Fn::Join`, and split it with `Fn::Split` where it is read.",
+    aws_errors: &[
+        "Template format error: The Value field of every Outputs member must evaluate to a String.",
+        "Template format error: Every Value member must be a string."
+    ],
+    cfn_lint: &["E6101", "E6102"],
+    example: r#"
+          Resources:
+            Zone:
+              Type: AWS::Route53::HostedZone
+              Properties:
+                Name: shop.example.com
+          Outputs:
+            Delegates:
+        -     Value: !GetAtt Zone.NameServers
+        +     Value: !Join [",", !GetAtt Zone.NameServers]
+    "#,
+});
+
+rule!(EXPORT_NAME {
+    id: "invalid-export-name",
+    category: Structure,
+    summary: "An export's name holds a character that CloudFormation does not take, or is too long.",
+    explanation: "An export's name has 1 to 255 letters, digits, colons and hyphens.",
+    cure: "Use `-` or `:` in the place of `_`, `.` and `/`.",
+    aws_errors: &[
+        "Template format error: The Name field of every Export member must be specified and consist only of alphanumeric characters, colons, or hyphens."
+    ],
+    sources: &["https://github.com/aws/aws-cdk/issues/5845"],
+    example: "
+          Resources:
+            Inbox:
+              Type: AWS::SQS::Queue
+          Outputs:
+            InboxArn:
+              Value: !GetAtt Inbox.Arn
+              Export:
+        -       Name: shop.inbox
+        +       Name: shop-inbox
+    ",
+});
+
+check!(Stack, [], [OUTPUT_NOT_A_STRING, EXPORT_NAME], |cx| {
+    for output in cx.outputs() {
+        output.value.each().for_each(|value| check_is_string(cx, value, "an output's value"));
+        for name in output.export.iter().flat_map(Value::each) {
+            check_is_string(cx, name, "an export's name");
+            check_export_name(cx, name);
+        }
+    }
+});
+
+fn check_is_string(cx: &Cx, value: Value, role: &str) {
+    if !matches!(value.shape(), Shape::List | Shape::Map) {
+        return;
+    }
+    let message = format!("{} is {}, but {role} must be a string", cx.subject(value), value.shape().describe());
+    let is_literal = value.members().is_some() || cx.files().text(value.span).starts_with(['[', '-']);
+    let mut finding = cx.report_use(&OUTPUT_NOT_A_STRING, value, message);
+    finding.aws_nth(usize::from(is_literal), &[]);
+    if value.shape() == Shape::List {
+        finding
+            .help("Join it with `Fn::Join`, and split it with `Fn::Split` where it is read.")
+            .fix(rewrite::join(cx.files(), value.span));
+    } else {
+        finding.help("Give each part an output of its own. A function is the only key of its map.");
+    }
+}
+
+fn check_export_name(cx: &Cx, name: Value) {
+    let is_refused = |c: char| !c.is_ascii_alphanumeric() && c != ':' && c != '-';
+    let refused = name.parts().find_map(|part| match part {
+        Part::Known(text) => text.chars().find(|&c| is_refused(c)),
+        Part::Hole(_) => None,
+    });
+    let fault = match refused {
+        Some(character) => format!("holds {character:?}"),
+        None if name.is("") => "is empty".to_owned(),
+        None if name.least_length() > LONGEST_EXPORT_NAME => format!("is longer than {LONGEST_EXPORT_NAME} characters"),
+        None => return,
+    };
+    cx.report(&EXPORT_NAME, name, format!("the export name {} {fault}", name.shown()))
+        .help("Use only letters, digits, `:` and `-`.");
+}

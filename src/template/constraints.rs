@@ -1,0 +1,162 @@
+//! Whether a value meets a parameter's constraints. Defaults and given values are judged alike.
+
+use super::{Parameter, ParameterType};
+use crate::registry::Pattern;
+use crate::report::words::{any_of, near_miss, quote};
+use crate::source::{Node, Span};
+
+#[derive(Debug, Default)]
+pub struct Constraints<'a> {
+    /// All are scalars.
+    pub allowed_values: &'a [Node<'a>],
+    pub allowed_pattern: Option<(&'a str, Pattern)>,
+    pub min_length: Option<f64>,
+    pub max_length: Option<f64>,
+    pub min_value: Option<f64>,
+    pub max_value: Option<f64>,
+    pub description: Option<&'a str>,
+}
+
+/// A constraint that a value fails. No text in it shows a secret.
+pub struct Breach<'t> {
+    /// "`x` is not one of …"
+    pub reason: String,
+    pub help: String,
+    pub aws_error: String,
+    /// Where the constraint is written.
+    pub span: Span,
+    /// The member at fault and the allowed value that it is near, if that may be shown.
+    pub near_miss: Option<(&'t str, &'t str)>,
+    /// AWS is known to refuse it.
+    pub is_certain: bool,
+}
+
+/// The key of the constraint, our words for the failure, and AWS's.
+type Failure = (&'static str, String, String);
+
+impl<'a> Parameter<'a> {
+    pub fn breach(&self, text: &'a str) -> Option<Breach<'a>> {
+        let (member, (key, words, aws_words)) =
+            self.ty.members(text).into_iter().find_map(|member| Some((member, self.failure(member)?)))?;
+        let aws_error = match self.constraints.description {
+            Some(description) if key != "Type" => {
+                format!("Parameter {} failed to satisfy constraint: {description}", self.name)
+            }
+            _ if self.ty.takes_list() && key == "AllowedPattern" => {
+                format!("Each value of parameter '{}' {aws_words}", self.name)
+            }
+            _ => format!("Parameter '{}' {aws_words}", self.name),
+        };
+        let allowed = self.constraints.allowed_values.iter().filter_map(Node::text);
+        let near_miss = near_miss(member, allowed)
+            .filter(|_| key == "AllowedValues" && !self.is_secret)
+            .map(|miss| (member, miss.text));
+        let help = match (near_miss, self.constraints.description) {
+            (Some((_, meant)), _) => format!("Did you mean {}?", quote(meant)),
+            _ if key == "AllowedValues" && self.has_retyped_word(member) => {
+                "YAML reads a bare yes, no, on or off as true or false. Put the `AllowedValues` in quotes.".to_owned()
+            }
+            (_, Some(description)) => format!("The template says: {description}"),
+            _ => format!("Change the value, or the parameter's `{key}`."),
+        };
+        Some(Breach {
+            reason: format!("{} {words}", if self.is_secret { "it".to_owned() } else { quote(member) }),
+            help,
+            aws_error,
+            span: self.body.entry(key).map_or(self.key_span, |entry| entry.key_span),
+            near_miss,
+            // Lengths and bounds are documented for single values only.
+            is_certain: !self.ty.takes_list() || matches!(key, "Type" | "AllowedValues" | "AllowedPattern"),
+        })
+    }
+
+    fn has_retyped_word(&self, member: &str) -> bool {
+        let is_word = ["yes", "no", "on", "off"].iter().any(|word| member.eq_ignore_ascii_case(word));
+        is_word
+            && !self.is_secret
+            && self.constraints.allowed_values.iter().any(|value| matches!(value.text(), Some("true" | "false")))
+    }
+
+    fn failure(&self, member: &str) -> Option<Failure> {
+        let Constraints { allowed_values, allowed_pattern, .. } = &self.constraints;
+        let is_number = matches!(self.ty, ParameterType { is_number: true, is_stored: false, .. });
+        let number = as_number(member).filter(|_| is_number);
+        if is_number && number.is_none() {
+            return Some(("Type", "is not a number".to_owned(), "must be a number.".to_owned()));
+        }
+        let allowed = || allowed_values.iter().filter_map(Node::text);
+        if !allowed_values.is_empty()
+            && !allowed().any(|value| value == member || (is_number && as_number(value) == number))
+        {
+            let words = if self.is_secret {
+                "is not among the `AllowedValues`".to_owned()
+            } else {
+                format!("is not {}", any_of(allowed()))
+            };
+            return Some(("AllowedValues", words, "must be one of AllowedValues".to_owned()));
+        }
+        if let Some((source, _)) =
+            allowed_pattern.as_ref().filter(|(_, pattern)| !is_number && pattern.matches(member) == Some(false))
+        {
+            return Some((
+                "AllowedPattern",
+                format!("does not match {} as a whole", quote(source)),
+                format!("must match pattern {source}"),
+            ));
+        }
+        match number {
+            Some(number) => self.bound_failure(number),
+            None => self.length_failure(member),
+        }
+    }
+
+    fn bound_failure(&self, number: f64) -> Option<Failure> {
+        let below = self.constraints.min_value.filter(|&least| number < least);
+        let above = self.constraints.max_value.filter(|&most| number > most);
+        below
+            .map(|least| {
+                (
+                    "MinValue",
+                    format!("is below the minimum, {least}"),
+                    format!("must be a number not less than {least}"),
+                )
+            })
+            .or_else(|| {
+                above.map(|most| {
+                    (
+                        "MaxValue",
+                        format!("is above the maximum, {most}"),
+                        format!("must be a number not greater than {most}"),
+                    )
+                })
+            })
+    }
+
+    fn length_failure(&self, member: &str) -> Option<Failure> {
+        let length = member.chars().count() as f64;
+        let short = self.constraints.min_length.filter(|&least| length < least);
+        let long = self.constraints.max_length.filter(|&most| length > most);
+        short
+            .map(|least| {
+                (
+                    "MinLength",
+                    format!("is shorter than the minimum length, {least}"),
+                    format!("must contain at least {least} characters"),
+                )
+            })
+            .or_else(|| {
+                long.map(|most| {
+                    (
+                        "MaxLength",
+                        format!("is longer than the maximum length, {most}"),
+                        format!("must contain at most {most} characters"),
+                    )
+                })
+            })
+    }
+}
+
+/// A finite number as CloudFormation would read it from text.
+pub fn as_number(text: &str) -> Option<f64> {
+    text.trim().parse::<f64>().ok().filter(|number| number.is_finite())
+}

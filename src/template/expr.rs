@@ -1,0 +1,135 @@
+//! Values and conditions as typed syntax.
+
+use crate::registry::Attribute;
+use crate::source::{Scalar, Span};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Expr<'a> {
+    pub span: Span,
+    pub kind: ExprKind<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ExprKind<'a> {
+    /// It cannot be known here, or it has been reported.
+    Opaque,
+    Scalar(Scalar<'a>),
+    List(&'a [Expr<'a>]),
+    Map {
+        members: &'a [Member<'a>],
+        is_open: bool,
+    },
+    Parameter(usize),
+    Pseudo(Pseudo),
+    Resource(&'a Target<'a>),
+    /// The condition is none where it is unknown.
+    If {
+        condition: Option<u32>,
+        branches: &'a [Expr<'a>; 2],
+    },
+    /// The parts to string together, of which a [`ExprKind::Variable`] is an index into the variables.
+    Sub(&'a (&'a [Expr<'a>], &'a [Expr<'a>])),
+    Variable(usize),
+    /// It has as many arguments as the function takes.
+    Call(Function, &'a [Expr<'a>]),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Member<'a> {
+    pub key: &'a str,
+    pub key_span: Span,
+    pub value: Expr<'a>,
+}
+
+/// What a `Ref` or an `Fn::GetAtt` reads from a resource.
+#[derive(Clone, Copy, Debug)]
+pub struct Target<'a> {
+    pub resource: usize,
+    /// None for `Ref`, and empty where the name is not known.
+    pub attribute: Option<&'a str>,
+    pub facts: Option<&'a Attribute>,
+}
+
+impl Expr<'_> {
+    pub fn opaque(span: Span) -> Self {
+        Self { span, kind: ExprKind::Opaque }
+    }
+}
+
+/// The functions whose arguments are all values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    Base64,
+    Cidr,
+    /// Its fourth argument, if any, is the default value.
+    FindInMap,
+    GetAZs,
+    /// Its one argument is a map.
+    GetStackOutput,
+    ImportValue,
+    Join,
+    Length,
+    Select,
+    Split,
+    ToJsonString,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pseudo {
+    AccountId,
+    NotificationArns,
+    NoValue,
+    Partition,
+    Region,
+    StackId,
+    StackName,
+    UrlSuffix,
+}
+
+impl Pseudo {
+    pub const ALL: [Pseudo; 8] = [
+        Self::AccountId,
+        Self::NotificationArns,
+        Self::NoValue,
+        Self::Partition,
+        Self::Region,
+        Self::StackId,
+        Self::StackName,
+        Self::UrlSuffix,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::AccountId => "AWS::AccountId",
+            Self::NotificationArns => "AWS::NotificationARNs",
+            Self::NoValue => "AWS::NoValue",
+            Self::Partition => "AWS::Partition",
+            Self::Region => "AWS::Region",
+            Self::StackId => "AWS::StackId",
+            Self::StackName => "AWS::StackName",
+            Self::UrlSuffix => "AWS::URLSuffix",
+        }
+    }
+
+    pub fn find(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|pseudo| pseudo.name() == name)
+    }
+}
+
+/// What `Conditions` and `Rules` are made of.
+#[derive(Clone, Copy, Debug)]
+pub enum Test<'a> {
+    Unknown,
+    Constant(bool),
+    Condition(usize),
+    Not(&'a Test<'a>),
+    And(&'a [Test<'a>]),
+    Or(&'a [Test<'a>]),
+    Equals(&'a [Expr<'a>; 2]),
+    /// A list and a string.
+    Contains(&'a [Expr<'a>; 2]),
+    /// A list and a string.
+    EachMemberEquals(&'a [Expr<'a>; 2]),
+    /// The list to check and the list of what is allowed.
+    EachMemberIn(&'a [Expr<'a>; 2]),
+}

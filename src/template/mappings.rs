@@ -1,0 +1,84 @@
+//! The `Mappings` section.
+
+use super::sections::Section;
+use super::{Context, quotas};
+use crate::report::rule;
+use crate::report::words::quote;
+use crate::source::{Entry, Node};
+use crate::transform::MORE_KEYS;
+
+rule!(MALFORMED_MAPPING {
+    id: "malformed-mapping",
+    category: Structure,
+    summary: "A mapping is not two levels of keys above plain values.",
+    explanation: "`Fn::FindInMap` takes a name and exactly two keys, so each mapping has exactly two levels. Its values are strings or lists of strings, with no functions.",
+    cure: "Add or remove a level, and move any function to the place where the value is used.",
+    aws_errors: &[
+        "Template format error: Every Mappings member {} must be a map",
+        "Template format error: Every Mappings attribute must be a String or a List."
+    ],
+    cfn_lint: &["E7001"],
+    example: "
+          Mappings:
+            Sizes:
+        -     prod: 5
+        +     prod: {Delay: 5}
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+                DelaySeconds: !FindInMap [Sizes, prod, Delay]
+    ",
+});
+
+pub fn read<'a>(section: Section<'a>, cx: &Context) -> Vec<Entry<'a>> {
+    let read_one = |mapping: &Entry<'a>| {
+        if is_sound(mapping, cx) { *mapping } else { Entry { value: Node::opaque(mapping.value.span), ..*mapping } }
+    };
+    section.entries().map(read_one).collect()
+}
+
+fn is_sound(mapping: &Entry, cx: &Context) -> bool {
+    let Some(rows) = level(mapping, b"-.", cx) else { return false };
+    // One report for each mapping: a missing level is missing in every row.
+    rows.into_iter()
+        .all(|row| level(row, &[], cx).is_some_and(|cells| cells.into_iter().all(|cell| is_plain(cell, cx))))
+}
+
+fn level<'a>(owner: &Entry<'a>, punctuation: &[u8], cx: &Context) -> Option<Vec<&'a Entry<'a>>> {
+    if !owner.value.is_opaque()
+        && (owner.value.as_map().is_none()
+            || owner.value.as_function().is_some_and(|function| function.key != MORE_KEYS))
+    {
+        cx.sink
+            .report(
+                &MALFORMED_MAPPING,
+                owner.key_span,
+                format!("{} is {}, but must be a map", quote(owner.key), owner.value.describe()),
+            )
+            .help("A mapping has exactly two levels of keys: `Name: {FirstKey: {SecondKey: value}}`.")
+            .aws(&[owner.key]);
+        return None;
+    }
+    let entries: Vec<_> = owner.value.entries().iter().filter(|entry| entry.key != MORE_KEYS).collect();
+    quotas::check_count(owner, entries.len(), quotas::MAPPING_KEYS, "keys", cx.sink);
+    for entry in &entries {
+        quotas::check_name("Mapping key", entry, punctuation, cx.sink);
+    }
+    Some(entries)
+}
+
+fn is_plain(cell: &Entry, cx: &Context) -> bool {
+    let Some(wrong) = cell.value.one_or_many().iter().find(|value| value.text().is_none() && !value.is_opaque()) else {
+        return true;
+    };
+    let help = if wrong.as_function().is_some() {
+        "Functions do not work in `Mappings`. Keep the fixed part here, and build the rest where it is used."
+    } else {
+        "A mapping has exactly two levels of keys, and then the value."
+    };
+    let message =
+        format!("the value of {} is {}, but must be a string or a list of strings", quote(cell.key), wrong.describe());
+    cx.sink.report(&MALFORMED_MAPPING, wrong.span, message).help(help).aws_nth(1, &[]);
+    false
+}

@@ -1,0 +1,193 @@
+//! A template's sections and functions as typed syntax, with every name resolved.
+//!
+//! Reading reports all that is wrong whatever the deployment, once for each template. What it reports
+//! becomes [`ExprKind::Opaque`], so that no later layer reports it again.
+
+mod conditions;
+mod constraints;
+mod expr;
+mod functions;
+pub mod graph;
+mod mappings;
+mod outputs;
+mod packaging;
+mod parameter_type;
+mod parameters;
+mod quotas;
+mod reader;
+mod references;
+mod resource_types;
+mod resources;
+pub mod rewrite;
+mod sections;
+mod sub;
+mod unused;
+
+use bumpalo::Bump;
+
+pub use constraints::{Breach, Constraints, as_number};
+pub use expr::{Expr, ExprKind, Function, Member, Pseudo, Target, Test};
+pub use parameter_type::{AwsType, ParameterType};
+pub use quotas::check_size;
+pub use resource_types::RESOURCE_TYPE_ERROR;
+
+use crate::registry::ResourceType;
+use crate::report::Sink;
+use crate::source::{Entry, Files, Node, Span};
+use crate::transform::Expansion;
+
+#[derive(Debug)]
+pub struct Template<'a> {
+    /// The tree as the user wrote it.
+    pub written: Node<'a>,
+    /// The tree after its transforms, which all the rest was read from.
+    pub expansion: Expansion<'a>,
+    /// A tool rewrites it before AWS sees it, as it uses SAM or local paths.
+    pub is_packaged: bool,
+    pub parameters: Vec<Parameter<'a>>,
+    /// An `AWS::Include` or a mistake hides some of the parameters.
+    pub has_more_parameters: bool,
+    /// A mapping that is malformed, or that a macro fills, is opaque or has opaque parts.
+    pub mappings: Vec<Entry<'a>>,
+    pub has_more_mappings: bool,
+    pub conditions: Vec<Condition<'a>>,
+    /// Each condition after those that it uses.
+    pub condition_order: Vec<usize>,
+    pub assertions: Vec<Assertion<'a>>,
+    pub resources: Vec<Resource<'a>>,
+    /// Each resource after those that it refers to, as far as cycles allow.
+    pub resource_order: Vec<usize>,
+    /// The resources refer to each other in a circle, though perhaps not under one set of values.
+    pub may_have_cycle: bool,
+    pub outputs: Vec<Output<'a>>,
+    pub has_more_outputs: bool,
+}
+
+#[derive(Debug)]
+pub struct Parameter<'a> {
+    pub name: &'a str,
+    pub key_span: Span,
+    pub body: Node<'a>,
+    pub ty: ParameterType,
+    pub default: DefaultValue<'a>,
+    pub is_secret: bool,
+    pub constraints: Constraints<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum DefaultValue<'a> {
+    None,
+    Text(&'a str, Span),
+    /// There is one, but it has been reported.
+    Faulty,
+}
+
+#[derive(Debug)]
+pub struct Condition<'a> {
+    pub name: &'a str,
+    pub key_span: Span,
+    pub test: Test<'a>,
+}
+
+/// One assertion of the `Rules` section.
+#[derive(Debug)]
+pub struct Assertion<'a> {
+    pub rule_name: &'a str,
+    pub span: Span,
+    pub description: Option<&'a str>,
+    pub applies: Test<'a>,
+    pub test: Test<'a>,
+}
+
+/// When a resource or an output exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Existence {
+    Always,
+    When(usize),
+    /// Its `Condition` has been reported, or comes from a macro.
+    Unknown,
+}
+
+#[derive(Debug)]
+pub struct Resource<'a> {
+    pub name: &'a str,
+    pub key_span: Span,
+    pub body: Node<'a>,
+    /// Empty if there is none.
+    pub type_name: &'a str,
+    pub type_span: Span,
+    /// None for custom resources, modules, and types that are unknown.
+    pub facts: Option<&'a ResourceType>,
+    pub existence: Existence,
+    pub depends_on: Vec<(usize, Span)>,
+    pub properties: Member<'a>,
+    /// A map of `Metadata` and the policies.
+    pub attributes: Expr<'a>,
+    /// Neither it nor any resource that it refers to differs between deployments in one region.
+    pub is_fixed: bool,
+}
+
+#[derive(Debug)]
+pub struct Output<'a> {
+    pub name: &'a str,
+    pub key_span: Span,
+    pub body: Node<'a>,
+    pub existence: Existence,
+    pub value: Member<'a>,
+    pub export: Option<Member<'a>>,
+}
+
+/// What reading needs beside the tree.
+pub struct Context<'a, 'c> {
+    pub arena: &'a Bump,
+    pub files: &'c Files<'a>,
+    pub sink: &'c Sink,
+    pub private_type: &'c dyn Fn(&str) -> Option<&'a ResourceType>,
+}
+
+impl<'a> Template<'a> {
+    pub fn read(written: Node<'a>, expansion: Expansion<'a>, cx: &Context<'a, '_>) -> Self {
+        let sections = sections::read(&expansion, cx);
+        let parameters = parameters::read(sections.parameters, cx);
+        let mappings = mappings::read(sections.mappings, cx);
+        let mut resources = resources::declare(&sections, written, &expansion, cx);
+
+        let mut reader = reader::Reader::new(cx, written, &expansion, &sections, &parameters, &mappings, &resources);
+        let (conditions, condition_order) = reader.conditions(sections.conditions);
+        let assertions = reader.assertions(sections.rules);
+        let dependencies = reader.define_resources(&mut resources);
+        let outputs = reader.outputs(sections.outputs);
+        reader.report_unused();
+        let is_packaged = reader.has_local_path || expansion.uses(crate::transform::SERVERLESS);
+
+        let order = graph::order(&dependencies);
+        for &index in &order.nodes {
+            resources[index].is_fixed &=
+                order.cycles.is_empty() && dependencies[index].iter().all(|&other| resources[other].is_fixed);
+        }
+        Self {
+            written,
+            is_packaged,
+            parameters,
+            has_more_parameters: sections.parameters.is_open,
+            mappings,
+            has_more_mappings: sections.mappings.is_open,
+            conditions,
+            condition_order,
+            assertions,
+            resources,
+            resource_order: order.nodes,
+            may_have_cycle: !order.cycles.is_empty(),
+            outputs,
+            has_more_outputs: sections.outputs.is_open,
+            expansion,
+        }
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<&Parameter<'a>> {
+        self.parameters.iter().find(|parameter| parameter.name == name)
+    }
+}
+
+#[cfg(test)]
+mod tests;

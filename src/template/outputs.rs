@@ -1,0 +1,99 @@
+//! The `Outputs` section.
+
+use super::reader::{Block, Reader};
+use super::sections::{self, Section};
+use super::{Expr, Member, Output, quotas};
+use crate::report::rule;
+use crate::report::words::{all_of, quote};
+use crate::source::{Entry, Kind};
+use crate::transform::MORE_KEYS;
+
+rule!(MALFORMED_OUTPUT {
+    id: "malformed-output",
+    category: Structure,
+    summary: "An output lacks its `Value`, or has a key that outputs do not have.",
+    explanation: "An output is a map with a `Value`, and perhaps a `Description`, a `Condition` and an `Export`, which is a map with a `Name`.",
+    cure: "Give the output that form.",
+    aws_errors: &[
+        "Template format error: Every Outputs member must contain a Value object",
+        "Invalid outputs property : [{}]"
+    ],
+    cfn_lint: &["E6001", "E6002"],
+    example: "
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+          Outputs:
+        -   JobsUrl: !Ref Jobs
+        +   JobsUrl:
+        +     Value: !Ref Jobs
+    ",
+});
+
+impl<'a> Reader<'a, '_> {
+    pub fn outputs(&mut self, section: Section<'a>) -> Vec<Output<'a>> {
+        self.block = Block::Outputs;
+        section.entries().map(|entry| self.output(entry)).collect()
+    }
+
+    fn output(&mut self, entry: &Entry<'a>) -> Output<'a> {
+        let body = entry.value;
+        if let Some(description) = body.entry("Description") {
+            sections::check_description(description, quotas::DESCRIPTION_BYTES, self.cx);
+        }
+        let unread = Member { key: "Value", key_span: entry.key_span, value: Expr::opaque(entry.key_span) };
+        Output {
+            name: entry.key,
+            key_span: entry.key_span,
+            body,
+            existence: self.existence(&body),
+            value: self
+                .main_entry(entry, &["Value", "Description", "Condition", "Export"])
+                .map_or(unread, |value| self.member(value)),
+            export: body.entry("Export").and_then(|export| self.export(export)),
+        }
+    }
+
+    fn export(&mut self, export: &Entry<'a>) -> Option<Member<'a>> {
+        let name = self.main_entry(export, &["Name"])?;
+        Some(Member { key: name.key, key_span: name.key_span, value: self.static_name(&name.value, true)? })
+    }
+
+    /// Finds the first of `keys`, which the owner must have, and reports any key that is not among them.
+    fn main_entry(&mut self, owner: &Entry<'a>, keys: &[&'static str]) -> Option<&'a Entry<'a>> {
+        let (body, main) = (owner.value, keys[0]);
+        let is_frame =
+            matches!(body.kind, Kind::Map(_)) && body.as_function().is_none_or(|function| function.key == MORE_KEYS);
+        let found = body.entry(main);
+        if let Some(unknown) =
+            body.entries().iter().find(|entry| is_frame && entry.key != MORE_KEYS && !keys.contains(&entry.key))
+        {
+            self.has_read_all = false;
+            self.cx
+                .sink
+                .report(
+                    &MALFORMED_OUTPUT,
+                    unknown.key_span,
+                    format!("{} cannot stand under {}", quote(unknown.key), quote(owner.key)),
+                )
+                .help(format!("It takes only {}. Check the indentation.", all_of(keys)))
+                .aws_nth(1, &[unknown.key])
+                .suggest_keyword(
+                    self.cx.files,
+                    unknown.key,
+                    keys.iter()
+                        .copied()
+                        .filter(|key| body.entry(key).is_none() && key.len().abs_diff(unknown.key.len()) < 3),
+                );
+        } else if found.is_none() && !body.is_opaque() && body.entry(MORE_KEYS).is_none() {
+            let mut finding =
+                self.cx.sink.report(&MALFORMED_OUTPUT, owner.key_span, format!("{} has no `{main}`", quote(owner.key)));
+            finding.help(format!("Indent `{main}: ...` under it."));
+            if main == "Value" {
+                finding.aws(&[]);
+            }
+        }
+        self.has_read_all &= found.is_some();
+        found
+    }
+}

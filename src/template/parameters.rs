@@ -1,0 +1,288 @@
+//! The `Parameters` section.
+
+use super::sections::{self, Section};
+use super::{Constraints, Context, DefaultValue, Parameter, ParameterType, as_number, quotas, rewrite};
+use crate::registry::Pattern;
+use crate::report::words::{any_of, quote};
+use crate::report::{Patch, Severity, rule};
+use crate::source::{Entry, Kind, Node};
+use crate::transform::MORE_KEYS;
+
+const KEYS: [&str; 11] = [
+    "Type",
+    "Default",
+    "Description",
+    "NoEcho",
+    "AllowedValues",
+    "AllowedPattern",
+    "MinLength",
+    "MaxLength",
+    "MinValue",
+    "MaxValue",
+    "ConstraintDescription",
+];
+
+rule!(MALFORMED_PARAMETER {
+    id: "malformed-parameter",
+    category: Parameters,
+    summary: "A parameter's definition has a key or a value that CloudFormation does not take.",
+    explanation: "A parameter needs a `Type`, takes only the documented keys, and holds no functions. Its `Default` is one string, even for a list.",
+    cure: "Correct the key, or write the value as plain text. A default that must be computed belongs in a condition and an `Fn::If`.",
+    aws_errors: &[
+        "Invalid template parameter property '{}'",
+        "Template format error: Every Default member must be a string.",
+        "Template format error: Every Parameters object must contain a Type member.",
+    ],
+    cfn_lint: &["E2001"],
+    example: "
+          Parameters:
+            Stage:
+              Type: String
+        -     AllowedValue: [dev, prod]
+        +     AllowedValues: [dev, prod]
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+                QueueName: !Ref Stage
+    ",
+});
+
+rule!(PARAMETER_TYPE {
+    id: "unknown-parameter-type",
+    category: Parameters,
+    summary: "A parameter's type is not one that CloudFormation has.",
+    explanation: "The types are `String`, `Number`, `CommaDelimitedList`, `List<Number>`, ten kinds of EC2 and Route 53 id with lists of them, and the Parameter Store types. There is no integer, boolean or ARN type.",
+    cure: "Use `Number` or `String`, narrowed with `AllowedValues` or `AllowedPattern`.",
+    aws_errors: &["Template format error: Unrecognized parameter type: {}"],
+    cfn_lint: &["E2002", "W2002"],
+    example: "
+          Parameters:
+            Delay:
+        -     Type: Integer
+        +     Type: Number
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+                DelaySeconds: !Ref Delay
+    ",
+});
+
+rule!(DEFAULT_CONSTRAINT {
+    id: "default-breaks-constraint",
+    category: Parameters,
+    summary: "A parameter's default does not meet the parameter's own constraints.",
+    explanation: "CloudFormation checks each `Default` against its constraints, even when the caller gives another value.",
+    cure: "Change the default, remove it, or widen the constraint.",
+    aws_errors: &["Template error: Parameter '{}' {}"],
+    cfn_lint: &["E2015"],
+    sources: &["https://github.com/aws/amazon-ecs-cli/issues/1006"],
+    example: "
+          Parameters:
+            Stage:
+              Type: String
+        -     Default: test
+        +     Default: dev
+              AllowedValues: [dev, prod]
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+                QueueName: !Ref Stage
+    ",
+});
+
+pub fn read<'a>(section: Section<'a>, cx: &Context<'a, '_>) -> Vec<Parameter<'a>> {
+    section.entries().map(|entry| read_one(entry, cx)).collect()
+}
+
+fn read_one<'a>(entry: &Entry<'a>, cx: &Context<'a, '_>) -> Parameter<'a> {
+    let body = entry.value;
+    let has_sound_keys = check_keys(entry, cx);
+    // A misspelt `NoEcho` still says that the value is a secret.
+    let is_no_echo = |key: &str| key.replace(['_', '-', ' '], "").eq_ignore_ascii_case("NoEcho");
+    let is_secret = body.entries().iter().any(|entry| {
+        is_no_echo(entry.key) && !entry.value.text().is_some_and(|text| text.eq_ignore_ascii_case("false"))
+    });
+    if is_secret {
+        hide_values(body, cx);
+    }
+    let mut parameter = Parameter {
+        name: entry.key,
+        key_span: entry.key_span,
+        body,
+        ty: body.get("Type").and_then(|name| read_type(name, cx)).unwrap_or_default(),
+        default: if has_sound_keys { DefaultValue::None } else { DefaultValue::Faulty },
+        is_secret,
+        constraints: read_constraints(body, cx),
+    };
+    if let Some(default) = body.entry("Default") {
+        parameter.default = read_default(&parameter, default, cx);
+    }
+    parameter
+}
+
+fn hide_values(body: Node, cx: &Context) {
+    let is_value =
+        |entry: &&Entry| entry.key == "Default" || entry.key == "AllowedValues" || !KEYS.contains(&entry.key);
+    for entry in body.entries().iter().filter(is_value) {
+        for value in entry.value.one_or_many() {
+            cx.sink.secret(Some(value.span), value.text().filter(|_| entry.key == "Default").unwrap_or_default());
+        }
+    }
+}
+
+/// False if a key is wrong or hidden, so that what seems to be missing may not be.
+fn check_keys(parameter: &Entry, cx: &Context) -> bool {
+    let body = parameter.value;
+    let mut is_sound = !body.is_opaque() && body.entry(MORE_KEYS).is_none();
+    for entry in body.entries().iter().filter(|entry| entry.key != MORE_KEYS && !KEYS.contains(&entry.key)) {
+        is_sound = false;
+        let help = match entry.value.get("Type") {
+            Some(_) => "If it is a parameter of its own, line it up with the others.".to_owned(),
+            None => format!("A parameter takes {}.", any_of(KEYS)),
+        };
+        cx.sink
+            .report(&MALFORMED_PARAMETER, entry.key_span, format!("{} is not a key of a parameter", quote(entry.key)))
+            .help(help)
+            .aws(&[entry.key])
+            .suggest_keyword(cx.files, entry.key, KEYS.into_iter().filter(|key| body.entry(key).is_none()));
+    }
+    if is_sound && body.entry("Type").is_none() {
+        is_sound = false;
+        cx.sink
+            .report(
+                &MALFORMED_PARAMETER,
+                parameter.key_span,
+                format!("the parameter {} has no `Type`", quote(parameter.key)),
+            )
+            .help("Indent `Type: String` under it. Its value goes in `Default`, or comes from the caller.")
+            .aws_nth(2, &[]);
+    }
+    if let Some(description) = body.entry("Description") {
+        sections::check_description(description, quotas::PARAMETER_DESCRIPTION_BYTES, cx);
+    }
+    is_sound
+}
+
+fn read_type(node: &Node, cx: &Context) -> Option<ParameterType> {
+    let Some(name) = node.text() else {
+        report_form("Type", node, "plain text", cx);
+        return None;
+    };
+    let parsed = ParameterType::parse(name);
+    match parsed {
+        Some(ty) if ty.is_undocumented => {
+            cx.sink
+                .report(
+                    &PARAMETER_TYPE,
+                    node.span,
+                    format!("{} is not a documented parameter type, so its values are not checked", quote(name)),
+                )
+                .help("Use `CommaDelimitedList` for a list and `String` for a single value.")
+                .at_most(Severity::Warning);
+        }
+        Some(_) => {}
+        None => {
+            let meant = match name.to_ascii_lowercase().as_str() {
+                "integer" | "int" | "float" | "double" | "long" => "Number",
+                list if list.starts_with("list") || list.starts_with("array") || list.ends_with("list") => {
+                    "CommaDelimitedList"
+                }
+                _ => "String",
+            };
+            cx.sink
+                .report(&PARAMETER_TYPE, node.span, format!("{} is not a parameter type", quote(name)))
+                .help(format!("Use `{meant}`, with `AllowedValues` or `AllowedPattern` to narrow it."))
+                .aws(&[name])
+                .fix(Patch::rename(cx.files, node.span, name, meant))
+                .suggest_keyword(
+                    cx.files,
+                    name,
+                    ParameterType::common_names().filter(|known| known.len().abs_diff(name.len()) <= 3),
+                );
+        }
+    }
+    parsed
+}
+
+fn read_constraints<'a>(body: Node<'a>, cx: &Context) -> Constraints<'a> {
+    let formed = |key, wanted, is_formed: fn(&Node) -> bool| {
+        let node = body.get(key)?;
+        if !is_formed(node) {
+            report_form(key, node, wanted, cx);
+            return None;
+        }
+        Some(node)
+    };
+    let text = |key| formed(key, "plain text", |node| node.text().is_some())?.text();
+    let number = |key| as_number(formed(key, "a number", |node| node.text().and_then(as_number).is_some())?.text()?);
+    formed("NoEcho", "`true` or `false`", |node| node.text().is_some());
+    let allowed = formed("AllowedValues", "a list of plain values", |node| {
+        node.as_list().is_some_and(|items| items.iter().all(|item| item.text().is_some()))
+    });
+    Constraints {
+        allowed_values: allowed.map(Node::items).unwrap_or_default(),
+        allowed_pattern: text("AllowedPattern").map(|source| (source, Pattern::whole(source))),
+        min_length: number("MinLength"),
+        max_length: number("MaxLength"),
+        min_value: number("MinValue"),
+        max_value: number("MaxValue"),
+        description: text("ConstraintDescription"),
+    }
+}
+
+fn report_form(key: &str, node: &Node, wanted: &str, cx: &Context) {
+    if !node.any(&mut |node| node.is_opaque()) {
+        cx.sink
+            .report(&MALFORMED_PARAMETER, node.span, format!("`{key}` must be {wanted}"))
+            .help("Write it out: the `Parameters` section takes no functions and no empty values.");
+    }
+}
+
+fn read_default<'a>(parameter: &Parameter<'a>, entry: &Entry<'a>, cx: &Context) -> DefaultValue<'a> {
+    let default = entry.value;
+    let Some(text) = default.text() else {
+        report_untextual_default(parameter, entry, cx);
+        return DefaultValue::Faulty;
+    };
+    let Some(breach) = parameter.breach(text) else { return DefaultValue::Text(text, default.span) };
+    let is_blank_number = text.is_empty() && parameter.ty.is_number;
+    let mut finding = cx.sink.report(
+        &DEFAULT_CONSTRAINT,
+        default.span,
+        format!("the default of `{}` is not valid: {}", parameter.name, breach.reason),
+    );
+    finding.help(breach.help).related(breach.span, "the constraint");
+    finding.fix(breach.near_miss.and_then(|(wrong, meant)| Patch::rename(cx.files, default.span, wrong, meant)));
+    finding.aws_error = Some(format!("Template error: {}", breach.aws_error));
+    if !breach.is_certain || is_blank_number || text.contains("{{resolve:") {
+        finding.at_most(Severity::Warning);
+    }
+    DefaultValue::Faulty
+}
+
+fn report_untextual_default(parameter: &Parameter, entry: &Entry, cx: &Context) {
+    let default = entry.value;
+    let (help, patch) = match default.kind {
+        Kind::Opaque => return,
+        Kind::Null => ("Write `Default: \"\"` for an empty string, or remove the key.", None),
+        Kind::List(_) => {
+            ("Write the members as one string, with commas between them.", rewrite::list_as_text(cx.files, default))
+        }
+        _ => (
+            "Functions do not work in `Parameters`. Default to an empty string, and choose the value with `Fn::If` where it is used.",
+            None,
+        ),
+    };
+    cx.sink
+        .report(
+            &MALFORMED_PARAMETER,
+            default.span,
+            format!("the `Default` of `{}` is {}, but must be a string", parameter.name, default.describe()),
+        )
+        .help(help)
+        .aws_nth(1, &[])
+        .fix(patch);
+}

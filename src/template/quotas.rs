@@ -1,0 +1,124 @@
+//! How many of each thing a template may have, how long, and what they may be called.
+
+use super::sections::Section;
+use crate::report::words::quote;
+use crate::report::{Severity, Sink, rule};
+use crate::source::{Entry, Span};
+
+pub const DESCRIPTION_BYTES: usize = 1_024;
+pub const PARAMETER_DESCRIPTION_BYTES: usize = 4_000;
+pub const MAPPING_KEYS: usize = 200;
+const NAME_BYTES: usize = 255;
+const INLINE_TEMPLATE_BYTES: usize = 51_200;
+/// AWS says "1 MB". Between the two readings of that, a template may or may not pass.
+const TEMPLATE_BYTES: std::ops::RangeInclusive<usize> = 1_000_000..=1 << 20;
+const QUOTAS: &str = "https://docs.aws.amazon.com/AWSCloudFormation/latest/UserGuide/cloudformation-limits.html";
+
+rule!(QUOTA {
+    id: "template-quota",
+    category: Structure,
+    summary: "The template has more of something, or a longer text, than CloudFormation allows.",
+    explanation: "A template may have 500 resources and 200 each of parameters, outputs, mappings and keys in a mapping. Names take 255 characters, descriptions 1,024 bytes, and the file 1 MB, of which only 51,200 bytes can be sent inline.",
+    cure: "Move resources into a nested stack, pass related values as one list parameter, or shorten the text.",
+    aws_errors: &[
+        "Template format error: Number of {}, {}, is greater than maximum allowed, {}",
+        "Template may not exceed 1000000 bytes in size.",
+        "1 validation error detected: Value '{}' at 'templateBody' failed to satisfy constraint: Member must have length less than or equal to 51200",
+    ],
+    cfn_lint: &["E1002", "E1003", "E2010", "E2011", "E3010", "E6010", "E7010"],
+    sources: &[QUOTAS],
+    example: "
+          Resources:
+        -   TheQueueThatHoldsTheOrdersWhichCameInThroughTheWebShopOrTheMobileAppOrByTelephoneAndThatStillWaitForThePaymentProviderToConfirmThemBeforeTheWarehouseMayPickAndPackThemAndHandThemToTheCarrierForDeliveryToTheAddressThatTheCustomerGaveAtTheCheckoutOrChangedLaterOn:
+        +   UnpaidOrders:
+              Type: AWS::SQS::Queue
+    ",
+});
+
+rule!(pub(super) INVALID_NAME {
+    id: "invalid-name",
+    category: Structure,
+    summary: "A logical name holds something other than letters and digits.",
+    explanation: "Resources, parameters, outputs, mappings and a mapping's second-level keys are named with `A-Z`, `a-z` and `0-9` only. A mapping's first-level keys may also hold `-` and `.`.",
+    cure: "Rename it, and every use of it.",
+    aws_errors: &["Template format error: {} name {} is non alphanumeric."],
+    cfn_lint: &["E2003", "E3011", "E6011", "E7002"],
+    example: "
+          Resources:
+        -   order-queue:
+        +   OrderQueue:
+              Type: AWS::SQS::Queue
+    ",
+});
+
+pub fn check_section(heading: &Entry, section: Section, sink: &Sink) {
+    let (noun, most) = match heading.key {
+        "Resources" => ("Resource", 500),
+        "Parameters" => ("Parameter", 200),
+        "Outputs" => ("Output", 200),
+        "Mappings" => ("Mapping", 200),
+        _ => return,
+    };
+    check_count(heading, section.entries().count(), most, &heading.key.to_lowercase(), sink);
+    for entry in section.entries() {
+        check_name(noun, entry, &[], sink);
+    }
+}
+
+pub fn check_count(owner: &Entry, count: usize, most: usize, things: &str, sink: &Sink) {
+    if count > most {
+        sink.report(
+            &QUOTA,
+            owner.key_span,
+            format!("{} has {count} {things}, and CloudFormation allows {most}", quote(owner.key)),
+        )
+        .help("Split the template into several stacks, or into nested ones.")
+        .aws(&[things, &count.to_string(), &most.to_string()]);
+    }
+}
+
+pub fn check_name(noun: &str, entry: &Entry, punctuation: &[u8], sink: &Sink) {
+    check_length("this name", entry.key, NAME_BYTES, entry.key_span, sink);
+    if entry.key.is_empty()
+        || !entry.key.bytes().all(|byte| byte.is_ascii_alphanumeric() || punctuation.contains(&byte))
+    {
+        let allowed = if punctuation.is_empty() { "letters and digits" } else { "letters, digits, `-` and `.`" };
+        let cleaned: String = entry.key.chars().filter(char::is_ascii_alphanumeric).collect();
+        sink.report(
+            &INVALID_NAME,
+            entry.key_span,
+            format!("the {} name {} may hold only {allowed}", noun.to_lowercase(), quote(entry.key)),
+        )
+        .help(if cleaned.is_empty() {
+            "Rename it.".to_owned()
+        } else {
+            format!("Rename it and its uses, for instance to {}.", quote(&cleaned))
+        })
+        .aws(&[noun, entry.key]);
+    }
+}
+
+pub fn check_length(what: &str, text: &str, most: usize, span: Span, sink: &Sink) {
+    if text.len() > most {
+        // The quota is given in bytes in one place and in characters in another.
+        let severity = if text.chars().count() > most { Severity::Error } else { Severity::Warning };
+        sink.report(&QUOTA, span, format!("{what} is {} bytes long, and CloudFormation allows {most}", text.len()))
+            .help("Shorten it.")
+            .at_most(severity);
+    }
+}
+
+/// `is_uploaded` says that a tool or a parent stack hands the template over by URL.
+pub fn check_size(bytes: usize, is_uploaded: bool, head: Span, sink: &Sink) {
+    if bytes > *TEMPLATE_BYTES.start() {
+        sink.report(&QUOTA, head, format!("the template is {bytes} bytes, and CloudFormation allows 1 MB"))
+            .help("Split it into nested stacks, or move inline code and definitions to S3.")
+            .aws_nth(1, &[])
+            .at_most(if TEMPLATE_BYTES.contains(&bytes) { Severity::Warning } else { Severity::Error });
+    } else if bytes > INLINE_TEMPLATE_BYTES && !is_uploaded {
+        sink.report(&QUOTA, head, "the template is larger than the 51,200 bytes that can be sent inline")
+            .help("Deploy it from S3: `--template-url`, or `--s3-bucket` with `aws cloudformation deploy`.")
+            .aws_nth(2, &["..."])
+            .at_most(Severity::Info);
+    }
+}

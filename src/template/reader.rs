@@ -1,0 +1,139 @@
+//! The state of reading one template: what is declared, what has been used, and where the reader stands.
+
+use rustc_hash::FxHashMap;
+
+use super::sections::{Section, Sections};
+use super::{Context, Parameter, Resource};
+use crate::registry::ResourceType;
+use crate::source::{Entry, Node, Span};
+use crate::transform::Expansion;
+
+/// The names of one section.
+pub struct Names<'a> {
+    pub declared: Vec<Declared<'a>>,
+    indexes: FxHashMap<&'a str, usize>,
+    /// It may hold names that cannot be seen, so one that is not found is no mistake.
+    pub is_open: bool,
+}
+
+pub struct Declared<'a> {
+    pub name: &'a str,
+    pub span: Span,
+    pub is_used: bool,
+}
+
+impl<'a> Names<'a> {
+    fn new(section: Section, names: impl Iterator<Item = (&'a str, Span)>) -> Self {
+        let declared: Vec<_> = names.map(|(name, span)| Declared { name, span, is_used: false }).collect();
+        let indexes = declared.iter().enumerate().map(|(index, declared)| (declared.name, index)).collect();
+        Self { declared, indexes, is_open: section.is_open }
+    }
+
+    pub fn index(&self, name: &str) -> Option<usize> {
+        self.indexes.get(name).copied()
+    }
+
+    /// Finds a name, and notes that it is used.
+    pub fn resolve(&mut self, name: &str) -> Option<usize> {
+        self.index(name).inspect(|&index| self.declared[index].is_used = true)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &'a str> {
+        self.declared.iter().map(|declared| declared.name)
+    }
+}
+
+/// The section in which an expression stands, which decides what it may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Block {
+    Conditions,
+    Rules,
+    Resources,
+    Outputs,
+}
+
+impl Block {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Conditions => "Conditions",
+            Self::Rules => "Rules",
+            Self::Resources => "Resources",
+            Self::Outputs => "Outputs",
+        }
+    }
+}
+
+/// What the expressions read since it was last taken depend on.
+#[derive(Default)]
+pub struct Uses {
+    pub resources: Vec<(usize, Span)>,
+    pub conditions: Vec<usize>,
+    /// A parameter, an import, or a pseudo parameter that the region does not decide.
+    pub deployment: bool,
+}
+
+pub struct Reader<'a, 'r> {
+    pub cx: &'r Context<'a, 'r>,
+    pub written: Node<'a>,
+    pub expansion: &'r Expansion<'a>,
+    pub parameters: Names<'a>,
+    pub mappings: Names<'a>,
+    pub conditions: Names<'a>,
+    pub resources: Names<'a>,
+    /// By resource index.
+    pub types: Vec<(&'a str, Option<&'a ResourceType>)>,
+    /// Resources that stand in the wrong place. That has been reported, so their names are not.
+    pub strays: &'r [&'a str],
+    pub block: Block,
+    pub uses: Uses,
+    /// The value will be turned into a string before CloudFormation looks for nulls.
+    pub allows_null: bool,
+    pub has_local_path: bool,
+    /// Nothing was skipped that might use a name.
+    pub has_read_all: bool,
+    /// Searches for near misses that may still be made. Each one reads all the names.
+    pub suggestions_left: usize,
+}
+
+impl<'a, 'r> Reader<'a, 'r> {
+    pub fn new(
+        cx: &'r Context<'a, 'r>,
+        written: Node<'a>,
+        expansion: &'r Expansion<'a>,
+        sections: &'r Sections<'a>,
+        parameters: &[Parameter<'a>],
+        mappings: &[Entry<'a>],
+        resources: &[Resource<'a>],
+    ) -> Self {
+        let named = |entry: &Entry<'a>| (entry.key, entry.key_span);
+        Self {
+            cx,
+            written,
+            expansion,
+            parameters: Names::new(
+                sections.parameters,
+                parameters.iter().map(|parameter| (parameter.name, parameter.key_span)),
+            ),
+            mappings: Names::new(sections.mappings, mappings.iter().map(named)),
+            conditions: Names::new(sections.conditions, sections.conditions.entries().map(named)),
+            resources: Names::new(
+                sections.resources,
+                resources.iter().map(|resource| (resource.name, resource.key_span)),
+            ),
+            types: resources.iter().map(|resource| (resource.type_name, resource.facts)).collect(),
+            strays: &sections.strays,
+            block: Block::Resources,
+            uses: Uses::default(),
+            allows_null: false,
+            has_local_path: false,
+            has_read_all: sections.are_whole() && !expansion.has_unknown_macro,
+            suggestions_left: 200,
+        }
+    }
+
+    /// Whether a near miss may be looked for. A file with thousands of wrong names gets them for the first.
+    pub fn may_suggest(&mut self) -> bool {
+        self.suggestions_left = self.suggestions_left.saturating_sub(1);
+        self.suggestions_left > 0
+    }
+}

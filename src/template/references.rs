@@ -1,0 +1,302 @@
+//! `Ref`, `Fn::GetAtt`, `DependsOn` and mapping names, resolved to what they name.
+
+use super::functions::MALFORMED_FUNCTION;
+use super::reader::{Block, Reader};
+use super::{ExprKind, Pseudo, Target, rewrite};
+use crate::registry::ResourceType;
+use crate::report::words::{any_of, quote};
+use crate::report::{Diagnostic, Patch, Severity, rule};
+use crate::source::{Entry, Kind, Span};
+
+const NESTED_STACK: &str = "AWS::CloudFormation::Stack";
+
+rule!(UNDEFINED_NAME {
+    id: "undefined-name",
+    category: References,
+    summary: "A reference names something that the template does not declare.",
+    explanation: "`Ref` and an `Fn::Sub` variable name a parameter, a resource or a pseudo parameter; `Fn::GetAtt` and `DependsOn` a resource; `Fn::FindInMap` a mapping. Names are case-sensitive, and a condition cannot use a resource.",
+    cure: "Correct the name or declare it. In `Fn::Sub`, write `${!Name}` for a variable that a shell or a policy should get as it is.",
+    aws_errors: &[
+        "Template format error: Unresolved resource dependencies [{}] in the {} block of the template",
+        "Template error: instance of Fn::GetAtt references undefined resource {}",
+        "Template error: Mapping named '{}' is not present in the 'Mappings' section of template.",
+        "Template format error: Unresolved dependencies [{}]. Cannot reference resources in the Conditions block of the template",
+    ],
+    cfn_lint: &["E1019", "E1020", "E3005"],
+    example: "
+          Parameters:
+            Stage: {Type: String}
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+        -       QueueName: !Ref stage
+        +       QueueName: !Ref Stage
+    ",
+});
+
+rule!(UNKNOWN_ATTRIBUTE {
+    id: "unknown-attribute",
+    category: References,
+    summary: "`Fn::GetAtt` asks for an attribute that the resource's type does not have.",
+    explanation: "Each type gives a fixed set of attributes, which is not the set of its properties. For many types the name, id or ARN comes from `Ref` instead.",
+    cure: "Use one of the type's attributes, or `Ref`.",
+    aws_errors: &[
+        "Template error: resource {} does not support attribute type {} in Fn::GetAtt",
+        "Requested attribute {} does not exist in schema for {}"
+    ],
+    cfn_lint: &["E1010"],
+    example: "
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+          Outputs:
+            JobsArn:
+        -     Value: !GetAtt Jobs.ARN
+        +     Value: !GetAtt Jobs.Arn
+    ",
+});
+
+impl<'a> Reader<'a, '_> {
+    pub fn reference(&mut self, call: &Entry<'a>) -> Option<ExprKind<'a>> {
+        let Some(name) = call.value.text() else {
+            if call.value.as_function().is_some() {
+                self.require_extensions(call.value.span, "a function inside `Ref`", Severity::Error);
+            } else {
+                self.report_form(call, "Name", Some(MALFORMED_FUNCTION.aws_errors[4]));
+            }
+            return None;
+        };
+        self.named(name, call.value.span)
+            .map_err(|finding| self.file(finding, |finding| self.suggest_get_att(finding, name, call)))
+            .ok()
+    }
+
+    fn suggest_get_att(&self, finding: &mut Diagnostic, name: &str, call: &Entry) {
+        if name.split_once('.').is_some_and(|(resource, _)| self.resources.index(resource).is_some()) {
+            let short = self.cx.files.text(call.key_span).starts_with('!');
+            let patch = Patch::rename(self.cx.files, call.key_span, "Ref", if short { "GetAtt" } else { "Fn::GetAtt" });
+            finding.help(format!("An attribute is read with `!GetAtt {name}`.")).fix(patch);
+        }
+    }
+
+    /// Files what a failed look-up gave, after the caller has added what only it knows.
+    pub fn file(&self, finding: Unresolved, amend: impl FnOnce(&mut Diagnostic)) {
+        if let Some(mut finding) = finding {
+            amend(&mut finding);
+            self.cx.sink.push(*finding);
+        }
+    }
+
+    /// What `Ref` or `${name}` gives.
+    pub fn named(&mut self, name: &'a str, span: Span) -> Result<ExprKind<'a>, Unresolved> {
+        if let Some(index) = self.parameters.resolve(name) {
+            self.uses.deployment = true;
+            return Ok(ExprKind::Parameter(index));
+        }
+        if let Some(pseudo) = Pseudo::find(name) {
+            self.uses.deployment |= matches!(pseudo, Pseudo::AccountId | Pseudo::StackName);
+            return Ok(ExprKind::Pseudo(pseudo));
+        }
+        let resource = self.resource_named(name, span, true)?;
+        self.uses.resources.push((resource, span));
+        let facts = self.types[resource].1.map(|facts| &facts.reference);
+        Ok(ExprKind::Resource(self.cx.arena.alloc(Target { resource, attribute: None, facts })))
+    }
+
+    pub fn dependency(&mut self, name: &str, span: Span) -> Option<usize> {
+        self.resource_named(name, span, false).map_err(|finding| self.file(finding, |_| {})).ok()
+    }
+
+    fn resource_named(&mut self, name: &str, span: Span, takes_parameters: bool) -> Result<usize, Unresolved> {
+        let is_early = matches!(self.block, Block::Conditions | Block::Rules);
+        let found = self.resources.resolve(name);
+        if let Some(index) = found.filter(|_| !is_early) {
+            return Ok(index);
+        }
+        self.has_read_all = false;
+        if found.is_none() && self.may_be_hidden(name, takes_parameters) {
+            return Err(None);
+        }
+        let wanted = if takes_parameters { "parameter or resource" } else { "resource" };
+        let mut finding =
+            Box::new(Diagnostic::new(&UNDEFINED_NAME, span, format!("there is no {wanted} {}", quote(name))));
+        if self.block == Block::Conditions {
+            finding.aws_nth(3, &[name]);
+        } else {
+            finding.aws(&[name, self.block.name()]);
+        }
+        if found.is_some() {
+            finding.message = format!(
+                "`{name}` is a resource, and `{}` are worked out before any resource exists",
+                self.block.name()
+            );
+            finding.help("Test the parameter that the resource is made from.");
+        } else if self.parameters.index(name).is_some() {
+            finding.help(format!("`{name}` is a parameter, whose value is read with `!Ref {name}`."));
+        } else if self.conditions.index(name).is_some() {
+            finding.help(format!("`{name}` is a condition. Use it through `Fn::If` or `Condition`."));
+        } else if self.may_suggest() {
+            let others = self.parameters.all().chain(Pseudo::ALL.map(Pseudo::name)).filter(|_| takes_parameters);
+            let candidates = others.chain(self.resources.all().filter(|_| !is_early));
+            finding.help("Declare it, or correct the name. A value from another stack comes in by a parameter or `Fn::ImportValue`.");
+            finding.suggest_name(self.cx.files, name, candidates);
+        }
+        Err(Some(finding))
+    }
+
+    /// Whether a macro, a module or a mistake already reported may be why the name is not found.
+    fn may_be_hidden(&self, name: &str, takes_parameters: bool) -> bool {
+        let is_made_by = |(declared, (type_name, _)): (&str, &(&str, _))| {
+            let is_unexpanded = type_name.starts_with("AWS::Serverless::");
+            (is_unexpanded && name.starts_with("Serverless"))
+                || (name.starts_with(declared) && (is_unexpanded || type_name.ends_with("::MODULE")))
+        };
+        self.resources.is_open
+            || (takes_parameters && self.parameters.is_open)
+            || self.strays.contains(&name)
+            || self.resources.all().zip(&self.types).any(is_made_by)
+    }
+
+    pub fn get_att(&mut self, call: &Entry<'a>) -> Option<ExprKind<'a>> {
+        let whole = call.value.span;
+        let parts = match call.value.kind {
+            Kind::Scalar(dotted) => {
+                dotted.text.split_once('.').map(|(resource, attribute)| ((resource, whole), (attribute, whole)))
+            }
+            Kind::List([resource, _]) if resource.is_opaque() => return None,
+            Kind::List([resource, _]) if resource.as_function().is_some() => {
+                self.require_extensions(resource.span, "a function as the resource of `Fn::GetAtt`", Severity::Error);
+                return None;
+            }
+            Kind::List([resource, attribute]) if attribute.as_function().is_some() || attribute.is_opaque() => {
+                self.expr(attribute);
+                return self.attribute_named(
+                    (resource.text()?, resource.span),
+                    ("", attribute.span),
+                    call.key_span.to(whole),
+                );
+            }
+            Kind::List([resource, attribute]) => {
+                resource.text().zip(attribute.text()).map(|(name, key)| ((name, resource.span), (key, attribute.span)))
+            }
+            _ => None,
+        };
+        match parts.filter(|((resource, _), (attribute, _))| !resource.is_empty() && !attribute.is_empty()) {
+            Some((resource, attribute)) => self.attribute_named(resource, attribute, call.key_span.to(whole)),
+            None => {
+                self.report_form(call, "Resource.Attribute", Some(MALFORMED_FUNCTION.aws_errors[1]));
+                None
+            }
+        }
+    }
+
+    /// What `Fn::GetAtt` gives. An empty attribute is one whose name is not known.
+    fn attribute_named(
+        &mut self,
+        resource: (&'a str, Span),
+        attribute: (&'a str, Span),
+        call_span: Span,
+    ) -> Option<ExprKind<'a>> {
+        self.attribute_of(resource, attribute, call_span).map_err(|finding| self.file(finding, |_| {})).ok()
+    }
+
+    pub fn attribute_of(
+        &mut self,
+        (name, name_span): (&'a str, Span),
+        (attribute, span): (&'a str, Span),
+        call_span: Span,
+    ) -> Result<ExprKind<'a>, Unresolved> {
+        // In `Queue.QueueName` the resource's name stands twice, and a fix must find the first.
+        let dotted =
+            (name_span == span).then(|| self.cx.files.narrow(span, &[name, ".", attribute].concat())).flatten();
+        let name_span = dotted.map_or(name_span, |dotted| {
+            Span::new(dotted.file, dotted.range().start..dotted.range().start + name.len())
+        });
+        let resource = self.resource_named(name, name_span, false).map_err(|mut finding| {
+            if let Some(finding) = finding.as_mut().filter(|_| self.block != Block::Conditions) {
+                finding.aws_nth(1, &[name]);
+            }
+            finding
+        })?;
+        self.uses.resources.push((resource, call_span));
+        let (type_name, type_facts) = self.types[resource];
+        let facts = type_facts.and_then(|facts| facts.attribute(attribute));
+        let is_free = attribute.is_empty() || type_facts.is_some_and(|facts| has_free_attribute(facts, attribute));
+        match type_facts.filter(|_| facts.is_none() && !is_free) {
+            Some(type_facts) => {
+                Err(Some(Box::new(self.unknown_attribute(name, type_name, type_facts, (attribute, span), call_span))))
+            }
+            None => Ok(ExprKind::Resource(self.cx.arena.alloc(Target { resource, attribute: Some(attribute), facts }))),
+        }
+    }
+
+    fn unknown_attribute(
+        &self,
+        name: &str,
+        type_name: &str,
+        facts: &ResourceType,
+        (attribute, span): (&str, Span),
+        call_span: Span,
+    ) -> Diagnostic {
+        let files = self.cx.files;
+        let known = || facts.attributes.iter().map(|known| known.name.as_str());
+        let mut finding =
+            Diagnostic::new(&UNKNOWN_ATTRIBUTE, span, format!("`{name}` has no attribute {}", quote(attribute)));
+        finding.aws(&[name, attribute]);
+        if type_name == NESTED_STACK {
+            let patch = Patch::rename(
+                files,
+                span,
+                attribute,
+                &format!("Outputs.{}", attribute.rsplit('.').next().unwrap_or_default()),
+            );
+            finding.help("A nested stack's outputs are read as `Outputs.Name`.").fix(patch);
+        } else if facts.reference.name.eq_ignore_ascii_case(attribute) || attribute == "Ref" {
+            finding
+                .help(format!("`!Ref {name}` gives that value."))
+                .fix(rewrite::reference(files, call_span, name, None));
+        } else if facts.attributes.is_empty() {
+            finding.help(format!("`{type_name}` has no attributes. `!Ref {name}` gives its name or id."));
+        } else {
+            finding
+                .help(format!("`{type_name}` gives {}, and its name or id through `Ref`.", any_of(known())))
+                .suggest_keyword(files, attribute, known());
+        }
+        finding
+    }
+
+    /// Some if the mapping is declared. With a default value, AWS does not say what a missing one does.
+    pub fn mapping_named(&mut self, name: &str, span: Span, has_default: bool) -> Option<()> {
+        let found = self.mappings.resolve(name);
+        if found.is_none() && !self.mappings.is_open && !self.strays.contains(&name) {
+            let mut finding =
+                self.cx.sink.report(&UNDEFINED_NAME, span, format!("there is no mapping {}", quote(name)));
+            finding.aws_nth(2, &[name]).help("Declare it under `Mappings`.").at_most(if has_default {
+                Severity::Warning
+            } else {
+                Severity::Error
+            });
+            if self.may_suggest() {
+                finding.suggest_name(self.cx.files, name, self.mappings.all());
+            }
+        }
+        found.map(drop)
+    }
+}
+
+/// Why a name gave nothing: a finding to file, or none where that is no mistake.
+pub type Unresolved = Option<Box<Diagnostic>>;
+
+/// Whether the attribute is one of those that a resource makes up for itself.
+fn has_free_attribute(facts: &ResourceType, attribute: &str) -> bool {
+    let Some((head, _)) = attribute.split_once('.') else { return false };
+    let is_keyed = facts
+        .attribute(head)
+        .is_some_and(|head| matches!(head.shape, crate::registry::Shape::Map | crate::registry::Shape::Any));
+    let has_listed_keys =
+        || facts.attributes.iter().any(|known| known.name.strip_prefix(head).is_some_and(|rest| rest.starts_with('.')));
+    (head == "Outputs"
+        && matches!(facts.name.as_str(), NESTED_STACK | "AWS::ServiceCatalog::CloudFormationProvisionedProduct"))
+        || (is_keyed && !has_listed_keys())
+}

@@ -1,0 +1,268 @@
+//! The top level of a template.
+
+use super::{Context, quotas, rewrite};
+use crate::report::words::{near_miss, quote};
+use crate::report::{Patch, rule};
+use crate::source::{Entry, Kind, Node, Span};
+use crate::transform::{self, Expansion, MORE_KEYS};
+
+const SECTIONS: [&str; 10] = [
+    "AWSTemplateFormatVersion",
+    "Description",
+    "Metadata",
+    "Parameters",
+    "Rules",
+    "Mappings",
+    "Conditions",
+    "Transform",
+    "Resources",
+    "Outputs",
+];
+const FORMAT_VERSION: &str = "2010-09-09";
+
+rule!(UNKNOWN_SECTION {
+    id: "unknown-section",
+    category: Structure,
+    summary: "A key at the top level is not one of a template's sections.",
+    explanation: "CloudFormation takes only its own sections at the top level. Most often the key is a resource that slipped out of `Resources`, through its indentation or a brace that closes too early.",
+    cure: "Move the resource back under `Resources`, or correct the section's name.",
+    aws_errors: &["Invalid template property or properties [{}]"],
+    cfn_lint: &["E1001"],
+    example: "
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+        - Archive:
+        -   Type: AWS::S3::Bucket
+        +   Archive:
+        +     Type: AWS::S3::Bucket
+    ",
+});
+
+rule!(pub(super) MALFORMED_SECTION {
+    id: "malformed-section",
+    category: Structure,
+    summary: "A section does not have the form that CloudFormation expects.",
+    explanation: "`Description` is one string, `AWSTemplateFormatVersion` has one valid value, and the other sections are maps from names to definitions.",
+    cure: "Give the section its proper form, or remove it.",
+    aws_errors: &["Template format error: {} is not a supported value for AWSTemplateFormatVersion.", "Template format error: Every Description member must be a string."],
+    cfn_lint: &["E1004", "E6003"],
+    example: r#"
+        - AWSTemplateFormatVersion: "2024-01-01"
+        + AWSTemplateFormatVersion: "2010-09-09"
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+    "#,
+});
+
+rule!(NO_RESOURCES {
+    id: "no-resources",
+    category: Structure,
+    summary: "The template declares no resource.",
+    explanation: "`Resources` is the one section that every template must have, with at least one member.",
+    cure: "Add a resource. `AWS::CloudFormation::WaitConditionHandle` creates nothing and costs nothing.",
+    aws_errors: &["Template format error: At least one Resources member must be defined."],
+    example: "
+        > Description: Queues
+        + Resources:
+        +   Jobs:
+        +     Type: AWS::SQS::Queue
+    ",
+});
+
+rule!(pub(super) NULL_VALUE {
+    id: "null-value",
+    category: Structure,
+    summary: "A key or a list item has no value.",
+    explanation: "CloudFormation refuses null anywhere in a template. In YAML, a key with nothing after its colon is null.",
+    cure: "Give it a value, indent what belongs to it, or remove it. `!Ref AWS::NoValue` leaves a property out.",
+    aws_errors: &["[{}] 'null' values are not allowed in templates"],
+    example: "
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+                DelaySeconds: 5
+        -       QueueName:
+    ",
+});
+
+/// A section that is a map from names to definitions.
+#[derive(Clone, Copy, Default)]
+pub struct Section<'a> {
+    all_entries: &'a [Entry<'a>],
+    /// A macro or a mistake hides some of its entries.
+    pub is_open: bool,
+}
+
+impl<'a> Section<'a> {
+    pub fn entries(self) -> impl Iterator<Item = &'a Entry<'a>> {
+        self.all_entries.iter().filter(|entry| entry.key != MORE_KEYS)
+    }
+}
+
+pub struct Sections<'a> {
+    pub parameters: Section<'a>,
+    pub rules: Section<'a>,
+    pub mappings: Section<'a>,
+    pub conditions: Section<'a>,
+    pub resources: Section<'a>,
+    pub outputs: Section<'a>,
+    /// The unknown keys of the top level.
+    pub strays: Vec<&'a str>,
+}
+
+impl Sections<'_> {
+    pub fn are_whole(&self) -> bool {
+        self.strays.is_empty()
+            && ![self.rules, self.conditions, self.resources, self.outputs].iter().any(|section| section.is_open)
+    }
+}
+
+pub fn read<'a>(expansion: &Expansion<'a>, cx: &Context<'a, '_>) -> Sections<'a> {
+    let root = expansion.root;
+    let is_open = root.is_opaque() || root.entry(MORE_KEYS).is_some();
+    let mut found: Vec<Entry> = Vec::new();
+    let mut strays = Vec::new();
+    for (index, entry) in root.entries().iter().enumerate() {
+        if SECTIONS.contains(&entry.key) {
+            found.push(*entry);
+        } else if entry.key != MORE_KEYS && !(entry.key == "Hooks" && expansion.uses("AWS::CodeDeployBlueGreen")) {
+            match report_unknown(entry, &root.entries()[..index], root, cx) {
+                Some(meant) => found.push(Entry { key: meant, ..*entry }),
+                None => strays.push(entry.key),
+            }
+        }
+    }
+    let find = |name: &str| found.iter().find(|entry| entry.key == name);
+    check_heading(find("AWSTemplateFormatVersion"), find("Description"), cx);
+    let section =
+        |name| find(name).map_or(Section { all_entries: &[], is_open }, |entry| read_section(entry, is_open, cx));
+    let resources = match find("Resources") {
+        Some(entry) if entry.value.is_null() => Section::default(),
+        _ => section("Resources"),
+    };
+    if resources.all_entries.is_empty() && !resources.is_open && strays.is_empty() && expansion.tentative.is_empty() {
+        let place = find("Resources").or(root.entries().first()).map_or(root.span, |entry| entry.key_span);
+        cx.sink
+            .report(&NO_RESOURCES, place, "the template has no resources")
+            .help("Declare at least one, indented under `Resources`.");
+    }
+    Sections {
+        parameters: section("Parameters"),
+        rules: section("Rules"),
+        mappings: section("Mappings"),
+        conditions: section("Conditions"),
+        outputs: section("Outputs"),
+        resources,
+        strays,
+    }
+}
+
+fn read_section<'a>(entry: &Entry<'a>, is_root_open: bool, cx: &Context) -> Section<'a> {
+    match entry.value.kind {
+        Kind::Map(all_entries) => {
+            let section = Section { all_entries, is_open: is_root_open || entry.value.entry(MORE_KEYS).is_some() };
+            quotas::check_section(entry, section, cx.sink);
+            return section;
+        }
+        Kind::Opaque => {}
+        Kind::Null => {
+            let help = "Remove the section, or indent its members under it.";
+            cx.sink
+                .report(&NULL_VALUE, entry.key_span, format!("`{}` is empty", entry.key))
+                .help(help)
+                .aws(&[&format!("/{}", entry.key)]);
+        }
+        _ => {
+            let message =
+                format!("`{}` is {}, but must be a map from names to definitions", entry.key, entry.value.describe());
+            cx.sink
+                .report(&MALFORMED_SECTION, entry.key_span, message)
+                .help("Write each member as `Name:` with its definition indented below, and no `-` before it.");
+        }
+    }
+    Section { all_entries: &[], is_open: true }
+}
+
+/// Gives the section that the key is a slip for, so that its content is still read.
+fn report_unknown(entry: &Entry, earlier: &[Entry], root: Node, cx: &Context) -> Option<&'static str> {
+    let mut finding = cx.sink.report(
+        &UNKNOWN_SECTION,
+        entry.key_span,
+        format!("{} is not a section of a template", quote(entry.key)),
+    );
+    finding.aws(&[entry.key]);
+    let type_name = entry.value.get("Type").and_then(Node::text);
+    if type_name.is_some_and(|name| name.contains("::") && !name.ends_with("::Id")) {
+        finding.message = format!("the resource {} stands at the top level, outside `Resources`", quote(entry.key));
+        let resources = earlier.last().filter(|previous| previous.key == "Resources");
+        let sibling = resources.and_then(|resources| resources.value.entries().first());
+        let patch = sibling.and_then(|sibling| rewrite::align(cx.files, entry, sibling.key_span));
+        finding
+            .help(
+                "Move it under `Resources`: its indentation has slipped, or a `}` above closes `Resources` too early.",
+            )
+            .fix(patch.map(Patch::safe));
+        return None;
+    }
+    if entry.key == "Globals" {
+        finding.help(format!("Only SAM has `Globals`. Add `Transform: {}`.", transform::SERVERLESS));
+        finding.fix(transform::add_transform_patch(&root, cx.files, transform::SERVERLESS));
+        return None;
+    }
+    let missing = || SECTIONS.into_iter().filter(|name| root.entry(name).is_none());
+    finding.help("Indent it under the section that it belongs to. Notes of your own go under `Metadata`.");
+    finding.suggest_keyword(cx.files, entry.key, missing());
+    near_miss(entry.key, missing()).filter(|miss| miss.distance <= 2).map(|miss| miss.text)
+}
+
+fn check_heading(version: Option<&Entry>, description: Option<&Entry>, cx: &Context) {
+    if let Some(Entry { value, .. }) =
+        version.filter(|entry| entry.value.text() != Some(FORMAT_VERSION) && !entry.value.is_opaque())
+    {
+        let patch = value.text().and_then(|text| Patch::rename(cx.files, value.span, text, FORMAT_VERSION));
+        cx.sink
+            .report(
+                &MALFORMED_SECTION,
+                value.span,
+                format!("`AWSTemplateFormatVersion` can only be `{FORMAT_VERSION}`"),
+            )
+            .help("It names the version of the template language, not of your template. It may be left out.")
+            .aws(&[value.text().unwrap_or_default()])
+            .fix(patch.map(Patch::safe));
+    }
+    if let Some(entry) = description {
+        check_description(entry, quotas::DESCRIPTION_BYTES, cx);
+    }
+}
+
+/// For the `Description` of the template, a parameter or an output.
+pub fn check_description(entry: &Entry, most_bytes: usize, cx: &Context) {
+    match entry.value.kind {
+        Kind::Scalar(scalar) => {
+            quotas::check_length("this `Description`", scalar.text, most_bytes, entry.key_span, cx.sink)
+        }
+        Kind::Opaque => {}
+        _ => {
+            let message = format!("`Description` is {}, but must be plain text", entry.value.describe());
+            cx.sink
+                .report(&MALFORMED_SECTION, entry.value.span, message)
+                .help("Functions do not work here. Text that holds `: ` needs quotes.")
+                .aws_nth(1, &[]);
+        }
+    }
+}
+
+pub fn report_null(span: Span, root: Node, cx: &Context) {
+    let keys = root.path_to(span);
+    let message = match keys.last() {
+        Some(key) if key.parse::<usize>().is_err() => format!("{} has no value", quote(key)),
+        _ => "this list item has no value".to_owned(),
+    };
+    cx.sink
+        .report(&NULL_VALUE, span, message)
+        .help("Give it one, indent what belongs under it, or remove it.")
+        .aws(&[&format!("/{}", keys.join("/"))]);
+}

@@ -1,0 +1,167 @@
+//! `Fn::Sub`: its text cut into fixed parts and variables, each variable with its own span.
+
+use super::functions::MALFORMED_FUNCTION;
+use super::reader::Reader;
+use super::references::Unresolved;
+use super::{Expr, ExprKind};
+use crate::report::words::quote;
+use crate::report::{Diagnostic, Patch, Severity, rule};
+use crate::source::{Entry, Kind, Node, Scalar, ScalarType, Span};
+use crate::transform::MORE_KEYS;
+
+rule!(UNUSED_SUB_VARIABLE {
+    id: "unused-sub-variable",
+    category: Style,
+    severity: Warning,
+    summary: "`Fn::Sub` is given a variable that its text does not use.",
+    explanation: "The value is dropped, which often means that the text has a slip in it.",
+    cure: "Use the variable as `${Name}`, or remove it.",
+    cfn_lint: &["W1019"],
+    example: r#"
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+        -       QueueName: !Sub ["Team-jobs", {Team: data}]
+        +       QueueName: !Sub ["${Team}-jobs", {Team: data}]
+    "#,
+});
+
+/// Finds each variable of a string in the source, where escapes and folded lines move it about.
+struct Locator<'a> {
+    whole: Span,
+    source: &'a str,
+    /// How much of the source has been passed.
+    passed: usize,
+}
+
+impl Locator<'_> {
+    fn next(&mut self, variable: &str) -> Span {
+        let Some(offset) = self.source[self.passed..].find(variable) else {
+            self.passed = self.source.len();
+            return self.whole;
+        };
+        let start = self.whole.range().start + self.passed + offset;
+        self.passed += offset + variable.len();
+        Span::new(self.whole.file, start..start + variable.len())
+    }
+}
+
+impl<'a> Reader<'a, '_> {
+    pub fn sub(&mut self, call: &Entry<'a>) -> Option<ExprKind<'a>> {
+        let (text, variables) = match call.value.kind {
+            Kind::Scalar(_) => (call.value, &[][..]),
+            Kind::List([text, variables])
+                if variables.is_opaque() || text.is_opaque() || variables.entry(MORE_KEYS).is_some() =>
+            {
+                return None;
+            }
+            Kind::List([text, variables]) if variables.as_map().is_some() && variables.as_function().is_none() => {
+                (*text, variables.entries())
+            }
+            Kind::Map(_) if call.value.as_function().is_some() => (call.value, &[][..]),
+            _ => (Node { kind: Kind::Null, ..call.value }, &[][..]),
+        };
+        if text.as_function().is_some() {
+            self.require_extensions(text.span, "a function as the text of `Fn::Sub`", Severity::Error);
+            return None;
+        }
+        let Some(content) = text.text() else {
+            self.report_form(call, "[text, {Name: value}]", Some(MALFORMED_FUNCTION.aws_errors[5]));
+            return None;
+        };
+        let arena = self.cx.arena;
+        let values = &*arena.alloc_slice_fill_iter(variables.iter().map(|variable| self.expr(&variable.value)));
+        let parts = self.parts(content, text.span, variables);
+        self.report_unused_variables(&parts, variables);
+        Some(ExprKind::Sub(arena.alloc((&*arena.alloc_slice_copy(&parts), values))))
+    }
+
+    fn parts(&mut self, content: &'a str, span: Span, variables: &[Entry<'a>]) -> Vec<Expr<'a>> {
+        let fixed = |text| Expr { span, kind: ExprKind::Scalar(Scalar { text, ty: ScalarType::String }) };
+        let mut locator = Locator { whole: span, source: self.cx.files.text(span), passed: 0 };
+        let mut parts = Vec::new();
+        let mut rest = content;
+        while let Some((before, inside)) = rest.split_once("${") {
+            if let Some(escaped) = inside.strip_prefix('!') {
+                parts.push(fixed(&rest[..before.len() + 2]));
+                rest = escaped;
+                continue;
+            }
+            let Some((name, after)) = inside.split_once('}') else { break };
+            let written = &rest[before.len()..rest.len() - after.len()];
+            let place = locator.next(written);
+            let kind = self.variable(name.trim(), place, variables).unwrap_or_else(|finding| {
+                self.file(finding, |finding| self.suggest_escape(finding, name, place));
+                ExprKind::Opaque
+            });
+            parts.extend([fixed(before), Expr { span: place, kind }]);
+            rest = after;
+        }
+        parts.push(fixed(rest));
+        parts
+    }
+
+    fn variable(&mut self, name: &'a str, span: Span, variables: &[Entry<'a>]) -> Result<ExprKind<'a>, Unresolved> {
+        if let Some(index) = variables.iter().position(|variable| variable.key == name) {
+            return Ok(ExprKind::Variable(index));
+        }
+        let is_declared = self.parameters.index(name).or(self.resources.index(name)).is_some();
+        let is_custom_attribute =
+            || name.split_once('.').is_some_and(|(resource, _)| self.resources.index(resource).is_some());
+        if !is_declared
+            && (name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.:".contains(&byte)))
+            && !is_custom_attribute()
+        {
+            let mut finding = Diagnostic::new(
+                &MALFORMED_FUNCTION,
+                span,
+                format!("{} is not a name that `Fn::Sub` can fill in", quote(&format!("${{{name}}}"))),
+            );
+            finding.aws_nth(6, &[]);
+            return Err(Some(Box::new(finding)));
+        }
+        match name.split_once('.') {
+            Some((resource, attribute)) => self.attribute_of((resource, span), (attribute, span), span),
+            None => self.named(name, span),
+        }
+    }
+
+    /// Scripts and policies have variables of their own in the same braces.
+    fn suggest_escape(&self, finding: &mut Diagnostic, name: &str, span: Span) {
+        let is_foreign = !name.starts_with("AWS::")
+            && !name.contains('.')
+            && !name.starts_with(|c: char| c.is_ascii_uppercase() && name.contains(char::is_lowercase));
+        if finding.help.is_none() || (finding.patch.is_none() && is_foreign) {
+            let patch = Patch::rename(self.cx.files, span, &format!("${{{name}}}"), &format!("${{!{name}}}"));
+            finding
+                .help(format!(
+                    "If a script or a policy should get it as it is, write {}. Otherwise declare it.",
+                    quote(&format!("${{!{name}}}"))
+                ))
+                .fix(patch);
+        }
+    }
+
+    fn report_unused_variables(&self, parts: &[Expr], variables: &[Entry]) {
+        let mut is_used = vec![false; variables.len()];
+        for part in parts {
+            match part.kind {
+                ExprKind::Variable(index) => is_used[index] = true,
+                ExprKind::Opaque => return,
+                _ => {}
+            }
+        }
+        for (variable, _) in variables.iter().zip(is_used).filter(|(_, is_used)| !is_used) {
+            let help = format!("Use it as `${{{}}}`, or remove it.", variable.key);
+            self.cx
+                .sink
+                .report(
+                    &UNUSED_SUB_VARIABLE,
+                    variable.key_span,
+                    format!("the text of this `Fn::Sub` does not use {}", quote(variable.key)),
+                )
+                .help(help);
+        }
+    }
+}
