@@ -7,7 +7,7 @@ use crate::transform::sam::Sam;
 use crate::transform::sam::field::Field;
 use crate::transform::sam::function::PERMISSION;
 use crate::transform::sam::owner::{Kind, Owner};
-use crate::transform::sam::rules::API_AUTH;
+use crate::transform::sam::rules::{API_AUTH, IGNORED};
 use crate::transform::sam::shape::Shape;
 
 impl<'a> Sam<'a, '_> {
@@ -28,12 +28,26 @@ impl<'a> Sam<'a, '_> {
                 self.add(api, id, PERMISSION, authorizer_permission(api, function));
             }
         }
-        let default = auth.get("DefaultAuthorizer");
-        if api.kind == Kind::HttpApi && default.is_set() && !default.is_no_value() {
-            self.expect(default, default.text().is_some(), "the name of an authorizer");
+        if let Some(default) = auth.get("DefaultAuthorizer").if_set() {
+            self.check_default_authorizer(default, api);
         }
-        // A REST API without any authorizer is left open, whatever its default.
-        if default.is_set() && (api.kind == Kind::HttpApi || auth.get("Authorizers").is_set()) {
+    }
+
+    fn check_default_authorizer(&self, default: Field<'a>, api: Owner<'a>) {
+        let is_rest = api.kind == Kind::Api;
+        let is_name =
+            default.is_string() || (is_rest && default.node.is_some_and(|node| self.is_parameter_reference(node)));
+        if is_rest && api.get("Auth").get("Authorizers").is_missing() {
+            let is_ignored = if is_name {
+                self.resolved_text(default).is_some_and(|name| !matches!(name, "AWS_IAM" | "NONE" | ""))
+            } else {
+                !default.is_no_value()
+            };
+            if is_ignored && !self.is_undecided(default) {
+                self.refuse(&IGNORED, default.span(), "SAM ignores this `DefaultAuthorizer`, and leaves the API open")
+                    .help("Write `AWS_IAM`, or the name of an authorizer under `Auth.Authorizers`.");
+            }
+        } else if (is_rest || !default.is_no_value()) && self.expect(default, is_name, "the name of an authorizer") {
             self.check_authorizer_name(default, api);
         }
     }

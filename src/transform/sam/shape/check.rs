@@ -1,7 +1,7 @@
 //! Judges properties by their shape, and mends what it reports: a refused or missing value becomes
 //! opaque and an unknown key goes, so that nothing later speaks of the same mistake.
 
-use super::{Relation, Shape, Type};
+use super::{Property, Relation, Shape, Type};
 use crate::report::words::{self, any_of, quote};
 use crate::source::{Entry, Kind, Node, Scalar, ScalarType};
 use crate::transform::MORE_KEYS;
@@ -83,22 +83,29 @@ impl<'a> Sam<'a, '_> {
                 draft.entries.extend(self.unknown_key(field, given, shape));
                 continue;
             };
-            // SAM passes over what is empty, unless it must be there.
-            let is_blank = !property.is_required && given.node.is_some_and(|node| matches!(node.kind, Kind::Map([])));
-            match given.node {
-                Some(node) if is_blank => draft.entries.push(given.entry_of(node)),
-                Some(_) => draft.entries.push(given.entry_of(self.typed(given, &property.alternatives))),
-                None => {}
+            if given.node.is_some() && !self.is_passed_over(given, property, field.key != "Properties") {
+                draft.entries.push(given.entry_of(self.typed(given, &property.alternatives)));
             }
         }
         for property in shape.properties.iter().filter(|property| property.is_required) {
-            if draft.field(property.name).node.is_none() {
+            let given = draft.field(property.name);
+            if given.node.is_none() || (shape.is_open && given.is("")) {
                 self.require(field.get(property.name), field);
                 draft.set(property.name, field.at.opaque());
             }
         }
         shape.relations.iter().for_each(|relation| self.relate(field, relation, &mut draft));
         draft.and(field.node.and_then(|node| node.entry(MORE_KEYS).copied())).done()
+    }
+
+    /// SAM looks no further into an empty map, nor, within a property, at any other value that is not set.
+    fn is_passed_over(&self, given: Field<'a>, property: &Property, is_nested: bool) -> bool {
+        let Some(node) = given.node.filter(|_| !given.is_set() && !property.is_required) else { return false };
+        match property.alternatives.iter().find(|ty| self.fits(node, ty)) {
+            Some(Type::Named(name)) => !Shape::named(name).relations.iter().any(|it| matches!(it, Relation::Either(_))),
+            Some(_) => false,
+            None => is_nested,
+        }
     }
 
     /// What stands in for the key.

@@ -89,6 +89,11 @@ fn apis() {
                 "error sam-api-auth",
                 "no authorizer `B`",
             ),
+            (
+                "StageName: a, Auth: {DefaultAuthorizer: !If [C, AWS_IAM, NONE]}",
+                "warning sam-ignored-setting",
+                "leaves the API open",
+            ),
             ("StageName: a, Domain: {DomainName: a}", "error sam-missing-property", "`CertificateArn`"),
         ],
     );
