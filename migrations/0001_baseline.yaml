@@ -106,3 +106,4 @@ add:
   - unused-condition
   - sqs-queue-name
   - sqs-dead-letter-kind
+  - embedded-json-syntax

@@ -4,6 +4,8 @@
 
 pub mod check;
 pub mod constraint;
+pub mod document;
+pub mod iam;
 mod policy;
 pub mod schema;
 mod services;

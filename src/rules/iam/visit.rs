@@ -1,0 +1,50 @@
+//! The one way to the policies of a resource, and to their statements.
+
+use super::dialect::{self, CONTROL_TYPES, Dialect, Kind, ORGANIZATION_POLICY};
+use crate::eval::{Resource, Value};
+use crate::rules::{Cx, document};
+
+/// One alternative of a policy, read from its map or its JSON string.
+#[derive(Clone, Copy, Debug)]
+pub struct PolicyDocument<'a> {
+    pub value: Value<'a>,
+    pub(super) dialect: &'static Dialect,
+}
+
+impl<'a> PolicyDocument<'a> {
+    pub fn kind(&self) -> Kind {
+        self.dialect.kind
+    }
+
+    /// Each alternative of each statement that is a known map.
+    pub fn statements(&self) -> impl Iterator<Item = Value<'a>> + use<'a> {
+        one_or_many(self.value.get("Statement")).filter(|statement| statement.members().is_some())
+    }
+}
+
+/// Each alternative of an element that is one value or a list of them, as `Action` and `Resource` are.
+/// What is absent is passed over. An unknown may stand for a whole list.
+pub fn one_or_many<'a>(element: Value<'a>) -> impl Iterator<Item = Value<'a>> + use<'a> {
+    let items = |value: Value<'a>| {
+        let alone = value.items().is_none().then_some(value);
+        alone.into_iter().chain(value.items().unwrap_or_default().iter().flat_map(Value::each))
+    };
+    element.each().flat_map(items).filter(|value| !value.is_absent())
+}
+
+/// Every policy that a resource may have. It is cheap for a type that has none.
+pub fn policies<'a>(cx: &'a Cx, resource: &'a Resource<'a>) -> impl Iterator<Item = PolicyDocument<'a>> {
+    written_policies(resource).flat_map(move |(written, dialect)| {
+        document::read(cx, written).each().map(move |value| PolicyDocument { value, dialect })
+    })
+}
+
+/// The policies as the template gives them, before any string is parsed.
+pub(super) fn written_policies<'a>(resource: &'a Resource<'a>) -> impl Iterator<Item = (Value<'a>, &'static Dialect)> {
+    let is_policy_language = resource.type_name != ORGANIZATION_POLICY
+        || resource.at("Type").iter().all(|kind| CONTROL_TYPES.iter().any(|control| kind.is(control)));
+    let documents = dialect::places(resource.type_name)
+        .filter(move |_| is_policy_language)
+        .flat_map(|(path, dialect)| resource.at(path).into_iter().map(move |written| (written, dialect)));
+    documents.filter(|(written, _)| !written.is_absent())
+}
