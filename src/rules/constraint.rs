@@ -10,6 +10,7 @@
 //! ]);
 //! ```
 
+use super::kind::{Kind, arn_service};
 use super::{Cx, schema};
 use crate::eval::{Draft, Guard, Value};
 use crate::registry::{Pattern, Schema};
@@ -43,6 +44,8 @@ pub enum When {
     /// For a property whose default is not among the words.
     IsNotOrUnset(Path, Words),
     StartsWith(Path, &'static str),
+    /// An ARN of one of these services, whether written out, built, or read from a resource.
+    IsArnOf(Path, Words),
     Above(Path, f64),
     Set(Path),
     Unset(Path),
@@ -55,6 +58,7 @@ enum Demand {
     None(Words),
     /// The words say what a pattern wants, in the place of the pattern.
     Fits(Path, Box<Schema>, Option<&'static str>),
+    Takes(Path, Kind),
     Ordered {
         low: Path,
         high: Path,
@@ -137,6 +141,21 @@ pub fn matches(path: Path, pattern: &str, wanted: &'static str) -> Constraint {
         Box::new(Schema { pattern: Some(Pattern::whole(pattern)), ..Schema::default() }),
         Some(wanted),
     ))
+}
+
+/// The value must be an ARN of one of these services, such as `sqs`, or with none of any service. Like the
+/// next two, it judges references too, and offers the attribute that gives the right kind.
+pub fn takes_arn(path: Path, services: Words) -> Constraint {
+    demand(Demand::Takes(path, Kind::Arn(services)))
+}
+
+/// The value must be a name or an id, and so neither an ARN nor a URL.
+pub fn takes_name(path: Path) -> Constraint {
+    demand(Demand::Takes(path, Kind::Name))
+}
+
+pub fn takes_url(path: Path) -> Constraint {
+    demand(Demand::Takes(path, Kind::Url))
 }
 
 pub fn at_most(low: Path, high: Path) -> Constraint {
@@ -238,6 +257,11 @@ impl Constraint {
                     schema::report_as(cx, rule, value, wanted, *words).for_each(|finding| file(finding, value));
                 }
             }
+            Demand::Takes(path, kind) => {
+                for value in owner.present(path) {
+                    kind.check(cx, rule, value).into_iter().for_each(|finding| file(finding, value));
+                }
+            }
             &Demand::Ordered { low, high, may_equal } => {
                 let pairs = owner.numbers(low).flat_map(|low| owner.numbers(high).map(move |high| (low, high)));
                 for ((low, small), (high, large)) in
@@ -260,6 +284,7 @@ impl Constraint {
         for (index, &witness) in met.witnesses.iter().enumerate() {
             let state = match witness.text() {
                 _ if witness.is_absent() => "left out".to_owned(),
+                _ if matches!(self.conditions[index], When::IsArnOf(..)) => witness.shown(),
                 Some(_) if !matches!(self.conditions[index], When::Set(_)) => witness.shown(),
                 _ => "set".to_owned(),
             };
@@ -289,6 +314,7 @@ impl When {
         | IsNot(path, _)
         | IsNotOrUnset(path, _)
         | StartsWith(path, _)
+        | IsArnOf(path, _)
         | Above(path, _)
         | Set(path)
         | Unset(path)) = self;
@@ -306,6 +332,7 @@ impl When {
                 .text()
                 .and_then(|text| text.get(..prefix.len()))
                 .is_some_and(|start| start.eq_ignore_ascii_case(prefix)),
+            Self::IsArnOf(_, services) => arn_service(value).is_some_and(|service| services.contains(&service)),
             Self::Above(_, bound) => value.number().is_some_and(|number| number > bound),
             // Many services take an empty string for no value.
             Self::Set(_) => value.is_present() && !value.is(""),

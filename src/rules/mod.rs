@@ -6,6 +6,7 @@ pub mod check;
 pub mod constraint;
 pub mod document;
 pub mod iam;
+pub mod kind;
 mod policy;
 pub mod schema;
 mod services;
