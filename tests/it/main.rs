@@ -4,6 +4,7 @@ mod access;
 mod archives;
 mod bodies;
 mod harness;
+mod inputs;
 mod openapi;
 mod operations;
 mod playground;
