@@ -16,14 +16,14 @@ Resources:
   Queues:
     Type: AWS::CloudFormation::Stack
     Properties:
-      TemplateURL: stacks/queues.yaml
+      TemplateURL: !Sub https://shop-templates-${AWS::AccountId}.s3.${AWS::URLSuffix}/stacks/queues.yaml
       Parameters:
         VisibilitySeconds: !Ref VisibilitySeconds
 
   Storage:
     Type: AWS::CloudFormation::Stack
     Properties:
-      TemplateURL: stacks/storage.yaml
+      TemplateURL: !Sub https://shop-templates-${AWS::AccountId}.s3.${AWS::URLSuffix}/stacks/storage.yaml
       Parameters:
         Stage: !Ref Stage
         LogDays: !Ref LogDays

@@ -157,16 +157,18 @@ fn glance(file: &SourceFile) -> Option<Role> {
 
 /// Whether a text looks like a template, whether or not it parses.
 pub fn shows_template(text: &str) -> bool {
+    let is_json = source::syntax_of(text) == source::Syntax::Json;
     let has_key = |key: &str| {
         text.match_indices(key).any(|(start, _)| {
             let (before, after) = (&text[..start], &text[start + key.len()..]);
             let is_at_margin = before.is_empty() || before.ends_with(['\n', '\r']);
             let is_quoted =
                 before.ends_with(['"', '\'']) && after.trim_start_matches(['"', '\'', ' ']).starts_with(':');
-            (is_at_margin && after.starts_with([':', ' ', '\r', '\n'])) || (is_quoted && text.contains("::"))
+            (is_at_margin && after.starts_with([':', ' ', '\r', '\n'])) || (is_json && is_quoted)
         })
     };
-    has_key("Resources") || has_key("AWSTemplateFormatVersion")
+    // Much JSON has a key of that name somewhere, while YAML has it at the margin only at the top.
+    has_key("AWSTemplateFormatVersion") || ((!is_json || text.contains("::")) && has_key("Resources"))
 }
 
 fn has_serverless_variables(text: &str) -> bool {

@@ -75,6 +75,7 @@ fn what_might_be_ours_is_never_passed_over_in_silence() {
         assert_eq!(verdict(path, text), (FileKind::Other, 0, 1), "{path}");
     }
     assert_eq!(verdict("broken.yaml", "Resources:\n  A: [\n"), (FileKind::Template, 1, 0));
+    assert_eq!(verdict("broken.json", r#"{"AWSTemplateFormatVersion": "2010-09-09" "#), (FileKind::Template, 1, 0));
     assert_eq!(verdict("prod.json", r#"[{"ParameterKey": "Stage" "#), (FileKind::Parameters, 1, 0));
     assert_eq!(verdict("half.yaml", "Outputs:\n  A: {Value: b}\n").0, FileKind::Template);
     assert_eq!(verdict("slip.yaml", "resources:\n  A: {Type: 'AWS::S3::Bucket'}\n").0, FileKind::Template);

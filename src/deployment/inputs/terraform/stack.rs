@@ -72,7 +72,9 @@ pub fn read<'a>(
             arguments.push(Argument { name: arena.alloc_str(name), name_span, value, span });
         }
     }
-    let Some(template) = template(inputs, templates, scope, resource, names.address)? else { return Ok(()) };
+    let template = template(inputs, templates, scope, resource, names.address)?;
+    mask_unknown_secrets(inputs, template, &arguments);
+    let Some(template) = template else { return Ok(()) };
     // A stack set's stacks have regions and names of their own.
     let is_one_stack = resource.labels().first() == Some(&STACK);
     let provided = || Some(&*arena.alloc_str(&scope.region(provider_alias(resource))?));
@@ -87,6 +89,17 @@ pub fn read<'a>(
         capabilities: given("capabilities").map_or(Some(Vec::new()), |names| names.items()?.iter().map(keep).collect()),
         ..Call::default()
     })
+}
+
+/// A list, or a string with an unknown part, still shows what it is made of. Binding masks only known values.
+fn mask_unknown_secrets(inputs: &Inputs, template: Option<TemplateId>, arguments: &[Argument]) {
+    let root = template.and_then(|id| Some(inputs.plan.templates[id].document.as_ref()?.root));
+    let may_be_secret = |argument: &&Argument| {
+        root.is_none_or(|root| {
+            argument.value == ArgumentValue::Unknown && root.dig(&["Parameters", argument.name, "NoEcho"]).is_some()
+        })
+    };
+    arguments.iter().filter(may_be_secret).for_each(|argument| inputs.sink.secret(argument.span, ""));
 }
 
 fn given(scope: &Scope, resource: &Declaration, name: &str) -> Option<Value> {

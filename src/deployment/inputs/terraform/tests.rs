@@ -212,6 +212,14 @@ fn a_list_is_reported_even_if_its_members_are_unknown() {
 }
 
 #[test]
+fn a_list_for_a_secret_is_reported_without_its_members() {
+    let main = stack("parameters = { Stage = [\"hunter2\"] }");
+    let request = request_of(&[("main.tf", &main), ("app.yaml", &QUEUE.replacen("String", "String, NoEcho: true", 1))]);
+    let report = crate::validate(&request, &crate::Pack::baseline(), &crate::Budget::default()).unwrap();
+    assert!(!report.valid && !format!("{report:?}").contains("hunter2"), "{report:?}");
+}
+
+#[test]
 fn circles_growth_and_depth_end_in_unknowns() {
     let chain = |first: &str, step: &dyn Fn(usize) -> String, length: usize| {
         let locals: String = (1..=length).map(|n| format!("a{n} = {}\n", step(n - 1))).collect();
