@@ -9,8 +9,7 @@ const PREFIXES: [&str; 3] = ["Template format error: ", "Template error: ", "Res
 const LONGEST_GAP: usize = 1_500;
 /// Fewer fixed letters than this are found in any text.
 const FEWEST_LETTERS: usize = 10;
-/// What the start of a text needs to stand for the whole: a sentence says more than as many letters of one.
-const FEWEST_OF_A_SENTENCE: usize = 16;
+/// What the start of a text needs to stand for the whole.
 const FEWEST_OF_A_START: usize = 28;
 /// Enough to tell long texts apart, for when one was cut off.
 const LONGEST_START: usize = 48;
@@ -40,11 +39,11 @@ impl Pasted {
     pub fn fit(&self, pattern: &str) -> Option<Fit> {
         let pattern = PREFIXES.iter().fold(pattern, |pattern, prefix| pattern.strip_prefix(prefix).unwrap_or(pattern));
         let parts = fixed_parts(pattern);
-        self.find(&parts, FEWEST_LETTERS).or_else(|| {
-            let sentence = fixed_parts(pattern.split(". ").next()?);
+        // The aside in "not well-formed. (line 1, column 2)" is not always there.
+        let without_aside = || self.find(&fixed_parts(pattern.split_once(". (")?.0), FEWEST_LETTERS);
+        self.find(&parts, FEWEST_LETTERS).or_else(without_aside).or_else(|| {
             let start = parts.first()?.trim_end_matches(['[', '\'']).chars().take(LONGEST_START).collect();
-            let fit = self.find(&sentence, FEWEST_OF_A_SENTENCE).or_else(|| self.find(&[start], FEWEST_OF_A_START))?;
-            Some(Fit { is_whole: false, ..fit })
+            Some(Fit { is_whole: false, ..self.find(&[start], FEWEST_OF_A_START)? })
         })
     }
 

@@ -24,7 +24,7 @@ const MOST_CAUSES: usize = 10;
 pub struct Explanation {
     /// The text was recognised. If not, there are no causes.
     pub known: bool,
-    /// The mistakes that draw this text, likeliest first.
+    /// The mistakes that draw this text, closest fit first.
     pub causes: Vec<Cause>,
     /// Errors in the given files that belong to none of the causes.
     pub other_findings: Vec<Finding>,

@@ -42,7 +42,7 @@ impl Explanation {
         let mut blocks = match self.causes.len() {
             0 => vec![wrap(UNKNOWN)],
             1 => Vec::new(),
-            several => vec![format!("{several} causes fit this text; the likeliest is first.")],
+            several => vec![format!("{several} causes fit this text; the closest fit is first.")],
         };
         for (index, cause) in self.causes.iter().enumerate() {
             blocks.push(heading(cause));

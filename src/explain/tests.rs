@@ -63,3 +63,14 @@ fn every_text_that_a_rule_declares_leads_back_to_it() {
     }
     assert_eq!(lost, []);
 }
+
+#[test]
+fn every_recorded_error_is_known_with_and_without_its_prefix() {
+    let recorded = include_str!("recorded_errors.txt").lines();
+    let bare = recorded
+        .clone()
+        .filter(|error| error.starts_with("Template "))
+        .filter_map(|error| Some(error.split_once(": ")?.1));
+    let unknown: Vec<_> = recorded.chain(bare).filter(|error| rules_for(error).is_empty()).collect();
+    assert!(unknown.is_empty(), "\n{}", unknown.join("\n"));
+}

@@ -2,6 +2,8 @@
 
 mod diff;
 mod edits;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 
@@ -73,7 +75,15 @@ pub struct AppliedFix {
 
 /// Mends what can be mended mechanically. A fix after which its file no longer parses is taken back.
 pub fn fix(request: &Request, pack: &Pack, budget: &Budget, fixes: Fixes) -> Result<Mended, Refusal> {
-    let first = validate(request, pack, budget)?;
+    mend(request, fixes, |request| validate(request, pack, budget))
+}
+
+fn mend(
+    request: &Request,
+    fixes: Fixes,
+    judge: impl Fn(&Request) -> Result<Report, Refusal>,
+) -> Result<Mended, Refusal> {
+    let first = judge(request)?;
     let mut state = Mending::new(request.clone(), first.clone());
     let mut batch_size = usize::MAX;
     for _ in 0..MOST_ROUNDS {
@@ -83,7 +93,7 @@ pub fn fix(request: &Request, pack: &Pack, budget: &Budget, fixes: Fixes) -> Res
         }
         let edits = last_first(batch.iter().flat_map(|(_, fix)| &fix.edits));
         let request = apply(&state.request, &edits);
-        let report = validate(&request, pack, budget)?;
+        let report = judge(&request)?;
         let is_sound = unparsed(&report).is_subset(&unparsed(&state.report));
         if !is_sound && batch.len() > 1 {
             // Halving finds the fix that is to blame, and lets the others through.

@@ -9,6 +9,8 @@ mod markdown;
 mod prose;
 mod sarif;
 pub mod slack;
+#[cfg(test)]
+mod tests;
 pub mod text;
 
 use std::str::FromStr;

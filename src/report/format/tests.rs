@@ -1,0 +1,144 @@
+use serde_json::{Value, json};
+
+use super::Format;
+use crate::{Budget, Date, File, Pack, Report, Request, Unchecked};
+
+const HOSTILE: &str = "<img src=x> <!channel> ]]> & \"q\" [link](https://example.com) @everyone ` *b* {0}\n::error::own\r\n\
+    # head ##[error] %0A \u{1b}[31m\u{0}\u{7f}\u{85}\u{9b}\u{202e}\u{2066}\u{2028}\u{ffff}";
+const SLIPPED: &str = "Resources:\n  Jobs:\n    Type: AWS::SQS::Queue\n    Properties:\n      DelaySecond: 5\n";
+
+fn report(path: &str, text: &str, most_findings: usize) -> Report {
+    let mut budget = Budget::default();
+    budget.limits.findings = most_findings;
+    let request = Request::new(vec![File::new(path, text)], Date::constant(2026, 12, 31));
+    let mut report = crate::validate(&request, &Pack::baseline(), &budget).unwrap();
+    report.unchecked.push(Unchecked {
+        file: path.to_owned(),
+        line: 2,
+        reason: format!("the macro {path} runs in AWS"),
+    });
+    report
+}
+
+/// The text is a file's name, a resource's name, a type, a property and a value.
+fn hostile() -> Report {
+    let queue = json!({"Type": "AWS::SQS::Queue", "Properties": {HOSTILE: 1, "DelaySeconds": HOSTILE}});
+    let template = json!({"Resources": {HOSTILE: {"Type": HOSTILE}, "Jobs": queue}});
+    let mut report = report(HOSTILE, &format!("{template:#}"), 100);
+    assert!(report.findings.iter().filter(|finding| finding.message.contains("<!channel>")).count() >= 3);
+    // Outside backticks and uncut, as a pack's message or a `ConstraintDescription` may be.
+    report.findings[0].help = Some(HOSTILE.to_owned());
+    report
+}
+
+fn parsed(format: Format, report: &Report) -> Value {
+    serde_json::from_str(&format.render(report)).unwrap()
+}
+
+#[test]
+fn no_format_lets_a_template_act_on_a_terminal_or_a_runner() {
+    let report = hostile();
+    for format in Format::ALL {
+        let text = format.render(&report);
+        assert!(text.contains("everyone"), "{format:?}");
+        let is_active = |c: char| (c.is_control() && c != '\n') || "\u{202e}\u{2066}\u{2028}\u{ffff}".contains(c);
+        assert!(!text.contains(is_active) && !text.contains("##["), "{format:?}:\n{text}");
+        let commands = text.lines().filter(|line| line.trim_start().starts_with("::") && line.trim() != ":::").count();
+        let own = if format == Format::Github { report.findings.len() + report.unchecked.len() } else { 0 };
+        assert_eq!(commands, own, "{format:?}:\n{text}");
+    }
+    assert_eq!(parsed(Format::Json, &report)["findings"][0]["help"], HOSTILE);
+}
+
+#[test]
+fn no_format_lets_a_template_write_its_markup() {
+    let report = hostile();
+    let junit = Format::Junit.render(&report);
+    assert!(["<img", "<!", "]]>", " & ", "\"q\""].iter().all(|markup| !junit.contains(markup)), "{junit}");
+    let slack = Format::Slack.render(&report);
+    assert!(
+        !slack.contains(['<', '>']) && slack.matches("mrkdwn").count() == slack.matches("verbatim\": true").count()
+    );
+    assert!(Format::Github.render(&report).contains("%250A"));
+    let sarif = parsed(Format::Sarif, &report)["runs"][0]["results"][0]["message"]["text"].to_string();
+    assert!(sarif.contains("{{0}}") && !sarif.contains("]("), "{sarif}");
+
+    let prose = without_code_spans(&Format::Markdown.render(&report).replace("<br>", " "));
+    let markup = ["<", "[link]", "https://", "@everyone", "*b*", "\n# head"];
+    assert!(prose.contains("everyone") && markup.iter().all(|markup| !prose.contains(markup)), "{prose}");
+}
+
+/// As in CommonMark, a span ends at the next run of as many backticks as began it.
+fn without_code_spans(markdown: &str) -> String {
+    let (mut prose, mut open) = (String::new(), None);
+    for run in markdown.chars().collect::<Vec<_>>().chunk_by(|a, b| (*a == '`') == (*b == '`')) {
+        match (run[0], open) {
+            ('`', None) => open = Some(run.len()),
+            ('`', Some(length)) if length == run.len() => open = None,
+            (_, None) => prose.extend(run),
+            (_, Some(_)) => assert!(!run.contains(&'\n'), "a code span is left open"),
+        }
+    }
+    prose
+}
+
+fn many_mistakes(most_findings: usize) -> Report {
+    let queue =
+        |n| format!("  Q{n}:\n    Type: AWS::SQS::Queue\n    Properties: {{DelaySecond: 5}} # {}\n", "&".repeat(300));
+    report("app.yaml", &format!("Resources:\n{}", (0..400).map(queue).collect::<String>()), most_findings)
+}
+
+#[test]
+fn every_format_shows_what_was_not_checked_and_what_was_left_out() {
+    let report = many_mistakes(3);
+    let total = report.summary.errors + report.summary.warnings + report.summary.infos;
+    let note = format!("{} of {total} findings not shown", total - 3);
+    for format in Format::ALL {
+        let text = format.render(&report);
+        let left_out = if format == Format::Json { "\"errors\": 400" } else { &note };
+        assert!(text.contains("runs in AWS") && text.contains(left_out), "{format:?}:\n{text}");
+    }
+}
+
+#[test]
+fn comments_and_chat_messages_stay_within_their_limits() {
+    let mut report = many_mistakes(1_000);
+    report.unchecked = vec![Unchecked { reason: "<".repeat(900), ..report.unchecked[0].clone() }; 60];
+    let markdown = Format::Markdown.render(&report);
+    assert!(markdown.len() < 65_536 && markdown.contains("findings not shown") && markdown.contains("more parts"));
+
+    (report.findings[0].message, report.findings[0].help) = ("&".repeat(5_000), Some("é".repeat(5_000)));
+    let slack = parsed(Format::Slack, &report);
+    let blocks = slack["blocks"].as_array().unwrap();
+    assert!(
+        blocks.len() <= 50 && blocks.iter().all(|block| block["text"]["text"].as_str().unwrap_or("").len() <= 3_000)
+    );
+    assert!(slack.to_string().contains("findings not shown") && slack.to_string().contains("55 more parts"));
+}
+
+#[test]
+fn ci_formats_place_a_finding_as_their_readers_expect() {
+    let report = report("my infra/a,b.yaml", SLIPPED, 100);
+    let finding = &report.findings[0];
+    let annotation =
+        format!("::error file=my infra/a%2Cb.yaml,line=5,endLine=5,col=7,endColumn=18,title={}::", finding.rule);
+    assert!(Format::Github.render(&report).starts_with(&annotation));
+    let issue = &parsed(Format::Gitlab, &report)[0];
+    assert_eq!(issue["location"], json!({"path": "my infra/a,b.yaml", "lines": {"begin": 5, "end": 5}}));
+    assert_eq!((&issue["severity"], &issue["fingerprint"]), (&json!("critical"), &json!(finding.fingerprint)));
+    assert!(
+        Format::Junit
+            .render(&report)
+            .contains(r#"<testsuites name="stackvet" tests="2" failures="1" errors="0" skipped="1">"#)
+    );
+
+    let run = &parsed(Format::Sarif, &report)["runs"][0];
+    let (result, region) =
+        (&run["results"][0], json!({"startLine": 5, "startColumn": 7, "endLine": 5, "endColumn": 18}));
+    let place = json!({"artifactLocation": {"uri": "my%20infra/a%2Cb.yaml"}, "region": region});
+    assert_eq!(result["locations"][0]["physicalLocation"], place);
+    assert_eq!(result["ruleId"], run["tool"]["driver"]["rules"][0]["id"]);
+    assert_eq!(result["partialFingerprints"]["primaryLocationLineHash"], finding.fingerprint);
+    let replacement = json!({"deletedRegion": region, "insertedContent": {"text": "DelaySeconds"}});
+    assert_eq!(result["fixes"][0]["artifactChanges"][0]["replacements"], json!([replacement]));
+}

@@ -1,0 +1,65 @@
+//! `stackvet explain` and `POST /v1/explain`.
+
+use serde_json::json;
+
+use crate::harness::Server;
+use crate::project::{Project, WITH_DELAY};
+
+const ERROR: &str = "An error occurred (ValidationError) when calling the CreateStack operation: Template format error: \
+    Unresolved resource dependencies [Pause] in the Resources block of the template";
+
+/// `Pause` is on line 8, and another name that does not exist on line 9.
+fn template() -> String {
+    WITH_DELAY.replace("!Ref Delay", "!Ref Pause\n      QueueName: !Ref Title")
+}
+
+#[test]
+fn the_command_explains_a_text_or_a_rule() {
+    let project = Project::new(&[("app.yaml", &template())]);
+    project.pipe(ERROR, "explain").assert(0, "Cure: ").assert(0, "Before (-) and after (+):");
+    project.pipe(ERROR, "explain - app.yaml").assert(0, "--> app.yaml:8:");
+    assert_eq!(project.pipe(ERROR, "explain --json").json()["known"], true);
+    project.pipe("It is raining", "explain").assert(1, "Unknown");
+    project.run("explain not-well-formed").assert(0, "YAML not well-formed. (line …, column …)");
+    project.run("explain not-wel-formed").assert(2, "there is no rule");
+}
+
+#[test]
+fn with_the_files_the_route_finds_the_line_that_the_text_is_about() {
+    let server = Server::start();
+    let part =
+        |name: &str, text: &str| format!("--b\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n{text}\r\n");
+    let form = part("error", ERROR) + &part("template", &template()) + "--b--\r\n";
+    for response in [
+        server.post_json("/v1/explain", &json!({"error": ERROR, "template": template()})),
+        server.post("/v1/explain", "multipart/form-data; boundary=b", form),
+    ] {
+        let explanation = response.ok();
+        let lines = |findings: &serde_json::Value| {
+            findings.as_array().unwrap().iter().map(|it| it["line"].clone()).collect::<Vec<_>>()
+        };
+        assert_eq!(explanation["causes"].as_array().unwrap().len(), 1, "{explanation:#}");
+        assert_eq!(lines(&explanation["causes"][0]["findings"]), [8]);
+        assert_eq!(lines(&explanation["other_findings"]), [9]);
+    }
+}
+
+#[test]
+fn the_route_takes_a_text_alone() {
+    let server = Server::start();
+    assert_eq!(server.post("/v1/explain", "text/plain", ERROR).ok()["known"], true);
+    assert_eq!(server.post_json("/v1/explain", &json!({"error": ERROR})).ok()["known"], true);
+    assert_eq!(
+        server.post_json("/v1/explain", &json!({"StackEvents": [{"ResourceStatusReason": ERROR}]})).ok()["known"],
+        true
+    );
+    assert!(server.post("/v1/explain?format=text", "text/plain", ERROR).text().contains("Cure: "));
+    assert_eq!(server.post("/v1/explain", "text/plain", "It is raining").ok()["causes"], json!([]));
+    server.post_json("/v1/explain", &json!({"template": template()})).assert_refused(
+        400,
+        "bad_request",
+        "no error text",
+    );
+    let misdirected = server.post_json("/v1/validate", &json!({"error": ERROR, "template": template()}));
+    misdirected.assert_refused(400, "unknown_key", "`error`");
+}

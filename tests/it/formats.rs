@@ -1,0 +1,36 @@
+//! How `/v1/validate` chooses a format. The formats themselves are tested in the library.
+
+use stackvet::Format;
+
+use crate::harness::Server;
+use crate::project::SLIPPED;
+
+#[test]
+fn every_format_is_served_under_its_media_type_and_gates() {
+    let server = Server::start();
+    for format in Format::ALL {
+        let response =
+            server.post(&format!("/v1/validate?fail_on=error&format={}", format.name()), "text/plain", SLIPPED);
+        assert_eq!((response.status, response.header("content-type")), (422, Some(format.media_type())));
+        assert!(response.text().contains("DelaySeconds"), "{}", response.text());
+    }
+    server.post("/v1/validate?format=pdf", "text/plain", SLIPPED).assert_refused(400, "bad_request", "`sarif`");
+}
+
+#[test]
+fn accept_chooses_unless_the_query_does() {
+    let server = Server::start();
+    for (query, accept, format) in [
+        ("", "*/*", Format::Json),
+        ("", "image/png", Format::Json),
+        ("", "text/plain, application/json, */*", Format::Json),
+        ("", "text/plain, */*", Format::Text),
+        ("", "application/json;q=0.5, Text/Markdown", Format::Markdown),
+        ("", "application/sarif+json", Format::Sarif),
+        ("", "text/plain;q=0", Format::Json),
+        ("?format=junit", "text/plain", Format::Junit),
+    ] {
+        let response = server.send("POST", &format!("/v1/validate{query}"), &[("Accept", accept)], SLIPPED);
+        assert_eq!(response.header("content-type"), Some(format.media_type()), "{accept}");
+    }
+}

@@ -1,0 +1,67 @@
+//! Runs the commands of `docs/ci.md` as they are written. It needs `sh`, `git` and `curl`.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::harness::Server;
+use crate::project::{Project, Ran, WITH_DELAY, delay};
+
+/// One shell script for each recipe.
+fn recipes() -> Vec<String> {
+    let blocks = include_str!("../../docs/ci.md").split("```").skip(1).step_by(2);
+    let mut scripts: Vec<_> = blocks
+        .map(|block| match block.split_once('\n').unwrap() {
+            ("sh", script) => script.to_owned(),
+            (_, config) => commands(&serde_yaml::from_str(config).unwrap()).join("\n"),
+        })
+        .collect();
+    scripts.extend(commands(&serde_yaml::from_str(include_str!("../../.pre-commit-hooks.yaml")).unwrap()));
+    scripts
+}
+
+/// What GitHub (`run`), GitLab (`script`) or pre-commit (`entry` and `args`) would run.
+fn commands(config: &Value) -> Vec<String> {
+    let texts = |list: &Value| serde_json::from_value::<Vec<String>>(list.clone()).unwrap();
+    match config {
+        Value::Object(step) if step.contains_key("run") => vec![step["run"].as_str().unwrap().to_owned()],
+        Value::Object(job) if job.contains_key("script") => texts(&job["script"]),
+        Value::Object(hook) if hook.contains_key("entry") => {
+            vec![format!("{} {}", hook["entry"].as_str().unwrap(), texts(&hook["args"]).join(" "))]
+        }
+        Value::Object(map) => map.values().flat_map(commands).collect(),
+        Value::Array(list) => list.iter().flat_map(commands).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn run_in_a_repository(script: &str, prod_delay: &str, server: &Server) -> (Ran, Project) {
+    let project = Project::new(&[("infra/app.yaml", WITH_DELAY), ("infra/prod.json", &delay(prod_delay))]);
+    let binaries = Path::new(env!("CARGO_BIN_EXE_stackvet")).parent().unwrap();
+    let commit = "git init -q; git add .; git -c user.name=test -c user.email=test@example.com commit -qm test";
+    let mut shell = Command::new("sh");
+    shell.args(["-ec", &format!("{commit}\n{script}")]).env_clear();
+    shell.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
+    shell.env("STACKVET_URL", format!("http://{}", server.address));
+    (project.execute(&mut shell, ""), project)
+}
+
+#[test]
+fn each_recipe_passes_a_good_repository_and_fails_a_bad_one_with_its_report() {
+    let (server, recipes) = (Server::start(), recipes());
+    assert_eq!(recipes.len(), 8);
+    for script in recipes {
+        let (good, _) = run_in_a_repository(&script, "5", &server);
+        assert_eq!(good.code, 0, "{script}\n{good:?}");
+
+        let (bad, project) = run_in_a_repository(&script, "soon", &server);
+        let artifact =
+            script.split_whitespace().skip_while(|word| *word != "curl").skip_while(|word| *word != "-o").nth(1);
+        let report = artifact.map_or(bad.out.clone(), |path| project.read(path));
+        assert!(
+            bad.code != 0 && report.contains("prod.json") && report.contains("soon"),
+            "{script}\n{bad:?}\n{report}"
+        );
+    }
+}
