@@ -147,3 +147,38 @@ fn a_cloud_assembly_gives_stacks_and_links_nested_templates() {
     };
     with_plan(&request, inspect).unwrap();
 }
+
+#[test]
+fn no_damage_to_a_file_panics_or_puts_a_span_outside_it() {
+    const SAMPLES: [(&str, &str); 6] = [
+        ("main.tf", include_str!("../../../examples/terraform/main.tf")),
+        ("queues.yaml.tftpl", include_str!("../../../examples/terraform/queues.yaml.tftpl")),
+        (
+            "inline.tf",
+            "resource \"aws_cloudformation_stack\" \"a\" {\n  parameters = { A = format(\"%s\\n\", substr(\"ab\", 1, 2)) }\n  \
+             template_body = <<-X\n    Resources:\n      %{~ if true } ${indent(2, yamlencode({ a = [1] }))}%{ endif ~}\n  X\n}\n",
+        ),
+        ("samconfig.toml", "[a.deploy.parameters]\nparameter_overrides = \"Stage=\\\"a b\\\" Days=\\u0037\"\n"),
+        ("dev.env", "export Stage='a\nb' # c\nDays = \"7\"\n"),
+        ("dev.json", include_str!("../../../examples/shop/parameters/dev.json")),
+    ];
+    const DAMAGE: [&str; 16] =
+        ["", "\"", "'", "\\", "\n", "\r", "=", "é", "\u{a0}", "${", "%{", "}", "~", "$", "?\n", "${AWS::X}"];
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..300 {
+        let mut request = request_of(&[&SAMPLES[..], &[("template.yaml", QUEUE)]].concat());
+        for file in &mut request.files[..SAMPLES.len()] {
+            let start = random.usize(..file.text.len());
+            let end = (start + random.usize(..3)).min(file.text.len());
+            file.text.replace_range(start..end, DAMAGE[random.usize(..DAMAGE.len())]);
+        }
+        let inspected = with_plan(&request, |plan, files, found| {
+            let values = plan.calls.iter().flat_map(|call| &call.arguments).filter_map(|argument| argument.span);
+            for span in values.chain(found.diagnostics.iter().map(|finding| finding.span)) {
+                let text = files.get(span.file).text;
+                assert!(text.get(span.range()).is_some(), "{span:?} in {text:?}");
+            }
+        });
+        inspected.unwrap();
+    }
+}
