@@ -148,7 +148,8 @@ def test_a_click_jumps_and_another_fixes_after_astral_characters(page: Page) -> 
 def test_a_fix_is_not_applied_to_text_that_has_changed(page: Page) -> None:
     write(page, MISSPELT)
     expect(verdict(page)).to_have_text("1 error")
-    page.route("**/v1/validate", lambda _unanswered: None)
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
     write(page, "# moved\n" + MISSPELT)
     findings(page).get_by_role("button", name="Fix:").click()
     assert text(page) == "# moved\n" + MISSPELT
@@ -173,7 +174,8 @@ def test_it_works_by_keyboard_alone(page: Page) -> None:
 
 def test_dropped_files_are_checked_together(page: Page) -> None:
     drop(page, {"parent.yaml": "\ufeff" + PARENT.replace("\n", "\r\n"), "child.yaml": CHILD})
-    expect(page.get_by_role("tab")).to_have_text(["parent.yaml 1", "child.yaml"])
+    expect(page.get_by_role("tab")).to_contain_text(["parent.yaml", "child.yaml"])
+    expect(verdict(page)).to_contain_text("1 error")
     assert text(page) == PARENT
     findings(page).get_by_role("button", name="child.yaml:").first.click()
     expect(page.get_by_role("tab", selected=True)).to_have_text("child.yaml")

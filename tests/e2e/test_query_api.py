@@ -71,7 +71,7 @@ def test_validate_template_gives_parameters_and_capabilities(url: str) -> None:
             {"ParameterKey": "Stage", "DefaultValue": "dev", "NoEcho": False, "Description": "Where it runs"},
             {"ParameterKey": "Password", "DefaultValue": "****", "NoEcho": True},
         ],
-        "Capabilities": ["CAPABILITY_IAM", "CAPABILITY_AUTO_EXPAND"],
+        "Capabilities": ["CAPABILITY_AUTO_EXPAND", "CAPABILITY_IAM"],
         "CapabilitiesReason": "The following resource(s) require capabilities: [AWS::IAM::Role]",
         "DeclaredTransforms": ["AWS::LanguageExtensions"],
     }

@@ -80,4 +80,4 @@ def test_nobody_is_pinged(guarded_url: str) -> None:
 
 def test_many_findings_stay_within_slacks_limits(guarded_url: str) -> None:
     resources = "".join(f"  Q{n}: {{Type: AWS::SQS::Queue, Properties: {{DelaySecond: 5}}}}\n" for n in range(200))
-    assert "more" in reply(guarded_url, f"Resources:\n{resources}")
+    assert "180 of 200 findings not shown" in reply(guarded_url, f"Resources:\n{resources}")

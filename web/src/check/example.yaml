@@ -26,7 +26,3 @@ Resources:
     Properties:
       LogGroupName: !Sub /orders/${Stage}
       RetentionInDays: 45
-
-Outputs:
-  QueueUrl:
-    Value: !Ref Order

@@ -19,6 +19,13 @@ export function renaming(path: string): StateEffect<unknown> {
   return naming.reconfigure(forPath(path));
 }
 
+/** Left to itself, Chromium keeps the look of the replaced text in a `style` attribute, which the policy forbids. */
+function typeOverSelection(event: InputEvent, editor: view.EditorView): boolean {
+  if (event.inputType !== "insertText" || event.data === null || editor.state.selection.main.empty) return false;
+  editor.dispatch(editor.state.replaceSelection(event.data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
+}
+
 export function createState(path: string, text: string): EditorState {
   return EditorState.create({
     doc: text,
@@ -30,8 +37,11 @@ export function createState(path: string, text: string): EditorState {
       view.highlightActiveLineGutter(),
       view.highlightSpecialChars(),
       view.placeholder("Paste a template, a parameter file or Terraform"),
-      // A dropped file gets a tab of its own, so the editor must not also insert its text.
-      view.EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      view.EditorView.domEventHandlers({
+        beforeinput: typeOverSelection,
+        // A dropped file gets a tab of its own, so the editor must not also insert its text.
+        drop: (event) => Boolean(event.dataTransfer?.files.length),
+      }),
       history(),
       bracketMatching(),
       view.keymap.of([
