@@ -73,7 +73,8 @@ pub struct AppliedFix {
     pub safe: bool,
 }
 
-/// Mends what can be mended mechanically. A fix after which its file no longer parses is taken back.
+/// Mends what can be mended mechanically. A fix that leaves its finding, or after which its file no longer
+/// parses, is taken back.
 pub fn fix(request: &Request, pack: &Pack, budget: &Budget, fixes: Fixes) -> Result<Mended, Refusal> {
     mend(request, fixes, |request| validate(request, pack, budget))
 }
@@ -94,21 +95,23 @@ fn mend(
         let edits = last_first(batch.iter().flat_map(|(_, fix)| &fix.edits));
         let request = apply(&state.request, &edits);
         let report = judge(&request)?;
-        let is_sound = unparsed(&report).is_subset(&unparsed(&state.report));
-        if !is_sound && batch.len() > 1 {
-            // Halving finds the fix that is to blame, and lets the others through.
-            batch_size = batch.len() / 2;
-            continue;
-        }
-        let tried: Vec<_> = batch.iter().map(|(finding, _)| identity(finding)).collect();
+        let tried: BTreeSet<_> = batch.iter().map(|(finding, _)| identity(finding)).collect();
         let applied: Vec<_> = batch.iter().map(|(finding, fix)| applied(finding, fix)).collect();
-        state.tried.extend(tried);
-        if is_sound {
+        let uncured: Vec<_> = report.findings.iter().map(identity).filter(|left| tried.contains(left)).collect();
+        let breaks_a_file = !unparsed(&report).is_subset(&unparsed(&state.report));
+        if breaks_a_file && applied.len() > 1 {
+            // Halving finds the fix that is to blame, and lets the others through.
+            batch_size = applied.len() / 2;
+        } else if breaks_a_file {
+            state.tried.extend(tried);
+            batch_size = usize::MAX;
+        } else if !uncured.is_empty() {
+            state.tried.extend(uncured);
+        } else {
+            state.tried.extend(tried);
             state.applied.extend(applied);
             state.edits.extend(edits);
             (state.request, state.report) = (request, report);
-        } else {
-            batch_size = usize::MAX;
         }
     }
     Ok(state.finish(request, &first))
@@ -120,7 +123,7 @@ struct Mending {
     report: Report,
     applied: Vec<AppliedFix>,
     edits: Vec<Edit>,
-    /// A finding gets one try, so a fix that does not cure it is not applied again and again.
+    /// A finding gets one try, so two fixes cannot undo each other for ever.
     tried: BTreeSet<(String, String)>,
 }
 
@@ -153,7 +156,8 @@ impl Mending {
 
 /// The line tells apart the syntax errors of one file, which come to light one by one with the same fingerprint.
 fn identity(finding: &Finding) -> (String, String) {
-    (finding.fingerprint.clone(), finding.excerpt.text.clone())
+    let line = if finding.path.is_none() { finding.excerpt.text.as_str() } else { "" };
+    (finding.fingerprint.clone(), line.to_owned())
 }
 
 fn applied(finding: &Finding, fix: &Fix) -> AppliedFix {

@@ -16,12 +16,12 @@ const FIXTURE: &str = "
         Type: AWS::SQS::Queue
 ";
 
-/// Mends the fixture with the edit that `edit_for` makes of each duplicate key's place, and gives its `Metadata`.
-fn metadata_after(edit_for: impl Fn(Location) -> Edit) -> String {
+/// Mends the fixture with the edits that `edits_for` makes of each duplicate key's place, and gives its `Metadata`.
+fn metadata_after(edits_for: impl Fn(Location) -> Vec<Edit>) -> String {
     let judge = |request: &Request| {
         let mut report = validate(request, &Pack::baseline(), &Budget::default())?;
         for finding in report.findings.iter_mut().filter(|finding| finding.rule == "duplicate-key") {
-            let edits = vec![edit_for(finding.location.clone())];
+            let edits = edits_for(finding.location.clone());
             finding.fix = Some(Fix { description: String::new(), safe: true, edits });
         }
         Ok(report)
@@ -38,16 +38,26 @@ fn metadata_after(edit_for: impl Fn(Location) -> Edit) -> String {
 fn a_fix_that_breaks_the_file_is_taken_back_and_the_others_are_kept() {
     let rename = |location: Location| {
         let text = if matches!(location.line, 4 | 5) { "[".to_owned() } else { format!("k{}", location.line) };
-        Edit { location, text }
+        vec![Edit { location, text }]
     };
     assert_eq!(metadata_after(rename), "a: 1 k3: é b: 1 b: 2 c: 1 k7: 2");
 }
 
 #[test]
-fn fixes_of_one_place_go_in_turn_and_one_that_does_not_cure_goes_once() {
-    let remark = |location: Location| Edit {
-        text: format!(" #{}", location.line),
-        location: Location { line: 2, column: 7, end_line: 2, end_column: 7, ..location },
+fn a_fix_that_leaves_its_finding_is_taken_back() {
+    let rename = |location: Location| {
+        let text = if location.line == 5 { "'b'".to_owned() } else { format!("k{}", location.line) };
+        vec![Edit { location, text }]
     };
-    assert_eq!(metadata_after(remark), "a: 1 #7 #5 #3 a: é b: 1 b: 2 c: 1 c: 2");
+    assert_eq!(metadata_after(rename), "a: 1 k3: é b: 1 b: 2 c: 1 k7: 2");
+}
+
+#[test]
+fn fixes_that_touch_one_place_go_in_turn() {
+    let rename_and_remark = |location: Location| {
+        let shared = Location { line: 2, column: 7, end_line: 2, end_column: 7, ..location.clone() };
+        let remark = Edit { location: shared, text: format!(" #{}", location.line) };
+        vec![remark, Edit { text: format!("k{}", location.line), location }]
+    };
+    assert_eq!(metadata_after(rename_and_remark), "a: 1 #7 #5 #3 k3: é b: 1 k5: 2 c: 1 k7: 2");
 }
