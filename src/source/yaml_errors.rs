@@ -94,6 +94,9 @@ fn explain(kind: &ErrorKind, line_so_far: &str, rest: &str) -> Option<(&'static 
             "two short forms follow each other, and YAML allows a value only one tag",
             "Write the outer function in its long form, on a line of its own: `Fn::Base64: !Sub ...`.",
         ),
+        _ if rest.starts_with("```") => {
+            ("this line is a Markdown code fence", "Remove it, and the one that closes it.")
+        }
         _ if has_odd_space => {
             ("this line holds no-break spaces, which YAML takes for text", "Replace them with ordinary spaces.")
         }

@@ -108,6 +108,15 @@ pub fn check_length(what: &str, text: &str, most: usize, span: Span, sink: &Sink
     }
 }
 
+/// For a template that is sure to be sent inline.
+pub fn check_inline_size(bytes: usize, span: Span, sink: &Sink) {
+    if bytes > INLINE_TEMPLATE_BYTES {
+        sink.report(&QUOTA, span, "`template_body` is larger than the 51,200 bytes that can be sent inline")
+            .help("Upload the template with an `aws_s3_object`, and give `template_url` instead.")
+            .aws_nth(2, &["..."]);
+    }
+}
+
 /// `is_uploaded` says that a tool or a parent stack hands the template over by URL.
 pub fn check_size(bytes: usize, is_uploaded: bool, head: Span, sink: &Sink) {
     if bytes > *TEMPLATE_BYTES.start() {

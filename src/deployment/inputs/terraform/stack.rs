@@ -14,7 +14,8 @@ use crate::deployment::inputs::classify::Role;
 use crate::deployment::inputs::text::TracedText;
 use crate::deployment::plan::{Argument, ArgumentValue, Call, TemplateId};
 use crate::report::{FileKind, Patch, rule, words};
-use crate::source::{Node, ParseError, Span};
+use crate::source::{self, Node, ParseError, Span, Syntax};
+use crate::template::check_inline_size;
 
 rule!(COLLECTION_AS_PARAMETER {
     id: "terraform-list-as-parameter",
@@ -74,6 +75,9 @@ pub fn read<'a>(
     }
     let template = template(inputs, templates, scope, resource, names.address)?;
     mask_unknown_secrets(inputs, template, &arguments);
+    if let Some(Value { data: Data::Text(body), span, .. }) = given("template_body") {
+        check_inline_size(bytes_sent(body.as_str()), span, inputs.sink);
+    }
     let Some(template) = template else { return Ok(()) };
     // A stack set's stacks have regions and names of their own.
     let is_one_stack = resource.labels().first() == Some(&STACK);
@@ -100,6 +104,13 @@ fn mask_unknown_secrets(inputs: &Inputs, template: Option<TemplateId>, arguments
         })
     };
     arguments.iter().filter(may_be_secret).for_each(|argument| inputs.sink.secret(argument.span, ""));
+}
+
+/// At least so many: the provider drops the white space from JSON, and the carriage returns from YAML.
+fn bytes_sent(body: &str) -> usize {
+    let is_json = source::syntax_of(body) == Syntax::Json;
+    let is_dropped = |c: char| c == '\r' || HOLE.starts_with(c) || (is_json && c.is_ascii_whitespace());
+    body.split(is_dropped).map(str::len).sum()
 }
 
 fn given(scope: &Scope, resource: &Declaration, name: &str) -> Option<Value> {

@@ -220,6 +220,16 @@ fn a_list_for_a_secret_is_reported_without_its_members() {
 }
 
 #[test]
+fn a_body_must_fit_in_the_call_to_cloudformation() {
+    let (main, padding) = (stack(""), " ".repeat(60_000));
+    assert_eq!(
+        remarks(&[("main.tf", &main), ("app.yaml", &format!("{QUEUE}#{padding}"))]),
+        ["template-quota main.tf:2"]
+    );
+    assert!(remarks(&[("main.tf", &main), ("app.yaml", &format!("{{{padding}}}"))]).is_empty());
+}
+
+#[test]
 fn circles_growth_and_depth_end_in_unknowns() {
     let chain = |first: &str, step: &dyn Fn(usize) -> String, length: usize| {
         let locals: String = (1..=length).map(|n| format!("a{n} = {}\n", step(n - 1))).collect();
