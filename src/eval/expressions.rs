@@ -100,12 +100,10 @@ impl<'a> Stack<'a> {
         let reaches = [self.guards().and(here.reach, holds), self.guards().without(here.reach, holds)];
         let live = branches.iter().zip(reaches).filter(|(_, reach)| reach.is_possible());
         let alternatives = live.flat_map(|(branch, reach)| self.inner(branch, Value { reach, ..here }).each());
-        // Leaving a property out on one side of a condition is how templates offer a choice, so what
-        // then lacks it fails only "for some values".
-        self.choose(
-            alternatives.map(|value| if value.is_absent() { Value { reach: here.reach, ..value } } else { value }),
-            here,
-        )
+        // Leaving a property out or empty on one side of a condition is how templates offer a choice, so
+        // what then lacks it fails only "for some values".
+        let is_nothing = |value: &Value| value.is_absent() || value.is("") || value.items().is_some_and(<[_]>::is_empty);
+        self.choose(alternatives.map(|value| if is_nothing(&value) { Value { reach: here.reach, ..value } } else { value }), here)
     }
 
     /// One value from alternatives whose guards exclude each other.

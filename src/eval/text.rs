@@ -215,6 +215,16 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// What an unknown is known to be, for a message: "an ARN".
+    pub fn form_words(&self) -> Option<&'static str> {
+        match self.unknown()?.form() {
+            Form::Any => None,
+            Form::Arn { .. } => Some("an ARN"),
+            Form::Prefixed(prefix) => Some(if prefix.contains("://") { "a URL" } else { "an id" }),
+            Form::Name => Some("a name"),
+        }
+    }
+
     /// The places, other than its own expression, where parts of it were written.
     pub fn part_origins(&self) -> impl Iterator<Item = Span> + use<'a> {
         self.segments.into_iter().flat_map(|segments| segments.iter().filter_map(|&(_, origin)| origin))

@@ -37,7 +37,10 @@ pub(super) fn report<'c, 'a>(
                 other.unknown().is_some_and(|other| *other.form() != registry::Form::Any)
                     && pattern.could_match(&other.pieces()) == Some(true)
             });
-            format!("{name} is {}, which does not have the form that AWS takes here", value.shown())
+            match value.form_words() {
+                Some(kind) => format!("{} gives {kind}, which is not what {name} takes", value.shown()),
+                None => format!("{name} is {}, which does not have the form that AWS takes here", value.shown()),
+            }
         }
         Fault::Format(formats) => {
             finding.help("Check where the value comes from: `Ref` and each attribute give a different kind.");

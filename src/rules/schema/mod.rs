@@ -79,7 +79,7 @@ pub fn check_properties(cx: &Cx, resource: &Resource) {
             .unchecked(pattern.span, format!("`{}` could not be held against its schema's pattern", pattern.name));
     }
     for violation in walk.violations {
-        explain::report(cx, rules::of(&violation.fault), &violation, Some(resource));
+        explain::report(cx, rules::of(&violation), &violation, Some(resource));
     }
 }
 

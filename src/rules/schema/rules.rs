@@ -1,10 +1,11 @@
 //! The rules under which a resource schema's violations are reported.
 
-use super::Fault;
+use super::{Fault, Violation};
 use crate::report::{Rule, rule};
 
-pub(super) fn of(fault: &Fault) -> &'static Rule {
-    match fault {
+pub(super) fn of(violation: &Violation) -> &'static Rule {
+    match violation.fault {
+        Fault::Pattern(_) if violation.value.form_words().is_some() => &WRONG_KIND,
         Fault::Type(_) => &PROPERTY_TYPE,
         Fault::NotAllowed(_) | Fault::Refused => &PROPERTY_VALUE,
         Fault::Pattern(_) => &PROPERTY_PATTERN,
