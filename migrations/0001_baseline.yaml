@@ -107,3 +107,24 @@ add:
   - sqs-queue-name
   - sqs-dead-letter-kind
   - embedded-json-syntax
+  - duplicate-resource-name
+  - deletion-policy-value
+  - retained-but-replaceable
+  - redundant-depends-on
+  - custom-resource-token
+  - module-attribute
+  - metadata-not-a-map
+  - cfn-init-configuration
+  - parameter-interface
+  - creation-policy
+  - update-policy
+  - malformed-dynamic-reference
+  - misplaced-dynamic-reference
+  - sub-needed
+  - sub-not-needed
+  - constant-condition
+  - output-of-import
+  - idle-parameter-constraint
+  - image-parameter-type
+  - no-echo-shown
+  - invalid-tag

@@ -6,6 +6,7 @@ mod describe;
 mod exports;
 mod inputs;
 mod links;
+mod names;
 mod nested;
 mod parallel;
 mod plan;

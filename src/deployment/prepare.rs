@@ -65,7 +65,7 @@ pub fn read<'a>(
         expansion,
         &template::Context { arena, files, sink: &sink, private_type: &|name| policy.private_type(name) },
     );
-    rules::check_template(&TemplateCx { template: &template, files, sink: &sink }, policy);
+    rules::check_template(&TemplateCx { template: &template, files, budget, sink: &sink }, policy);
     let mut found = sink.take();
     soften(&template, &mut found.diagnostics);
     found.absorb(of_transforms);

@@ -9,6 +9,7 @@ use typed_arena::Arena;
 use super::binding::Caller;
 use super::capabilities::Needs;
 use super::exports::{Boundary, TreeExports};
+use super::names::Names;
 use super::plan::TemplateId;
 use super::prepare::{self, Prepared};
 use super::schedule::Run;
@@ -36,6 +37,7 @@ pub struct Tree<'a> {
     pub calls: Cell<usize>,
     pub needs: Needs,
     pub exports: TreeExports<'a>,
+    names: Names<'a>,
     granted: Option<&'a [&'a str]>,
     /// Owns the templates that were read again, which hold more than the session's arena would free.
     kept: &'a Arena<Template<'a>>,
@@ -65,6 +67,7 @@ pub fn evaluate(inputs: Inputs, templates: &[Prepared], run: &Run) -> Result<Out
         ancestors: RefCell::default(),
         calls: Cell::new(0),
         needs: Needs::default(),
+        names: Names::default(),
         exports: TreeExports::default(),
         granted: run.call.and_then(|call| call.capabilities.as_deref()),
         kept: &kept,
@@ -110,9 +113,10 @@ impl<'a> Tree<'a> {
         self.ancestors.borrow_mut().pop();
         rules::check_stack(&cx);
         let outputs = self.outputs(&cx);
-        // A stack set's instances live in other accounts, with their own exports and capabilities.
+        // A stack set's instances live in other accounts, with their own exports, names and capabilities.
         if instance.environment.scope == 0 {
             self.exports.add(&cx, instance.label);
+            self.names.add(&cx, instance.label);
             if let Some(granted) = self.granted {
                 self.needs.add(&cx, instance.label.is_empty());
                 if instance.label.is_empty() {

@@ -41,7 +41,7 @@ impl<'a> Stack<'a> {
     }
 
     /// A condition that is unknown, or part of a cycle, may or may not hold.
-    pub(super) fn condition(&self, index: Option<usize>) -> Guard {
+    pub fn condition(&self, index: Option<usize>) -> Guard {
         index.and_then(|index| self.conditions[index].get()).unwrap_or_else(|| self.undecided())
     }
 

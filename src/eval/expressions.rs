@@ -102,8 +102,12 @@ impl<'a> Stack<'a> {
         let alternatives = live.flat_map(|(branch, reach)| self.inner(branch, Value { reach, ..here }).each());
         // Leaving a property out or empty on one side of a condition is how templates offer a choice, so
         // what then lacks it fails only "for some values".
-        let is_nothing = |value: &Value| value.is_absent() || value.is("") || value.items().is_some_and(<[_]>::is_empty);
-        self.choose(alternatives.map(|value| if is_nothing(&value) { Value { reach: here.reach, ..value } } else { value }), here)
+        let is_nothing =
+            |value: &Value| value.is_absent() || value.is("") || value.items().is_some_and(<[_]>::is_empty);
+        self.choose(
+            alternatives.map(|value| if is_nothing(&value) { Value { reach: here.reach, ..value } } else { value }),
+            here,
+        )
     }
 
     /// One value from alternatives whose guards exclude each other.

@@ -5,6 +5,7 @@
 //! region or a parent stack only makes unknowns known.
 
 mod conditions;
+mod cycles;
 mod expressions;
 mod guard;
 mod lists;

@@ -1,6 +1,6 @@
 //! Whether a function is given a list where it takes one, and a string where it takes one.
 
-use super::{Data, Stack, Value};
+use super::{Data, Source, Stack, Value};
 use crate::registry::Shape;
 use crate::report::rule;
 use crate::report::words::quote;
@@ -31,6 +31,30 @@ rule!(pub(super) FUNCTION_ARGUMENT {
     "#,
 });
 
+rule!(ATTRIBUTE_NOT_TEXT {
+    id: "attribute-not-a-string",
+    category: Types,
+    severity: Warning,
+    summary: "An attribute that is a number or a boolean is used where a string is needed.",
+    explanation: "CloudFormation turns a literal number into a string, but for some resource types refuses an attribute that is one in `Fn::Sub`, in `Fn::Join` and as an output's value.",
+    cure: "Use the parameter or the literal that the resource got the value from.",
+    cfn_lint: &["E6101"],
+    example: r#"
+          Resources:
+            Spare:
+              Type: AWS::EC2::CapacityReservation
+              Properties:
+                InstanceCount: 1
+                InstanceType: m7i.large
+                InstancePlatform: Linux/UNIX
+                AvailabilityZone: !Select [0, !GetAZs ""]
+          Outputs:
+            Count:
+        -     Value: !GetAtt Spare.TotalInstanceCount
+        +     Value: 1
+    "#,
+});
+
 impl<'a> Stack<'a> {
     /// The value, with each alternative that has another shape than `wanted` reported and made opaque.
     /// `role` completes "… must be a list".
@@ -47,6 +71,20 @@ impl<'a> Stack<'a> {
             value.with(Data::OPAQUE)
         };
         self.choose(value.each().map(mend), value)
+    }
+
+    /// Warns of an attribute that is a number or a boolean where a string is needed.
+    pub fn check_is_text(&self, value: Value) {
+        let attribute =
+            value.unknown().filter(|unknown| matches!(unknown.source, Source::Resource { attribute: Some(_), .. }));
+        if attribute.and_then(|unknown| unknown.facts).is_some_and(|facts| facts.is_not_text) {
+            self.report_use(
+                &ATTRIBUTE_NOT_TEXT,
+                value,
+                format!("{} is a number or a boolean, which may not be taken for a string here", value.shown()),
+            )
+            .help(ATTRIBUTE_NOT_TEXT.cure);
+        }
     }
 
     fn report_operand(&self, value: Value<'a>, wanted: Shape, role: &str, function: Option<Function>) {

@@ -6,7 +6,7 @@ use crate::registry::Shape;
 use crate::report::rule;
 use crate::report::words::{all_of, quote};
 use crate::source::Span;
-use crate::template::{Existence, Target, graph};
+use crate::template::{Existence, Target};
 
 rule!(ABSENT_RESOURCE {
     id: "resource-may-not-exist",
@@ -30,26 +30,6 @@ rule!(ABSENT_RESOURCE {
           === request.yaml
           regions: [eu-west-1]
     "#,
-});
-
-rule!(CIRCULAR_DEPENDENCY {
-    id: "circular-dependency",
-    category: References,
-    summary: "Resources depend on each other in a circle.",
-    explanation: "Each `Ref`, `Fn::GetAtt`, `Fn::Sub` variable and `DependsOn` makes a resource wait for another. In a circle none can be created first.",
-    cure: "Move one of the references into a resource of its own, such as an `AWS::EC2::SecurityGroupIngress` or an `AWS::IAM::RolePolicy`, or build the name with `Fn::Sub` in the place of referring to it.",
-    aws_errors: &["Circular dependency between resources: [{}]"],
-    cfn_lint: &["E3004"],
-    example: "
-          Resources:
-            Jobs:
-              Type: AWS::SQS::Queue
-        -     DependsOn: Alerts
-            Alerts:
-              Type: AWS::SNS::Topic
-              Properties:
-                DisplayName: !GetAtt Jobs.QueueName
-    ",
 });
 
 rule!(UNKNOWN_OUTPUT {
@@ -168,47 +148,6 @@ impl<'a> Stack<'a> {
             .help(format!("Add `Condition: {condition}` here too, or refer to it inside `!If [{condition}, ...]`."))
             .related(needed.body.get("Condition").map_or(needed.key_span, |name| name.span), "its condition")
             .aws(&[needed.name, if current.is_some() { "Resources" } else { "Outputs" }]);
-        }
-    }
-
-    /// Reports each circle among the references that the evaluated resources really make.
-    pub(super) fn report_cycles(&self) {
-        let dependencies = self.dependencies.take();
-        if dependencies.is_empty() {
-            return;
-        }
-        let of = |index: usize| dependencies.get(&index).map(Vec::as_slice).unwrap_or_default();
-        let edges: Vec<Vec<_>> =
-            (0..self.template.resources.len()).map(|index| of(index).iter().map(|edge| edge.to).collect()).collect();
-        for cycle in graph::order(&edges).cycles {
-            let next = cycle.iter().cycle().skip(1);
-            let steps: Vec<Vec<_>> = cycle
-                .iter()
-                .zip(next)
-                .map(|(&from, &to)| of(from).iter().filter(|edge| edge.to == to).collect())
-                .collect();
-            let name = |&index: &usize| self.template.resources[index].name;
-            let guards: Vec<_> =
-                steps.iter().map(|step| self.guards().any(step.iter().map(|edge| edge.guard))).collect();
-            let closed = self.guards().all(guards.iter().copied());
-            // The reference to blame is one whose being reached is enough to close the circle.
-            let blamed = guards.iter().position(|&guard| guard == closed).unwrap_or(0);
-            let Some(first) = steps[blamed].first() else { continue };
-            let message = format!(
-                "these resources wait for each other in a circle: {}",
-                graph::show_cycle(cycle.iter().map(name))
-            );
-            let mut finding = self.report_at(&CIRCULAR_DEPENDENCY, first.span, guards[blamed], message);
-            finding.only_if(closed).help(CIRCULAR_DEPENDENCY.cure).aws(&[&cycle
-                .iter()
-                .take(50)
-                .map(name)
-                .collect::<Vec<_>>()
-                .join(", ")]);
-            for (from, edge) in cycle.iter().zip(&steps).filter_map(|(from, step)| Some((from, step.first()?))).take(10)
-            {
-                finding.related(edge.span, format!("`{}` needs `{}`", name(from), name(&edge.to)));
-            }
         }
     }
 }

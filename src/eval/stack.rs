@@ -264,6 +264,11 @@ impl<'a> Stack<'a> {
         let attributes = self
             .evaluate(&declaration.attributes, Slot { name: declaration.name, key_span: declaration.key_span, reach });
         self.current.set(None);
+        let properties = if properties.is_absent() {
+            properties.with(Data::Map { members: &[], is_open: false })
+        } else {
+            properties
+        };
         let properties = facts.map_or(properties, |facts| self.with_misspelt(properties, facts));
         Resource {
             index,

@@ -92,6 +92,7 @@ impl<'a> Stack<'a> {
         let mut strands = vec![Strand { segments: SmallVec::new(), guard: here.guard, has_item: false }];
         let mut reach = here.reach;
         for item in items {
+            self.check_is_text(item);
             let before = strands[0].segments.len();
             match item.data {
                 Data::Choice(alternatives) => match self.fork(&strands, alternatives, delimiter) {

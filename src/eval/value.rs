@@ -172,6 +172,11 @@ impl<'a> Value<'a> {
         Value { name: key, span: self.key_span, origin: None, ..self.with(data) }
     }
 
+    /// A member's key, as a value.
+    pub fn key(&self) -> Value<'a> {
+        Value { span: self.key_span, origin: None, ..self.with(Data::string(self.name)) }
+    }
+
     /// The items of a known list, each perhaps a choice or absent.
     pub fn items(&self) -> Option<&'a [Value<'a>]> {
         match self.data {

@@ -62,6 +62,7 @@ impl ResourceType {
         Attribute {
             name: path.join("."),
             shape,
+            is_not_text: shape == Shape::Scalar && self.layers(schema).all(|layer| !layer.types.has(Types::STRING)),
             kinds: self.kinds(member),
             form: if is_arn { Form::Arn { service: String::new() } } else { Form::Any },
         }

@@ -43,6 +43,8 @@ pub struct Attribute {
     /// Empty where that is not known.
     pub kinds: Vec<String>,
     pub form: Form,
+    /// The schema makes it a number or a boolean, which `Fn::Sub`, `Fn::Join` and outputs may not take for a string.
+    pub is_not_text: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -8,6 +8,7 @@ use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
 use super::{Policy, schema};
+use crate::budget::Budget;
 use crate::eval::{Resource, Stack};
 use crate::report::{Rule, Sink};
 use crate::request::Inventory;
@@ -34,6 +35,7 @@ impl<'a> Deref for Cx<'a> {
 pub struct TemplateCx<'c, 'a> {
     pub template: &'c Template<'a>,
     pub files: &'c Files<'a>,
+    pub budget: &'c Budget,
     pub sink: &'c Sink,
 }
 

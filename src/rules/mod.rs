@@ -2,6 +2,7 @@
 //!
 //! A rule is declared with `rule!` and subscribed with `check!` or `constraints!`, all in one place.
 
+mod attributes;
 pub mod check;
 pub mod constraint;
 pub mod document;
@@ -11,6 +12,7 @@ mod policy;
 pub mod schema;
 mod services;
 pub mod syntax;
+mod text;
 mod values;
 
 pub(crate) use check::check;

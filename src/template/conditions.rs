@@ -4,7 +4,7 @@ use super::reader::{Block, Reader};
 use super::sections::Section;
 use super::{Assertion, Condition, Existence, Expr, Test, graph, rewrite};
 use crate::report::words::quote;
-use crate::report::{Patch, rule};
+use crate::report::{Patch, Severity, rule};
 use crate::source::{Entry, Kind, Node, Span};
 
 const MOST_OPERANDS: usize = 10;
@@ -166,6 +166,8 @@ impl<'a> Reader<'a, '_> {
                 unknown.key_span,
                 format!("{} does not belong here in a rule", quote(unknown.key)),
             );
+            // AWS's own samples deploy with a misspelt description.
+            finding.at_most(if found.is_some() { Severity::Warning } else { Severity::Error });
             finding.help(help).suggest_keyword(
                 self.cx.files,
                 unknown.key,

@@ -50,7 +50,18 @@ pub struct Target<'a> {
     pub facts: Option<&'a Attribute>,
 }
 
-impl Expr<'_> {
+impl<'a> Expr<'a> {
+    /// Visits each item, member, branch, part or argument.
+    pub fn for_each_child(&self, visit: &mut impl FnMut(&Expr<'a>)) {
+        match self.kind {
+            ExprKind::List(children) | ExprKind::Call(_, children) => children.iter().for_each(visit),
+            ExprKind::Map { members, .. } => members.iter().for_each(|member| visit(&member.value)),
+            ExprKind::If { branches, .. } => branches.iter().for_each(visit),
+            ExprKind::Sub((parts, variables)) => parts.iter().chain(*variables).for_each(visit),
+            _ => {}
+        }
+    }
+
     pub fn opaque(span: Span) -> Self {
         Self { span, kind: ExprKind::Opaque }
     }
@@ -132,4 +143,30 @@ pub enum Test<'a> {
     EachMemberEquals(&'a [Expr<'a>; 2]),
     /// The list to check and the list of what is allowed.
     EachMemberIn(&'a [Expr<'a>; 2]),
+}
+
+impl<'a> Test<'a> {
+    fn inner(&self) -> &'a [Test<'a>] {
+        match *self {
+            Self::Not(test) => std::slice::from_ref(test),
+            Self::And(tests) | Self::Or(tests) => tests,
+            _ => &[],
+        }
+    }
+
+    /// Visits each value that the test compares.
+    pub fn for_each_operand(&self, visit: &mut impl FnMut(&Expr<'a>)) {
+        match *self {
+            Self::Equals(pair) | Self::Contains(pair) | Self::EachMemberEquals(pair) | Self::EachMemberIn(pair) => {
+                pair.iter().for_each(visit)
+            }
+            _ => self.inner().iter().for_each(|test| test.for_each_operand(visit)),
+        }
+    }
+
+    /// Whether it names a condition for which `is_meant` holds.
+    pub fn uses(&self, is_meant: &impl Fn(usize) -> bool) -> bool {
+        matches!(*self, Self::Condition(index) if is_meant(index))
+            || self.inner().iter().any(|test| test.uses(is_meant))
+    }
 }

@@ -86,7 +86,7 @@ impl<'a> Reader<'a, '_> {
             Kind::Map(entries) => Some(self.map(entries, Self::member)),
             Kind::Null if self.allows_null => Some(ExprKind::Opaque),
             Kind::Null => {
-                sections::report_null(node.span, self.written, self.cx);
+                sections::report_null(node.span, self.written, self.cx.sink);
                 Some(ExprKind::Opaque)
             }
             Kind::Opaque => None,

@@ -63,3 +63,22 @@ pub fn show_cycle<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     shown.extend(shown.first().cloned());
     shown.join(" → ")
 }
+
+/// For each node, a number that it shares with exactly those that it both depends on and is needed by.
+pub fn components(edges: &[Vec<usize>], order: &Order) -> Vec<usize> {
+    let mut needed_by = vec![Vec::new(); edges.len()];
+    for (from, needs) in edges.iter().enumerate() {
+        needs.iter().for_each(|&to| needed_by[to].push(from));
+    }
+    let mut components = vec![None; edges.len()];
+    for &leader in order.nodes.iter().rev() {
+        let mut pending = vec![leader];
+        while let Some(node) = pending.pop() {
+            if components[node].is_none() {
+                components[node] = Some(leader);
+                pending.extend(&needed_by[node]);
+            }
+        }
+    }
+    components.into_iter().flatten().collect()
+}

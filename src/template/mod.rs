@@ -30,6 +30,7 @@ pub use expr::{Expr, ExprKind, Function, Member, Pseudo, Target, Test};
 pub use parameter_type::{AwsType, ParameterType};
 pub use quotas::{check_inline_size, check_size};
 pub use resource_types::RESOURCE_TYPE_ERROR;
+pub use sections::{NULL_VALUE, report_null};
 
 use crate::registry::ResourceType;
 use crate::report::Sink;
@@ -182,6 +183,12 @@ impl<'a> Template<'a> {
             has_more_outputs: sections.outputs.is_open,
             expansion,
         }
+    }
+
+    /// False if no string of the template can hold this text, which spares a search of them all.
+    pub fn may_hold(&self, files: &Files, text: &str) -> bool {
+        !self.expansion.transforms.is_empty()
+            || memchr::memmem::find(files.get(self.written.span.file).text.as_bytes(), text.as_bytes()).is_some()
     }
 
     pub fn parameter(&self, name: &str) -> Option<&Parameter<'a>> {

@@ -42,7 +42,12 @@ static AWS_TYPES: LazyLock<[AwsType; 10]> = LazyLock::new(|| {
     .map(|(name, noun, prefix, kind): (_, _, &str, &str)| {
         let form = if prefix.is_empty() { Form::Any } else { Form::Prefixed(prefix.to_owned()) };
         let kinds = [kind].into_iter().filter(|kind| !kind.is_empty()).map(str::to_owned).collect();
-        AwsType { name, noun, prefix, facts: Attribute { name: name.to_owned(), shape: Shape::Scalar, kinds, form } }
+        AwsType {
+            name,
+            noun,
+            prefix,
+            facts: Attribute { name: name.to_owned(), shape: Shape::Scalar, kinds, form, is_not_text: false },
+        }
     })
 });
 

@@ -113,6 +113,14 @@ pub fn wrap_in_list(files: &Files, span: Span) -> Option<Patch> {
     Some(Patch::replace("Make it a list of one", span, text))
 }
 
+pub fn wrap_in_sub(files: &Files, span: Span) -> Option<Patch> {
+    let written = files.text(span);
+    let text = if is_json(files, span) { format!("{{\"Fn::Sub\": {written}}}") } else { format!("!Sub {written}") };
+    // A value takes only one tag.
+    let is_tagged = files.line_before(span).split_whitespace().next_back().is_some_and(|word| word.starts_with('!'));
+    (!is_tagged).then(|| Patch::replace("Fill it in with `Fn::Sub`", span, text))
+}
+
 /// Gives a key a plain string in the place of its value, which may be a block on the lines below.
 pub fn set_text(files: &Files, value: Span, text: &str) -> Patch {
     let literal = string(files, value, text);

@@ -2,7 +2,7 @@
 
 use super::{Context, quotas, rewrite};
 use crate::report::words::{near_miss, quote};
-use crate::report::{Patch, rule};
+use crate::report::{Filing, Patch, Sink, rule};
 use crate::source::{Entry, Kind, Node, Span};
 use crate::transform::{self, Expansion, MORE_KEYS};
 
@@ -71,13 +71,14 @@ rule!(NO_RESOURCES {
     ",
 });
 
-rule!(pub(super) NULL_VALUE {
+rule!(pub NULL_VALUE {
     id: "null-value",
     category: Structure,
     summary: "A key or a list item has no value.",
     explanation: "CloudFormation refuses null anywhere in a template. In YAML, a key with nothing after its colon is null.",
     cure: "Give it a value, indent what belongs to it, or remove it. `!Ref AWS::NoValue` leaves a property out.",
     aws_errors: &["[{}] 'null' values are not allowed in templates"],
+    cfn_lint: &["E4002"],
     example: "
           Resources:
             Jobs:
@@ -255,14 +256,13 @@ pub fn check_description(entry: &Entry, most_bytes: usize, cx: &Context) {
     }
 }
 
-pub fn report_null(span: Span, root: Node, cx: &Context) {
+pub fn report_null<'s>(span: Span, root: Node, sink: &'s Sink) -> Filing<'s> {
     let keys = root.path_to(span);
     let message = match keys.last() {
         Some(key) if key.parse::<usize>().is_err() => format!("{} has no value", quote(key)),
         _ => "this list item has no value".to_owned(),
     };
-    cx.sink
-        .report(&NULL_VALUE, span, message)
-        .help("Give it one, indent what belongs under it, or remove it.")
-        .aws(&[&format!("/{}", keys.join("/"))]);
+    let mut finding = sink.report(&NULL_VALUE, span, message);
+    finding.help("Give it one, indent what belongs under it, or remove it.").aws(&[&format!("/{}", keys.join("/"))]);
+    finding
 }

@@ -118,9 +118,7 @@ impl<'a> Walk<'a, '_> {
     /// False if the schema has no place for it.
     fn member(&mut self, member: Value<'a>, schema: &'a Schema) -> bool {
         if let Some(wanted) = &schema.property_names {
-            let mut key = member.with(Data::string(member.name));
-            (key.span, key.origin) = (member.key_span, None);
-            self.value(key, wanted);
+            self.value(member.key(), wanted);
         }
         if let Some(wanted) = schema.property(member.name) {
             self.property(member, wanted, schema.required.iter().any(|key| key == member.name));

@@ -73,9 +73,8 @@ pub(super) fn report<'c, 'a>(
         Fault::UnknownKey { owner, schema } => unknown_key(cx, &mut finding, value, *owner, schema, resource),
         Fault::ReadOnly => {
             finding.at(value.key_span).help("Remove it. Once the resource exists, `Fn::GetAtt` or `Ref` may give it.");
-            if resource.is_none_or(|resource| resource.get(value.name).span != value.span) {
-                finding.at_most(Severity::Warning);
-            }
+            // Some types refuse it, and others ignore it.
+            finding.at_most(Severity::Warning);
             format!("{name} is set by AWS, not by a template")
         }
         Fault::Deprecated => {

@@ -104,5 +104,21 @@ pub fn report_as<'c, 'a>(
     walk.violations.into_iter().map(report).collect::<Vec<_>>().into_iter()
 }
 
+/// The schema of a map that has these keys and no others. A type's name stands for a schema of that type.
+pub fn closed_map(mut keys: serde_json::Value) -> serde_json::Value {
+    for wanted in
+        keys.as_object_mut().into_iter().flat_map(|keys| keys.values_mut()).filter(|wanted| wanted.is_string())
+    {
+        *wanted = serde_json::json!({"type": wanted});
+    }
+    serde_json::json!({"type": "object", "properties": keys, "additionalProperties": false})
+}
+
+/// Whether a finding of [`report_as`] stands on a key, not on a value.
+pub fn is_about_key(cx: &Cx, finding: &Draft) -> bool {
+    let rest = cx.files().get(finding.span.file).text.get(finding.span.range().end..);
+    rest.is_some_and(|rest| rest.trim_start().starts_with(':'))
+}
+
 #[cfg(test)]
 mod tests;

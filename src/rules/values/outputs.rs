@@ -66,6 +66,7 @@ check!(Stack, [], [OUTPUT_NOT_A_STRING, EXPORT_NAME], |cx| {
 });
 
 fn check_is_string(cx: &Cx, value: Value, role: &str) {
+    cx.check_is_text(value);
     if !matches!(value.shape(), Shape::List | Shape::Map) {
         return;
     }

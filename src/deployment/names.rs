@@ -1,0 +1,137 @@
+//! Two resources that would get one physical name, in one stack or anywhere in a tree of them.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use crate::eval::{Guard, Resource, Value};
+use crate::report::rule;
+use crate::report::words::all_of;
+use crate::rules::Cx;
+
+/// How many resources whose names look alike are remembered, to compare later ones with.
+const MOST_NAMESAKES: usize = 8;
+
+/// The names that must be unique though a schema identifies the resource by something else.
+const UNIQUE_NAMES: [(&str, &[&str]); 14] = [
+    ("AWS::CodeBuild::Project", &["Name"]),
+    ("AWS::EC2::LaunchTemplate", &["LaunchTemplateName"]),
+    ("AWS::EC2::SecurityGroup", &["GroupName", "VpcId"]),
+    ("AWS::ECS::Service", &["ServiceName", "Cluster"]),
+    ("AWS::ElasticLoadBalancingV2::LoadBalancer", &["Name"]),
+    ("AWS::ElasticLoadBalancingV2::TargetGroup", &["Name"]),
+    ("AWS::Events::Rule", &["Name", "EventBusName"]),
+    ("AWS::IAM::ManagedPolicy", &["ManagedPolicyName"]),
+    ("AWS::Scheduler::Schedule", &["Name", "GroupName"]),
+    ("AWS::SecretsManager::Secret", &["Name"]),
+    ("AWS::SNS::Topic", &["TopicName"]),
+    ("AWS::SQS::Queue", &["QueueName"]),
+    ("AWS::StepFunctions::StateMachine", &["StateMachineName"]),
+    ("AWS::WAFv2::WebACL", &["Name", "Scope"]),
+];
+
+rule!(DUPLICATE_NAME {
+    id: "duplicate-resource-name",
+    summary: "Two resources of one type are given the same physical name.",
+    explanation: "The second cannot be created, as the first exists. A nested template with a fixed name in it can therefore be used only once.",
+    cure: "Leave the name out to have one made up, or build it from something in which the two differ.",
+    aws_errors: &["{} already exists in stack {}"],
+    cfn_lint: &["E3019"],
+    example: "
+          Resources:
+            Orders:
+              Type: AWS::SQS::Queue
+              Properties: {QueueName: orders}
+            Refunds:
+              Type: AWS::SQS::Queue
+        -     Properties: {QueueName: orders}
+        +     Properties: {QueueName: refunds}
+    ",
+});
+
+struct Named<'a> {
+    resource: &'a Resource<'a>,
+    stack: &'a str,
+    parts: Vec<Value<'a>>,
+}
+
+/// By type and by how the first part of the name reads.
+#[derive(Default)]
+pub struct Names<'a>(RefCell<FxHashMap<(&'a str, String), Vec<Named<'a>>>>);
+
+impl<'a> Names<'a> {
+    pub fn add(&self, cx: &Cx<'a>, stack: &'a str) {
+        for (index, declared) in cx.template.resources.iter().enumerate() {
+            let listed = UNIQUE_NAMES
+                .iter()
+                .find(|(type_name, _)| *type_name == declared.type_name)
+                .map(|(_, keys)| keys.to_vec());
+            let keys = listed.unwrap_or_else(|| {
+                declared.facts.iter().flat_map(|facts| &facts.identifier).map(String::as_str).collect()
+            });
+            let is_named = keys.first().is_some_and(|key| declared.body.dig(&["Properties", key]).is_some());
+            if let Some(resource) =
+                is_named.then(|| cx.resource(index)).flatten().filter(|resource| resource.members().is_some())
+            {
+                self.add_one(
+                    cx,
+                    Named { resource, stack, parts: keys.into_iter().map(|key| resource.get(key)).collect() },
+                );
+            }
+        }
+    }
+
+    fn add_one(&self, cx: &Cx<'a>, named: Named<'a>) {
+        let Some(name) =
+            named.parts.first().and_then(|first| first.each().filter(|name| name.is_present() && !name.is("")).last())
+        else {
+            return;
+        };
+        let mut by_name = self.0.borrow_mut();
+        let namesakes = by_name.entry((named.resource.type_name, name.render())).or_default();
+        let clash = |earlier: &Named| {
+            cx.guards().all(
+                earlier
+                    .parts
+                    .iter()
+                    .zip(&named.parts)
+                    .enumerate()
+                    .map(|(position, (a, b))| when_same(cx, a, b, position == 0)),
+            )
+        };
+        if let Some((earlier, guard)) =
+            namesakes.iter().map(|earlier| (earlier, clash(earlier))).find(|(_, guard)| guard.is_possible())
+        {
+            let (ours, theirs) = (named.title(), earlier.title());
+            let message = format!(
+                "{ours} has the same {} as {theirs}: {}",
+                all_of(named.parts.iter().filter(|part| !part.is_absent()).map(|part| part.name)),
+                name.shown()
+            );
+            cx.report_at(&DUPLICATE_NAME, name.span, name.reach, message)
+                .only_if(guard)
+                .related(earlier.parts[0].span, "the first")
+                .help(DUPLICATE_NAME.cure)
+                .aws(&[&name.render(), cx.environment.stack_name.unwrap_or("...")]);
+        } else if namesakes.len() < MOST_NAMESAKES {
+            namesakes.push(named);
+        }
+    }
+}
+
+impl Named<'_> {
+    fn title(&self) -> String {
+        if self.stack.is_empty() {
+            format!("`{}`", self.resource.name)
+        } else {
+            format!("`{}/{}`", self.stack, self.resource.name)
+        }
+    }
+}
+
+/// The first part is the name itself, for which CloudFormation makes one up if it is left out.
+fn when_same(cx: &Cx, a: &Value, b: &Value, is_name: bool) -> Guard {
+    let pairs =
+        a.each().filter(|a| !is_name || (a.is_present() && !a.is(""))).flat_map(|a| b.each().map(move |b| (a, b)));
+    cx.guards().any(pairs.filter(|(a, b)| a.is_same(b)).map(|(a, b)| cx.guards().and(a.guard, b.guard)))
+}

@@ -1,0 +1,116 @@
+//! `DeletionPolicy` and `UpdateReplacePolicy`.
+
+use crate::eval::Resource;
+use crate::registry::Shape;
+use crate::report::words::any_of;
+use crate::report::{Severity, rule};
+use crate::rules::{Cx, check};
+
+const SNAPSHOT_TYPES: [&str; 9] = [
+    "AWS::DocDB::DBCluster",
+    "AWS::EC2::Volume",
+    "AWS::ElastiCache::CacheCluster",
+    "AWS::ElastiCache::ReplicationGroup",
+    "AWS::ElastiCache::ServerlessCache",
+    "AWS::Neptune::DBCluster",
+    "AWS::RDS::DBCluster",
+    "AWS::RDS::DBInstance",
+    "AWS::Redshift::Cluster",
+];
+const GUIDE: &str = "https://docs.aws.amazon.com/AWSCloudFormation/latest/UserGuide/aws-attribute-deletionpolicy.html";
+
+rule!(POLICY_VALUE {
+    id: "deletion-policy-value",
+    category: Structure,
+    summary: "`DeletionPolicy` or `UpdateReplacePolicy` has a value that it does not take.",
+    explanation: "Both take `Delete` and `Retain`, and `Snapshot` on the databases, caches and volumes that have snapshots. `DeletionPolicy` also takes `RetainExceptOnCreate`.",
+    cure: "Use one of those, in that case.",
+    aws_errors: &[
+        "Template format error: Unrecognized {} {} for resource {}",
+        "Template error: resource type {} does not support deletion policy Snapshot"
+    ],
+    cfn_lint: &["E3035", "E3036"],
+    sources: &[GUIDE],
+    example: "
+          Resources:
+            Archive:
+              Type: AWS::S3::Bucket
+        -     DeletionPolicy: Snapshot
+        +     DeletionPolicy: Retain
+    ",
+});
+
+rule!(REPLACEMENT_DELETES {
+    id: "retained-but-replaceable",
+    category: Style,
+    severity: Info,
+    summary: "A resource is kept when the stack is deleted, but not when an update replaces it.",
+    explanation: "`DeletionPolicy` does not cover replacement. Without an `UpdateReplacePolicy`, a change such as a new name deletes the old resource and its data.",
+    cure: "Give it an `UpdateReplacePolicy` too.",
+    cfn_lint: &["W3011"],
+    sources: &[GUIDE],
+    example: "
+          Resources:
+            Archive:
+              Type: AWS::S3::Bucket
+        >     DeletionPolicy: Retain
+        +     UpdateReplacePolicy: Retain
+    ",
+});
+
+check!(Resource, [], [POLICY_VALUE, REPLACEMENT_DELETES], |cx, resource| {
+    check_value(cx, resource, "DeletionPolicy", &["Delete", "Retain", "RetainExceptOnCreate"]);
+    check_value(cx, resource, "UpdateReplacePolicy", &["Delete", "Retain"]);
+    if resource.attributes.get("UpdateReplacePolicy").is_absent()
+        && !cx.template.expansion.generated.contains(resource.name)
+    {
+        for (policy, _) in
+            resource.attributes.texts("DeletionPolicy").filter(|(_, text)| matches!(*text, "Retain" | "Snapshot"))
+        {
+            cx.report_use(
+                &REPLACEMENT_DELETES,
+                policy,
+                format!("an update that replaces `{}` still deletes it", resource.name),
+            )
+            .help(format!("Add `UpdateReplacePolicy: {}`.", policy.render()));
+        }
+    }
+});
+
+fn check_value(cx: &Cx, resource: &Resource, key: &'static str, always: &[&'static str]) {
+    let allowed = || always.iter().copied().chain(SNAPSHOT_TYPES.contains(&resource.type_name).then_some("Snapshot"));
+    for policy in resource.attributes.present(key) {
+        match policy.text() {
+            Some(text) if allowed().any(|word| word == text) => {}
+            Some("Snapshot") => {
+                cx.report(
+                    &POLICY_VALUE,
+                    policy,
+                    format!("`{}` has no snapshots, so `{key}` cannot be `Snapshot`", resource.type_name),
+                )
+                .help("Use `Retain` to keep it.")
+                .aws_nth(1, &[resource.type_name])
+                .at_most(if key == "DeletionPolicy" && resource.facts.is_some() {
+                    Severity::Error
+                } else {
+                    Severity::Warning
+                });
+            }
+            Some(text) => {
+                cx.report(&POLICY_VALUE, policy, format!("`{key}` cannot be {}", policy.shown()))
+                    .help(format!("Use {}.", any_of(allowed())))
+                    .aws(&[key, text, resource.name])
+                    .suggest_keyword(cx.files(), text, allowed());
+            }
+            None if matches!(policy.shape(), Shape::List | Shape::Map) => {
+                cx.report_use(
+                    &POLICY_VALUE,
+                    policy,
+                    format!("`{key}` is {}, but must be one word", policy.shape().describe()),
+                )
+                .help(format!("Use {}.", any_of(allowed())));
+            }
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! `{{resolve:...}}`: its form, and where each service's may stand.
+
+use std::borrow::Cow;
+
+use crate::report::words::quote;
+use crate::report::{Severity, rule};
+use crate::rules::{TemplateCx, check};
+use crate::source::Span;
+use crate::template::{Expr, ExprKind, Function, Resource};
+
+const GUIDE: &str = "https://docs.aws.amazon.com/AWSCloudFormation/latest/UserGuide/dynamic-references.html";
+const MOST_REFERENCES: usize = 60;
+/// Stands for what a function fills in, which may hold colons of its own.
+const FILLED: &str = "\u{2026}";
+
+/// The only properties that take `ssm-secure`, each by its last key.
+const SECURE_PROPERTIES: [(&str, &[&str]); 10] = [
+    ("AWS::DirectoryService::MicrosoftAD", &["Password"]),
+    ("AWS::DirectoryService::SimpleAD", &["Password"]),
+    ("AWS::ElastiCache::ReplicationGroup", &["AuthToken"]),
+    ("AWS::IAM::User", &["Password"]),
+    ("AWS::KinesisFirehose::DeliveryStream", &["Password"]),
+    ("AWS::OpsWorks::App", &["Password"]),
+    ("AWS::OpsWorks::Stack", &["Password", "DbPassword"]),
+    ("AWS::RDS::DBCluster", &["MasterUserPassword"]),
+    ("AWS::RDS::DBInstance", &["MasterUserPassword"]),
+    ("AWS::Redshift::Cluster", &["MasterUserPassword"]),
+];
+
+rule!(MALFORMED {
+    id: "malformed-dynamic-reference",
+    category: References,
+    summary: "A dynamic reference does not have the form of its service.",
+    explanation: "The forms are `{{resolve:ssm:name:version}}`, the same with `ssm-secure`, and `{{resolve:secretsmanager:secret:SecretString:key:stage:version}}`. All after the name may be left out. With a space inside the braces it is plain text.",
+    cure: "Write it in that form.",
+    aws_errors: &[
+        "Incorrect format is used in the following SSM reference: [{}]",
+        "Incorrect format is used in the following Secrets Manager reference: [{}]"
+    ],
+    cfn_lint: &["E1050", "W1053"],
+    sources: &[GUIDE],
+    example: r#"
+          Resources:
+            Alerts:
+              Type: AWS::SNS::Topic
+              Properties:
+        -       DisplayName: "{{resolve:secretsmanager:shop/mailer:sender}}"
+        +       DisplayName: "{{resolve:secretsmanager:shop/mailer:SecretString:sender}}"
+    "#,
+});
+
+rule!(MISPLACED {
+    id: "misplaced-dynamic-reference",
+    category: References,
+    summary: "A dynamic reference stands where CloudFormation does not resolve it.",
+    explanation: "`ssm-secure` works in eleven password properties only. No reference is resolved in a condition, nor a secret in an output, and a function such as `Fn::Split` sees the reference, not its value.",
+    cure: "Keep the secret in Secrets Manager and refer to it in the property itself, or have the code read it at run time.",
+    aws_errors: &["SSM Secure reference is not supported in: [{}]"],
+    cfn_lint: &["E1027", "E1051", "E1052", "W1051"],
+    sources: &[GUIDE],
+    example: r#"
+          Resources:
+            Alerts:
+              Type: AWS::SNS::Topic
+              Properties:
+        -       DisplayName: "{{resolve:ssm-secure:/shop/sender}}"
+        +       DisplayName: "{{resolve:secretsmanager:shop/sender}}"
+    "#,
+});
+
+check!(Template, [], [MALFORMED, MISPLACED], check_references);
+
+/// Where a string stands.
+#[derive(Clone, Copy)]
+enum Place<'p> {
+    /// With the last key above it.
+    Property(&'p Resource<'p>, &'p str),
+    Output,
+    Condition,
+    /// Within a function that works on the text as it is written.
+    Operand(&'static str),
+}
+
+struct Search<'s> {
+    cx: &'s TemplateCx<'s, 's>,
+    found: usize,
+}
+
+fn check_references(cx: &TemplateCx) {
+    if !cx.template.may_hold(cx.files, "resolve:") {
+        return;
+    }
+    let mut search = Search { cx, found: 0 };
+    cx.template
+        .resources
+        .iter()
+        .for_each(|resource| search.visit(&resource.properties.value, Place::Property(resource, "")));
+    cx.template.outputs.iter().for_each(|output| search.visit(&output.value.value, Place::Output));
+    cx.template
+        .conditions
+        .iter()
+        .for_each(|condition| condition.test.for_each_operand(&mut |operand| search.visit(operand, Place::Condition)));
+}
+
+/// The text of a string, or of a function that strings one together.
+fn outline<'a>(expr: &Expr<'a>) -> Option<Cow<'a, str>> {
+    let part = |part: &Expr<'a>| if let ExprKind::Scalar(fixed) = part.kind { fixed.text } else { FILLED };
+    match expr.kind {
+        ExprKind::Scalar(scalar) => Some(scalar.text.into()),
+        ExprKind::Sub((parts, _)) => Some(parts.iter().map(part).collect()),
+        ExprKind::Call(Function::Join, [delimiter, Expr { kind: ExprKind::List(items), .. }])
+            if part(delimiter).len() <= 4 =>
+        {
+            Some(items.iter().map(part).collect::<Vec<_>>().join(part(delimiter)).into())
+        }
+        _ => None,
+    }
+}
+
+impl<'s> Search<'s> {
+    fn visit(&mut self, expr: &Expr<'s>, place: Place<'s>) {
+        if let Some(text) = outline(expr) {
+            return self.check_text(&text, expr.span, place);
+        }
+        match (expr.kind, place) {
+            (ExprKind::Map { members, .. }, Place::Property(resource, _)) => {
+                members.iter().for_each(|member| self.visit(&member.value, Place::Property(resource, member.key)))
+            }
+            (ExprKind::Call(Function::Split, _), _) => {
+                expr.for_each_child(&mut |child| self.visit(child, Place::Operand("Fn::Split")))
+            }
+            (ExprKind::Call(Function::Base64, _), _) => {
+                expr.for_each_child(&mut |child| self.visit(child, Place::Operand("Fn::Base64")))
+            }
+            _ => expr.for_each_child(&mut |child| self.visit(child, place)),
+        }
+    }
+
+    fn check_text(&mut self, text: &str, whole: Span, place: Place) {
+        for (body, _) in text
+            .split("{{")
+            .skip(1)
+            .filter_map(|rest| rest.split_once("}}"))
+            .filter(|(body, _)| body.trim_start().starts_with("resolve:"))
+        {
+            let reference = format!("{{{{{body}}}}}");
+            let span = self.cx.files.narrow(whole, &reference).unwrap_or(whole);
+            let fields: Vec<_> = body.split(':').skip(1).collect();
+            self.found += 1;
+            if self.found == MOST_REFERENCES + 1 {
+                let message = format!(
+                    "the template has more than the {MOST_REFERENCES} dynamic references that CloudFormation documents as its limit"
+                );
+                self.cx
+                    .sink
+                    .report(&MISPLACED, span, message)
+                    .help("Use parameters of the type `AWS::SSM::Parameter::Value<String>` for some.")
+                    .at_most(Severity::Warning);
+            }
+            if body.trim() != body {
+                let patch = crate::report::Patch::rename(self.cx.files, span, body, body.trim());
+                let message = "with a space inside its braces, this is plain text and is not resolved";
+                self.cx
+                    .sink
+                    .report(&MALFORMED, span, message)
+                    .help("Remove the space.")
+                    .fix(patch)
+                    .at_most(Severity::Warning);
+            } else if let Some((fault, aws_text)) = form_fault(&fields) {
+                let mut finding = self.cx.sink.report(&MALFORMED, span, format!("{} {fault}", quote(&reference)));
+                finding.help(MALFORMED.explanation);
+                match aws_text {
+                    Some(index) => finding.aws_nth(index, &[&reference]),
+                    None => finding.at_most(Severity::Warning),
+                };
+            } else {
+                self.check_place(&fields, span, place);
+            }
+        }
+    }
+
+    fn check_place(&self, fields: &[&str], span: Span, place: Place) {
+        let service = fields.first().copied().unwrap_or_default();
+        let takes_secure = |resource: &Resource, key| {
+            SECURE_PROPERTIES.iter().any(|(type_name, keys)| *type_name == resource.type_name && keys.contains(&key))
+        };
+        let message = match place {
+            Place::Property(resource, key) if service == "ssm-secure" && !takes_secure(resource, key) => {
+                let path = format!("{}/Properties/{key}", resource.type_name);
+                self.cx
+                    .sink
+                    .report(
+                        &MISPLACED,
+                        span,
+                        format!("`{key}` of `{}` does not take an `ssm-secure` reference", resource.type_name),
+                    )
+                    .help(MISPLACED.cure)
+                    .aws(&[&path]);
+                return;
+            }
+            Place::Property(_, key)
+                if service == "secretsmanager"
+                    && (key.ends_with("SecretArn") || key == "ValueFrom")
+                    && !fields.contains(&"SecretString") =>
+            {
+                format!("`{key}` takes a secret's ARN, but this reference gives the secret itself")
+            }
+            Place::Output if service != "ssm" => {
+                "a secret is not resolved in an output, which gets the reference as text".to_owned()
+            }
+            Place::Condition => {
+                "a dynamic reference is not resolved in a condition, which compares it as text".to_owned()
+            }
+            Place::Operand(function) if function == "Fn::Split" || service != "ssm" => {
+                format!("`{function}` works on the text of this reference, before it is resolved")
+            }
+            _ => return,
+        };
+        let help = "Refer to it in a property itself. A stored value that functions must work on comes in by a parameter of the type `AWS::SSM::Parameter::Value<...>`.";
+        self.cx.sink.report(&MISPLACED, span, message).help(help).at_most(Severity::Warning);
+    }
+}
+
+/// What is wrong with the fields after `resolve`, and which of AWS's texts it is known to draw.
+fn form_fault(fields: &[&str]) -> Option<(&'static str, Option<usize>)> {
+    let (&service, rest) = fields.split_first()?;
+    // An ARN as the name has colons of its own.
+    let name_fields = match (service, rest.first()) {
+        (_, Some(&"arn")) => 6 + usize::from(service == "secretsmanager"),
+        _ => 1,
+    };
+    let (name, options) = rest.split_at_checked(name_fields).unwrap_or((rest, &[]));
+    let is_partly_filled = name.iter().any(|field| field.contains(FILLED)) && name_fields > 1;
+    let is_version = |field: &&str| field.contains(FILLED) || field.bytes().all(|byte| byte.is_ascii_digit());
+    let is_name = |field: &&str| {
+        !field.is_empty()
+            && field.replace(FILLED, "").bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-/".contains(&byte))
+    };
+    match (service, options) {
+        _ if service.contains(FILLED) || is_partly_filled => None,
+        ("ssm" | "ssm-secure", _) if !name.last().is_some_and(is_name) => {
+            Some(("does not name a parameter, in letters, digits and `_.-/`", Some(0)))
+        }
+        ("ssm" | "ssm-secure", _) if options.len() > 1 || !options.iter().all(is_version) => {
+            Some(("may have only a version number after the parameter's name", Some(0)))
+        }
+        ("secretsmanager", _) if name.concat().is_empty() => Some(("names no secret", Some(1))),
+        ("secretsmanager", [kind, ..]) if !matches!(*kind, "" | "SecretString") && !kind.contains(FILLED) => {
+            Some(("needs `SecretString` between the secret and its key", Some(1)))
+        }
+        ("secretsmanager", [_, _, stage, version]) if !stage.is_empty() && !version.is_empty() => {
+            Some(("gives both a version's stage and its id", None))
+        }
+        ("secretsmanager", [_, _, _, _, _, ..]) => Some(("has too many parts", None)),
+        ("ssm" | "ssm-secure" | "secretsmanager", _) => None,
+        _ => Some(("names a service other than `ssm`, `ssm-secure` and `secretsmanager`", None)),
+    }
+}

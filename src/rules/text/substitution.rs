@@ -1,0 +1,116 @@
+//! Text that wants an `Fn::Sub` or a `Ref` and has none, and an `Fn::Sub` that has nothing to do.
+
+use rustc_hash::FxHashSet;
+
+use crate::report::{Patch, rule};
+use crate::rules::{TemplateCx, check};
+use crate::source::Span;
+use crate::template::{Expr, ExprKind, Pseudo, rewrite};
+
+/// Each of these properties is a document in which its service fills in `${...}` itself.
+const FILLED_BY_SERVICE: [&str; 5] = ["Body", "Definition", "DefinitionString", "TemplateBody", "ZipFile"];
+
+rule!(SUB_NEEDED {
+    id: "sub-needed",
+    category: References,
+    severity: Warning,
+    summary: "A plain string holds `${Name}`, or is the name of a pseudo parameter, and so is passed on as written.",
+    explanation: "Only `Fn::Sub` fills in variables, and only `Ref` reads a pseudo parameter.",
+    cure: "Put `!Sub` or `!Ref` before the string.",
+    cfn_lint: &["E1029", "W1054"],
+    example: r#"
+          Resources:
+            Alerts:
+              Type: AWS::SNS::Topic
+              Properties:
+        -       DisplayName: "Alerts of ${AWS::StackName}"
+        +       DisplayName: !Sub "Alerts of ${AWS::StackName}"
+    "#,
+});
+
+rule!(SUB_NOT_NEEDED {
+    id: "sub-not-needed",
+    category: Style,
+    severity: Info,
+    summary: "`Fn::Sub` is given a short text that has no variable.",
+    explanation: "It does nothing, unless a variable was meant and is written without its `${ }`.",
+    cure: "Remove the `Fn::Sub`, or write the variable as `${Name}`.",
+    cfn_lint: &["W1020"],
+    example: r#"
+          Resources:
+            Alerts:
+              Type: AWS::SNS::Topic
+              Properties:
+        -       DisplayName: !Sub "Alerts"
+        +       DisplayName: "Alerts"
+    "#,
+});
+
+check!(Template, [], [SUB_NEEDED, SUB_NOT_NEEDED], check_strings);
+
+fn check_strings(cx: &TemplateCx) {
+    let template = cx.template;
+    let declared = std::cell::OnceCell::new();
+    let is_declared = |name: &str| {
+        let names = || {
+            template
+                .parameters
+                .iter()
+                .map(|parameter| parameter.name)
+                .chain(template.resources.iter().map(|resource| resource.name))
+        };
+        let declared: &FxHashSet<_> = declared.get_or_init(|| names().collect());
+        Pseudo::find(name).is_some() || declared.contains(name.split('.').next().unwrap_or(name))
+    };
+    template.resources.iter().for_each(|resource| visit(cx, &resource.properties.value, &is_declared));
+    let exports = template.outputs.iter().filter_map(|output| output.export.as_ref());
+    template
+        .outputs
+        .iter()
+        .map(|output| &output.value)
+        .chain(exports)
+        .for_each(|member| visit(cx, &member.value, &is_declared));
+}
+
+fn visit(cx: &TemplateCx, expr: &Expr, is_declared: &dyn Fn(&str) -> bool) {
+    match expr.kind {
+        ExprKind::Scalar(scalar) => check_text(cx, scalar.text, expr.span, is_declared),
+        ExprKind::Sub(([Expr { kind: ExprKind::Scalar(only), .. }], []))
+            if !only.text.contains('\n') && cx.files.text(expr.span).contains("Sub") =>
+        {
+            cx.sink
+                .report(&SUB_NOT_NEEDED, expr.span, "this `Fn::Sub` has no variable to fill in")
+                .help(SUB_NOT_NEEDED.cure);
+        }
+        ExprKind::Sub((_, variables)) => variables.iter().for_each(|variable| visit(cx, variable, is_declared)),
+        ExprKind::Map { members, .. } => {
+            members
+                .iter()
+                .filter(|member| !FILLED_BY_SERVICE.contains(&member.key))
+                .for_each(|member| visit(cx, &member.value, is_declared));
+        }
+        _ => expr.for_each_child(&mut |child| visit(cx, child, is_declared)),
+    }
+}
+
+fn check_text(cx: &TemplateCx, text: &str, span: Span, is_declared: &dyn Fn(&str) -> bool) {
+    if text.starts_with("AWS::") && Pseudo::find(text).is_some() {
+        let patch = Patch::replace("Read it with `Ref`", span, rewrite::call(cx.files, span, "Ref", text));
+        cx.sink
+            .report(&SUB_NEEDED, span, format!("this is the text `{text}`, not its value"))
+            .help(format!("Write `!Ref {text}`."))
+            .fix(patch);
+    }
+    if !text.contains('$') {
+        return;
+    }
+    let variables = || text.split("${").skip(1).filter_map(|rest| rest.split_once('}')).map(|(name, _)| name);
+    if let Some(name) = variables().find(|name| is_declared(name)) {
+        let patch = rewrite::wrap_in_sub(cx.files, span).filter(|_| variables().all(is_declared));
+        let place = cx.files.narrow(span, &format!("${{{name}}}")).unwrap_or(span);
+        cx.sink
+            .report(&SUB_NEEDED, place, format!("`${{{name}}}` is not filled in, as this string has no `Fn::Sub`"))
+            .help("Put `!Sub` before the string.")
+            .fix(patch);
+    }
+}

@@ -1,0 +1,43 @@
+//! `NoEcho` values in the places where CloudFormation shows them all the same.
+
+use crate::report::rule;
+use crate::rules::{TemplateCx, check};
+use crate::template::{Expr, ExprKind};
+
+rule!(SECRET_SHOWN {
+    id: "no-echo-shown",
+    category: Parameters,
+    severity: Warning,
+    summary: "A `NoEcho` parameter is used in an output or in `Metadata`.",
+    explanation: "`NoEcho` masks a value in the stack's parameters only. Anyone who may describe the stack can read its outputs and its resources' metadata.",
+    cure: "Keep the value in Secrets Manager, and pass on the secret's ARN.",
+    cfn_lint: &["W2010"],
+    sources: &["https://docs.aws.amazon.com/AWSCloudFormation/latest/UserGuide/parameters-section-structure.html"],
+    example: "
+          Parameters:
+            Token: {Type: String, NoEcho: true}
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+        - Outputs:
+        -   Token:
+        -     Value: !Ref Token
+    ",
+});
+
+check!(Template, [], [SECRET_SHOWN], |cx| {
+    if cx.template.parameters.iter().any(|parameter| parameter.is_secret) {
+        cx.template.outputs.iter().for_each(|output| visit(cx, &output.value.value, "an output"));
+        cx.template.resources.iter().for_each(|resource| visit(cx, &resource.attributes, "`Metadata`"));
+    }
+});
+
+fn visit(cx: &TemplateCx, expr: &Expr, place: &str) {
+    match expr.kind {
+        ExprKind::Parameter(index) if cx.template.parameters[index].is_secret => {
+            let message = format!("`{}` is `NoEcho`, but is not masked in {place}", cx.template.parameters[index].name);
+            cx.sink.report(&SECRET_SHOWN, expr.span, message).help(SECRET_SHOWN.cure);
+        }
+        _ => expr.for_each_child(&mut |child| visit(cx, child, place)),
+    }
+}

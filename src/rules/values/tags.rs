@@ -1,0 +1,85 @@
+//! What all services demand of tags.
+
+use rustc_hash::FxHashMap;
+
+use crate::eval::{Resource, Value};
+use crate::report::{Severity, rule};
+use crate::rules::{Cx, check};
+
+const MOST_TAGS: usize = 50;
+const LONGEST_KEY: usize = 128;
+const LONGEST_VALUE: usize = 256;
+/// Those known to refuse a key that is given twice. Others keep the last.
+const STRICT_SERVICES: [&str; 3] = ["AWS::IAM::", "AWS::S3::", "AWS::EC2::"];
+
+rule!(TAGS {
+    id: "invalid-tag",
+    summary: "A tag has a key that is reserved, repeated or too long, or a resource has too many.",
+    explanation: "A resource has up to 50 tags, with keys of up to 128 characters and values of up to 256. Keys that start with `aws:` are AWS's own.",
+    cure: "Rename, shorten or remove the tag.",
+    cfn_lint: &["E3024"],
+    sources: &["https://docs.aws.amazon.com/tag-editor/latest/userguide/best-practices-and-strats.html"],
+    example: r#"
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+              Properties:
+                Tags:
+        -         - {Key: "aws:team", Value: data}
+        +         - {Key: team, Value: data}
+    "#,
+});
+
+check!(Resource, [], [TAGS], check_tags);
+
+fn check_tags(cx: &Cx, resource: &Resource) {
+    if resource.facts.is_none() {
+        return;
+    }
+    for tags in resource.present("Tags") {
+        let mut keys = FxHashMap::default();
+        for tag in tags.items().unwrap_or_default().iter().flat_map(Value::each).filter(|tag| tag.members().is_some()) {
+            for key in tag.present("Key") {
+                check_key(cx, key);
+                let earlier = key.text().and_then(|text| keys.insert(text, key));
+                earlier.into_iter().for_each(|earlier| report_repeated(cx, resource, key, earlier));
+            }
+            tag.present("Value").into_iter().for_each(|value| check_value(cx, value));
+        }
+        for member in tags.members().unwrap_or_default().iter().flat_map(Value::each).filter(Value::is_present) {
+            check_key(cx, member.key());
+            check_value(cx, member);
+        }
+        if let Some((count, _)) = tags.count().filter(|&(least, _)| least > MOST_TAGS) {
+            let message = format!("`{}` has {count} tags, and most services allow {MOST_TAGS}", resource.name);
+            cx.report(&TAGS, tags, message)
+                .help("Remove some. The stack's own tags count too.")
+                .at_most(Severity::Warning);
+        }
+    }
+}
+
+fn check_key(cx: &Cx, key: Value) {
+    if key.text().is_some_and(|text| text.starts_with("aws:")) {
+        cx.report(&TAGS, key, format!("the tag key {} starts with `aws:`, which is reserved", key.shown()))
+            .help("Rename it.");
+    } else if key.least_length() > LONGEST_KEY {
+        cx.report(&TAGS, key, format!("the tag key {} is longer than {LONGEST_KEY} characters", key.shown()))
+            .help("Shorten it.");
+    }
+}
+
+fn check_value(cx: &Cx, value: Value) {
+    if value.least_length() > LONGEST_VALUE {
+        cx.report(&TAGS, value, format!("the tag value {} is longer than {LONGEST_VALUE} characters", value.shown()))
+            .help("Shorten it.");
+    }
+}
+
+fn report_repeated(cx: &Cx, resource: &Resource, key: Value, earlier: Value) {
+    let is_strict = STRICT_SERVICES.iter().any(|service| resource.type_name.starts_with(service));
+    cx.report(&TAGS, key, format!("the tag {} is given twice", key.shown()))
+        .given(earlier)
+        .help("Keep one.")
+        .at_most(if is_strict { Severity::Error } else { Severity::Warning });
+}
