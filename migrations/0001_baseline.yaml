@@ -128,3 +128,4 @@ add:
   - image-parameter-type
   - no-echo-shown
   - invalid-tag
+  - attribute-not-a-string

@@ -35,6 +35,15 @@ struct Verdict {
     blamed: Option<Subject>,
 }
 
+/// What has been said of one place under one rule.
+struct Told {
+    /// The first diagnostic.
+    index: usize,
+    failing: Guard,
+    /// The alternatives that fail too, and got no diagnostic of their own.
+    others: usize,
+}
+
 #[derive(Default)]
 pub(super) struct Verdicts(RefCell<Vec<Verdict>>);
 
@@ -124,23 +133,39 @@ impl<'a> Stack<'a> {
             let any = failures.entry((verdict.diagnostic.rule.id, verdict.site)).or_insert(Guard::NEVER);
             *any = guards.or(*any, verdict.failing);
         }
-        let mut told = FxHashMap::default();
+        let mut told: FxHashMap<_, Told> = FxHashMap::default();
         let mut diagnostics = Vec::new();
         for Verdict { mut diagnostic, site, failing, reach, .. } in verdicts {
             let key = (diagnostic.rule.id, site);
-            let earlier = told.entry((key, diagnostic.span)).or_insert(Guard::NEVER);
-            let is_other_alternative = earlier.is_possible() && !guards.and(*earlier, failing).is_possible();
             let is_certain = guards.implies(guards.and(reach, assumed), failures[&key])
                 && (!guards.is_spent() || failing == Guard::ALWAYS);
-            if is_other_alternative && is_certain {
+            let earlier = told.entry((key, diagnostic.span)).or_insert(Told {
+                index: diagnostics.len(),
+                failing: Guard::NEVER,
+                others: 0,
+            });
+            // One place that fails for several values is one mistake.
+            let is_other_alternative =
+                earlier.failing.is_possible() && !guards.and(earlier.failing, failing).is_possible();
+            earlier.failing = guards.or(earlier.failing, failing);
+            if is_other_alternative {
+                earlier.others += usize::from(
+                    !is_certain
+                        && diagnostics
+                            .get(earlier.index)
+                            .is_some_and(|first: &Diagnostic| first.message != diagnostic.message),
+                );
                 continue;
             }
-            *earlier = guards.or(*earlier, failing);
             diagnostic.when = guards.example(if is_certain { reach } else { failing });
-            if !is_certain {
-                diagnostic.at_most(Severity::Warning);
-            }
+            diagnostic.at_most(if is_certain { Severity::Error } else { Severity::Warning });
             diagnostics.push(diagnostic);
+        }
+        for Told { index, others, .. } in told.into_values().filter(|told| told.others > 0) {
+            diagnostics[index].message += &format!(
+                ", and {} likewise",
+                if others == 1 { "one other value fails".to_owned() } else { format!("{others} other values fail") }
+            );
         }
         diagnostics
     }

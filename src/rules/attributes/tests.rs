@@ -8,7 +8,7 @@ fn policies_are_judged_by_the_resource_type() {
           Disk:
             Type: AWS::EC2::Volume
             DeletionPolicy: Snapshot
-            UpdateReplacePolicy: RetainExceptOnCreate  #~ error deletion-policy-value: `Snapshot`
+            UpdateReplacePolicy: RetainExceptOnCreate  #~ error deletion-policy-value: Did you mean `Retain`
             Properties: {Size: 8, AvailabilityZone: !Select [0, !GetAZs ""]}
           Jobs:
             Type: AWS::SQS::Queue

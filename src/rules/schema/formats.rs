@@ -64,6 +64,17 @@ impl Format {
         FORMATS.iter().find(|format| format.name == name)
     }
 
+    /// The format that a property's name promises. Most schemas leave it unsaid.
+    pub fn implied_by(key: &str) -> Option<&'static Format> {
+        let ends_with = |endings: &[&str]| endings.iter().any(|ending| key.ends_with(ending));
+        Self::find(match key {
+            _ if ends_with(&["SubnetId", "SubnetIds", "VPCZoneIdentifier"]) => "AWS::EC2::Subnet.Id",
+            _ if ends_with(&["VpcId", "VPCId"]) => "AWS::EC2::VPC.Id",
+            _ if ends_with(&["SecurityGroupId", "SecurityGroupIds"]) => "AWS::EC2::SecurityGroup.Id",
+            _ => return None,
+        })
+    }
+
     /// False only if the value surely is not of this kind.
     pub fn may_fit(&self, value: Value) -> bool {
         if let Some(fits) = value.test_text(|text| self.fits(text)) {
@@ -76,6 +87,7 @@ impl Format {
         }
         match (unknown.form(), unknown.source) {
             (Form::Any, _) => true,
+            (Form::Prefixed(prefix), _) if self.name == "AWS::EC2::SecurityGroup.Name" => prefix == "sg-",
             // A name might happen to look like an id, but nobody makes a VPC's id that way.
             (Form::Name, _) if self.name.starts_with("AWS::EC2::") && self.name.ends_with(".Id") => kinds.is_empty(),
             // IAM's ARNs differ only past the part that is known of them.

@@ -64,7 +64,14 @@ impl<'a> Walk<'a, '_> {
         if let Some(allowed) = schema.allowed.as_deref().filter(|allowed| !may_be_among(value, allowed, schema)) {
             return Some(Fault::NotAllowed(allowed));
         }
-        if let Some(format) = schema.format.as_deref().and_then(Format::find).filter(|format| !format.may_fit(value)) {
+        let is_some_id = schema.types.has(Types::STRING)
+            && value.unknown().is_some_and(|unknown| matches!(unknown.form(), Form::Prefixed(_)));
+        let format = schema
+            .format
+            .as_deref()
+            .and_then(Format::find)
+            .or_else(|| is_some_id.then(|| Format::implied_by(value.name))?);
+        if let Some(format) = format.filter(|format| !format.may_fit(value)) {
             return Some(Fault::Format(vec![format]));
         }
         bound_fault(value, schema).or_else(|| length_fault(value, schema)).or_else(|| self.pattern_fault(value, schema))

@@ -91,7 +91,9 @@ impl<'a, 'g> Walk<'a, 'g> {
             }
             _ => self.doubt(value),
         }
-        self.combinations(value, schema);
+        if self.violations.len() == found_before || value.shape() != Shape::Scalar {
+            self.combinations(value, schema);
+        }
     }
 
     fn combinations(&mut self, value: Value<'a>, schema: &'a Schema) {
