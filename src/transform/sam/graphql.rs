@@ -65,7 +65,7 @@ impl<'a> Sam<'a, '_> {
                 api,
                 api.id_with(self.id_part(key.key, key.at.span)),
                 "AWS::AppSync::ApiKey",
-                of_api(api, key.at).pass(key, "ApiKey"),
+                of_api(api, key.at).pass(key, "ApiKeySettings"),
             );
         }
         if let Some(cache) = api.get("Cache").if_set() {

@@ -135,7 +135,10 @@ impl<'a> Sam<'a, '_> {
             let record = map! {at;
                 "Name": name, "Type": ty, "AliasTarget": target, "Region": dns.get("Region"), "SetIdentifier": dns.get("SetIdentifier"),
             };
-            self.output.append(id, &["Properties", "RecordSets"], at, record.done());
+            let identity = [id, ty, &self.identity(name), &self.identity(dns.get("SetIdentifier"))].join(" ");
+            if self.apis.records.insert(identity) {
+                self.output.append(id, &["Properties", "RecordSets"], at, record.done());
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ mod rest;
 mod usage_plan;
 mod websocket;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Sam;
 use super::build::{At, Draft, map};
@@ -32,7 +32,8 @@ pub struct Route<'a> {
     pub path: &'a str,
     pub method: &'a str,
     pub at: At<'a>,
-    pub operation: Node<'a>,
+    /// Absent where the definition has an integration of its own, which an HTTP API keeps.
+    pub operation: Option<Node<'a>>,
     pub condition: Option<Node<'a>>,
     /// The id of what it calls.
     pub target: &'a str,
@@ -51,6 +52,8 @@ struct Api<'a> {
 pub struct Apis<'a> {
     all: Vec<Api<'a>>,
     positions: FxHashMap<&'a str, usize>,
+    /// The DNS records made so far. APIs that share a domain share its records.
+    records: FxHashSet<String>,
 }
 
 impl<'a> Apis<'a> {
@@ -198,17 +201,12 @@ impl<'a> Api<'a> {
     fn paths(&self) -> Node<'a> {
         let mut paths: Vec<(&Route<'a>, Vec<Entry<'a>>)> = Vec::new();
         let mut positions = FxHashMap::default();
-        let written = self.owner.get("DefinitionBody").get("paths");
-        // An HTTP API keeps an integration that its definition has.
-        let is_kept = |route: &Route<'a>| {
-            self.owner.kind == Kind::HttpApi && written.get(route.path).get(route.method).get(INTEGRATION).is_set()
-        };
-        for route in self.routes.iter().filter(|route| !is_kept(route)) {
+        for (route, operation) in self.routes.iter().filter_map(|route| Some((route, route.operation?))) {
             let position = *positions.entry(route.path).or_insert_with(|| {
                 paths.push((route, Vec::new()));
                 paths.len() - 1
             });
-            let value = route.at.only_if(route.condition, route.operation);
+            let value = route.at.only_if(route.condition, operation);
             paths[position].1.push(Entry { key: route.method, key_span: route.at.span, value });
         }
         let entry = |(first, methods): (&Route<'a>, _)| {

@@ -154,11 +154,13 @@ impl<'a> Sam<'a, '_> {
             return self.apis.note_unknown_route(api.id);
         };
         let settings = event.get("RouteSettings");
+        let written = api.get("DefinitionBody").get("paths").get(path).get(method).get(INTEGRATION);
+        let is_written = api.kind == Kind::HttpApi && written.is_set();
         let route = Route {
             path,
             method,
             at,
-            operation: operation.done(),
+            operation: (!is_written).then(|| operation.done()),
             condition: event.owner().condition,
             target: event.target.id,
             settings,

@@ -1,9 +1,11 @@
 //! Judges properties by their shape, and mends what it reports: a refused or missing value becomes
 //! opaque and an unknown key goes, so that nothing later speaks of the same mistake.
 
+use std::cell::OnceCell;
+
 use super::{Property, Relation, Shape, Type};
 use crate::report::words::{self, any_of, quote};
-use crate::source::{Entry, Kind, Node, Scalar, ScalarType};
+use crate::source::{Kind, Node, Scalar, ScalarType};
 use crate::transform::MORE_KEYS;
 use crate::transform::sam::field::Field;
 use crate::transform::sam::rules::{CONFLICT, IGNORED, INVALID_VALUE, MISSING_PROPERTY, UNKNOWN_PROPERTY};
@@ -78,9 +80,12 @@ impl<'a> Sam<'a, '_> {
 
     fn mended(&self, field: Field<'a>, shape: &Shape) -> Node<'a> {
         let mut draft = field.at.on(field.span()).map();
+        let absent: OnceCell<Vec<_>> = OnceCell::new();
         for given in field.fields() {
             let Some(property) = shape.property(given.key) else {
-                draft.entries.extend(self.unknown_key(field, given, shape));
+                let absent =
+                    absent.get_or_init(|| shape.names().filter(|name| field.get(name).node.is_none()).collect());
+                self.unknown_key(field, given, shape, absent, &mut draft);
                 continue;
             };
             if given.node.is_some() && !self.is_passed_over(given, property, field.key != "Properties") {
@@ -108,32 +113,40 @@ impl<'a> Sam<'a, '_> {
         }
     }
 
-    /// What stands in for the key.
-    fn unknown_key(&self, map: Field<'a>, given: Field<'a>, shape: &Shape) -> Option<Entry<'a>> {
-        let absent = || shape.names().filter(|name| map.get(name).node.is_none());
-        let miss = words::near_miss(given.key, absent());
-        let slip = miss.filter(|miss| miss.is_alone && miss.distance <= SLIP);
-        if shape.is_open && slip.is_none() {
-            return given.node.map(|node| given.entry_of(node));
+    /// A refused key stands in for the `absent` property that it resembles.
+    fn unknown_key(
+        &self,
+        map: Field<'a>,
+        given: Field<'a>,
+        shape: &Shape,
+        absent: &[&'static str],
+        draft: &mut Draft<'a>,
+    ) {
+        if self.should_stop() {
+            return;
         }
-        let is_refused =
-            !shape.is_open || slip.and_then(|slip| shape.property(slip.text)).is_some_and(|p| p.is_required);
-        let (rule, text) = if is_refused {
-            (&UNKNOWN_PROPERTY, format!("SAM knows no {} under {}", given.name(), map.name()))
-        } else {
-            (&IGNORED, format!("SAM ignores {}, which it does not know", given.name()))
-        };
-        self.refuse(rule, given.at.span, text)
-            .help(format!("Remove it, or use {}.", any_of(shape.names())))
-            .suggest_keyword(self.cx.files, given.key, absent());
-        let property = shape.property(miss?.text).filter(|_| is_refused)?;
-        let meant =
-            given.node.filter(|&node| slip.is_some() && property.alternatives.iter().any(|ty| self.fits(node, ty)));
-        let value = meant.map_or(given.at.opaque(), |_| self.typed(given, &property.alternatives));
-        // Two slips for one property must not give it twice.
-        let is_first =
-            map.fields().find(|other| words::near_miss(other.key, absent()).map(|m| m.text) == Some(property.name));
-        is_first.filter(|first| first.key == given.key).map(|_| Entry { key: property.name, ..given.entry_of(value) })
+        let miss = words::near_miss(given.key, absent.iter().copied());
+        let resembled = miss.and_then(|miss| shape.property(miss.text));
+        let meant = resembled.filter(|_| miss.is_some_and(|miss| miss.is_alone && miss.distance <= SLIP));
+        let is_refused = !shape.is_open || meant.is_some_and(|property| property.is_required);
+        if is_refused || meant.is_some() {
+            let (rule, text) = if is_refused {
+                (&UNKNOWN_PROPERTY, format!("SAM knows no {} under {}", given.name(), map.name()))
+            } else {
+                (&IGNORED, format!("SAM ignores {}, which it does not know", given.name()))
+            };
+            self.refuse(rule, given.at.span, text)
+                .help(format!("Remove it, or use {}.", any_of(absent)))
+                .suggest_keyword(self.cx.files, given.key, absent.iter().copied());
+        }
+        if !is_refused {
+            draft.entries.extend(given.node.map(|node| given.entry_of(node)));
+        } else if let Some(property) = resembled {
+            let fits = given.node.is_some_and(|node| property.alternatives.iter().any(|ty| self.fits(node, ty)));
+            let value =
+                if meant.is_some() && fits { self.typed(given, &property.alternatives) } else { given.at.opaque() };
+            draft.set(property.name, given.holding(value));
+        }
     }
 
     fn relate(&self, map: Field<'a>, relation: &Relation, draft: &mut Draft<'a>) {
