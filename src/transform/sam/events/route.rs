@@ -60,6 +60,10 @@ impl<'a> Sam<'a, '_> {
         }
         if api.has_generated_definition() || is_merged || is_overridden {
             self.check_rest_route_auth(auth, api);
+        } else if self.is_surely_set(auth) && !api.properties.is_open() {
+            let text = format!("SAM ignores `Auth`, since {} has a definition of its own", quote(api.id));
+            self.refuse(&IGNORED, auth.at.span, text)
+                .help("Secure the route in that definition, or set `MergeDefinitions: true` on the API.");
         }
         if api.has_generated_definition() || is_merged {
             self.check_request_model(event.get("RequestModel"), api);

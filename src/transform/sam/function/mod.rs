@@ -11,7 +11,7 @@ use super::events::Target;
 use super::field::Field;
 use super::owner::Owner;
 use super::role::{ROLE, grant};
-use super::rules::{CONFLICT, LOCATION, LOGICAL_ID};
+use super::rules::{CONFLICT, IGNORED, LOCATION, LOGICAL_ID};
 use crate::report::Severity;
 use crate::report::words::quote;
 use crate::source::Node;
@@ -119,9 +119,18 @@ impl<'a> Sam<'a, '_> {
     fn function_role(&mut self, owner: Owner<'a>, role: Draft<'a>) -> Field<'a> {
         let (given, id) = (owner.get("Role"), owner.id_with("Role"));
         let arn = owner.at.attribute(id, "Arn");
-        let (condition, value) = match self.fall_back(given, arn) {
-            Some(fallback) => fallback,
-            None => return given,
+        let Some((condition, value)) = self.fall_back(given, arn) else {
+            let policies = owner.get("Policies");
+            if self.is_surely_set(given) && self.is_surely_set(policies) {
+                self.refuse(
+                    &IGNORED,
+                    policies.at.span,
+                    "SAM ignores `Policies`, since the function has a `Role` of its own",
+                )
+                .help("Attach the policies to that role, or remove `Role`.")
+                .related(given.at.span, "the role is given here");
+            }
+            return given;
         };
         self.add_with(owner.inherited(owner.at).with("Condition", condition), id, ROLE, role);
         given.holding(value)

@@ -71,10 +71,10 @@ impl<'a> Sam<'a, '_> {
         match field.text() {
             _ if field.is_function() => finding.help("SAM reads this before CloudFormation works out any function."),
             Some(text) if !choices.is_empty() => finding.suggest_keyword(self.cx.files, text, choices),
-            Some(_) => {
+            Some(_) if alternatives.iter().any(|ty| matches!(ty, Type::Text | Type::Integer | Type::Boolean)) => {
                 finding.help("SAM converts nothing: text needs quotes, and numbers and booleans must have none.")
             }
-            None => &mut finding,
+            _ => finding.help("Check its form, and the indentation of what is under it."),
         };
     }
 

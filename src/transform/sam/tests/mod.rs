@@ -49,5 +49,6 @@ fn ids(root: &Value) -> String {
     ids.join(" ")
 }
 
+mod judged;
 mod refusals;
 mod resources;

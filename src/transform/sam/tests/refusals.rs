@@ -25,6 +25,7 @@ fn functions() {
         "Function",
         &[
             ("Timeot: 3", "error sam-unknown-property", "`Timeot`"),
+            ("Role: arn, Policies: [Admin]", "warning sam-ignored-setting", "a `Role` of its own"),
             ("Layers: one", "error sam-invalid-value", "must be a list"),
             (
                 "PackageType: Image, ImageUri: x, Runtime: go",
