@@ -38,6 +38,8 @@ pub struct Output<'a, 'c> {
     resources: Vec<Entry<'a>>,
     positions: FxHashMap<&'a str, usize>,
     additions: FxHashMap<&'a str, Vec<Addition<'a>>>,
+    /// What [`Output::is_first`] was asked.
+    seen: FxHashSet<String>,
     conditions: Vec<Entry<'a>>,
     condition_names: FxHashSet<&'a str>,
     pub allowance: &'c Allowance<'c>,
@@ -56,6 +58,7 @@ impl<'a, 'c> Output<'a, 'c> {
             positions: resources.iter().enumerate().map(|(position, entry)| (entry.key, position)).collect(),
             resources,
             additions: FxHashMap::default(),
+            seen: FxHashSet::default(),
             conditions: Vec::new(),
             condition_names: FxHashSet::default(),
             allowance,
@@ -87,6 +90,11 @@ impl<'a, 'c> Output<'a, 'c> {
     /// Counts a node each time that it is used: sharing it is free here, but not for later layers.
     pub fn charge(&self, node: Node<'a>) {
         node.any(&mut |node| self.allowance.spend(node.text().map_or(0, str::len)).is_err());
+    }
+
+    /// For an item that a list must not get twice, given by the parts that tell it from others.
+    pub fn is_first(&mut self, identity: &[&str]) -> bool {
+        self.seen.insert(digest(&identity.join("\n")))
     }
 
     /// Adds to the list at `path` of a resource, written or generated.

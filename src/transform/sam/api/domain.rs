@@ -135,8 +135,8 @@ impl<'a> Sam<'a, '_> {
             let record = map! {at;
                 "Name": name, "Type": ty, "AliasTarget": target, "Region": dns.get("Region"), "SetIdentifier": dns.get("SetIdentifier"),
             };
-            let identity = [id, ty, &self.identity(name), &self.identity(dns.get("SetIdentifier"))].join(" ");
-            if self.apis.records.insert(identity) {
+            // APIs that share a domain share its records.
+            if self.output.is_first(&[id, ty, &self.identity(name), &self.identity(dns.get("SetIdentifier"))]) {
                 self.output.append(id, &["Properties", "RecordSets"], at, record.done());
             }
         }

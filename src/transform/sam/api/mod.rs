@@ -8,7 +8,7 @@ mod rest;
 mod usage_plan;
 mod websocket;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Sam;
 use super::build::{At, Draft, map};
@@ -52,8 +52,6 @@ struct Api<'a> {
 pub struct Apis<'a> {
     all: Vec<Api<'a>>,
     positions: FxHashMap<&'a str, usize>,
-    /// The DNS records made so far. APIs that share a domain share its records.
-    records: FxHashSet<String>,
 }
 
 impl<'a> Apis<'a> {

@@ -39,7 +39,20 @@ impl<'a> Sam<'a, '_> {
                 format!("SAM cannot add to the `LambdaConfigurations` of {}, which is a function", bucket.name());
             self.refuse(&EVENT, listed.span(), text).help("Write it as a list, with conditions on its items.");
         }
+        let filter = self.identity(event.get("Filter"));
         for name in event.get("Events").one_or_many() {
+            let is_same = |written: Field<'a>| {
+                written.get("Function").resource() == Some(event.target.id)
+                    && written.get("Event").text() == name.text()
+                    && self.identity(written.get("Filter")) == filter
+            };
+            // SAM adds no notification that the bucket already has.
+            if self.should_stop()
+                || listed.items().any(is_same)
+                || !self.output.is_first(&[bucket.key, event.target.id, &self.identity(name), &filter])
+            {
+                continue;
+            }
             let notification = map! {name.at; "Function": event.arn(), "Event": name, "Filter": event.get("Filter")};
             let path = &["Properties", "NotificationConfiguration", "LambdaConfigurations"];
             self.output.append(bucket.key, path, at, at.only_if(condition, notification.done()));

@@ -68,7 +68,7 @@ fn a_bucket_keeps_its_own_notifications_and_waits_for_the_permission() {
           Scanner:
             Type: AWS::Serverless::Function
             Properties:
-              Events: {Arrived: {Type: S3, Properties: {Bucket: !Ref Uploads, Events: made}}}
+              Events: {Arrived: {Type: S3, Properties: {Bucket: !Ref Uploads, Events: [made, made]}}}
     "});
     let bucket = &root["Resources"]["Uploads"];
     assert_eq!(bucket["DependsOn"], json!(["Scanner", "ScannerArrivedPermission"]));
