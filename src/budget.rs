@@ -75,6 +75,11 @@ impl Budget {
         self.stopped.load(Ordering::Relaxed)
     }
 
+    /// For a loop that cannot fail. What it makes of half its items is dropped at the next [`Budget::proceed`].
+    pub(crate) fn until_stopped<I: IntoIterator>(&self, items: I) -> impl Iterator<Item = I::Item> {
+        items.into_iter().take_while(|_| !self.is_stopped())
+    }
+
     /// For `?` inside any loop whose length the input decides.
     pub(crate) fn proceed(&self) -> Result<(), Refusal> {
         if self.is_stopped() { Err(Refusal::Stopped) } else { Ok(()) }

@@ -34,11 +34,12 @@ pub fn validate(request: &Request, pack: &Pack, budget: &Budget) -> Result<Repor
         suppressed: graded.suppressed.len(),
     };
     let listed = if request.lists_suppressed { graded.suppressed } else { Vec::new() };
+    let findings = |all| assembler.findings(budget.until_stopped(assemble::cap(all, budget.limits.findings)));
     let report = Report {
         valid: summary.errors == 0,
         summary,
-        findings: assembler.findings(assemble::cap(graded.kept, budget.limits.findings)),
-        suppressed: assembler.findings(assemble::cap(listed, budget.limits.findings)),
+        findings: findings(graded.kept),
+        suppressed: findings(listed),
         unchecked: assembler.unchecked(found.unchecked),
         files: request
             .files

@@ -92,7 +92,7 @@ def deep_terraform(depth: int) -> Body:
 def dense_values(count: int) -> Body:
     """Two bytes of input for each value of the tree."""
     in_one_file = min(count, 4_000_000)
-    text = f'{{"Resources": {{}}, "Metadata": {{"Ones": [{"1," * in_one_file}1]}}}}'
+    text = f'{{"Resources": {json.dumps({"Jobs": queue()})}, "Metadata": {{"Ones": [{"1," * in_one_file}1]}}}}'
     return envelope({f"{n}.json": text for n in range(count // in_one_file)})
 
 
@@ -148,4 +148,6 @@ def backtracking_patterns(count: int) -> Body:
 
 
 def many_mistakes(count: int) -> Body:
-    return template(Resources={"Jobs": queue(**{f"Unknown{n}": n for n in range(count)})})
+    """Ten to a resource, and at most 500 resources to a template."""
+    resources = {f"Queue{n}": queue(**{f"Unknown{m}": m for m in range(10)}) for n in range(min(count // 10, 500))}
+    return envelope({f"{n}.json": json.dumps({"Resources": resources}) for n in range(max(count // 5_000, 1))})

@@ -63,7 +63,7 @@ pub fn read<'a>(
     let template = Template::read(
         root,
         expansion,
-        &template::Context { arena, files, sink: &sink, private_type: &|name| policy.private_type(name) },
+        &template::Context { arena, files, budget, sink: &sink, private_type: &|name| policy.private_type(name) },
     );
     rules::check_template(&TemplateCx { template: &template, files, budget, sink: &sink }, policy);
     let mut found = sink.take();

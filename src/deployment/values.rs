@@ -122,7 +122,7 @@ fn meets_constraints<'a>(cx: &Cx<'a>, parameter: &Parameter<'a>, value: Value<'a
         .help("Split it over several parameters, or keep it in S3 or Parameter Store and pass its name.");
         return false;
     }
-    let Some(breach) = parameter.breach(text) else { return true };
+    let Some(breach) = parameter.breach(text, cx.session.budget) else { return true };
     let mut finding = cx.report(
         &VALUE_CONSTRAINT,
         value,

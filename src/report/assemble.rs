@@ -74,8 +74,8 @@ impl<'a> Assembler<'_, 'a> {
         Some((root, root.path_to(span)))
     }
 
-    pub fn findings(&self, diagnostics: Vec<Diagnostic>) -> Vec<Finding> {
-        let mut findings: Vec<_> = diagnostics.into_iter().map(|diagnostic| self.finding(diagnostic)).collect();
+    pub fn findings(&self, diagnostics: impl Iterator<Item = Diagnostic>) -> Vec<Finding> {
+        let mut findings: Vec<_> = diagnostics.map(|diagnostic| self.finding(diagnostic)).collect();
         let mut twins = FxHashMap::<String, u32>::default();
         for finding in &mut findings {
             let identity =

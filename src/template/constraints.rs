@@ -1,6 +1,7 @@
 //! Whether a value meets a parameter's constraints. Defaults and given values are judged alike.
 
 use super::{Parameter, ParameterType};
+use crate::budget::Budget;
 use crate::registry::Pattern;
 use crate::report::words::{any_of, near_miss, quote};
 use crate::source::{Node, Span};
@@ -35,9 +36,9 @@ pub struct Breach<'t> {
 type Failure = (&'static str, String, String);
 
 impl<'a> Parameter<'a> {
-    pub fn breach(&self, text: &'a str) -> Option<Breach<'a>> {
-        let (member, (key, words, aws_words)) =
-            self.ty.members(text).into_iter().find_map(|member| Some((member, self.failure(member)?)))?;
+    pub fn breach(&self, text: &'a str, budget: &Budget) -> Option<Breach<'a>> {
+        let mut members = budget.until_stopped(self.ty.members(text));
+        let (member, (key, words, aws_words)) = members.find_map(|member| Some((member, self.failure(member)?)))?;
         let aws_error = match self.constraints.description {
             Some(description) if key != "Type" => {
                 format!("Parameter {} failed to satisfy constraint: {description}", self.name)

@@ -32,6 +32,7 @@ pub use quotas::{check_inline_size, check_size};
 pub use resource_types::RESOURCE_TYPE_ERROR;
 pub use sections::{NULL_VALUE, report_null};
 
+use crate::budget::Budget;
 use crate::registry::ResourceType;
 use crate::report::Sink;
 use crate::source::{Entry, Files, Node, Span};
@@ -142,6 +143,7 @@ pub struct Output<'a> {
 pub struct Context<'a, 'c> {
     pub arena: &'a Bump,
     pub files: &'c Files<'a>,
+    pub budget: &'c Budget,
     pub sink: &'c Sink,
     pub private_type: &'c dyn Fn(&str) -> Option<&'a ResourceType>,
 }

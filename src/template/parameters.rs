@@ -247,7 +247,7 @@ fn read_default<'a>(parameter: &Parameter<'a>, entry: &Entry<'a>, cx: &Context) 
         report_untextual_default(parameter, entry, cx);
         return DefaultValue::Faulty;
     };
-    let Some(breach) = parameter.breach(text) else { return DefaultValue::Text(text, default.span) };
+    let Some(breach) = parameter.breach(text, cx.budget) else { return DefaultValue::Text(text, default.span) };
     let is_blank_number = text.is_empty() && parameter.ty.is_number;
     let mut finding = cx.sink.report(
         &DEFAULT_CONSTRAINT,

@@ -134,6 +134,6 @@ impl<'a, 'r> Reader<'a, 'r> {
     /// Whether a near miss may be looked for. A file with thousands of wrong names gets them for the first.
     pub fn may_suggest(&mut self) -> bool {
         self.suggestions_left = self.suggestions_left.saturating_sub(1);
-        self.suggestions_left > 0
+        self.suggestions_left > 0 && !self.cx.budget.is_stopped()
     }
 }

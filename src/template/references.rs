@@ -115,7 +115,7 @@ impl<'a> Reader<'a, '_> {
             return Ok(index);
         }
         self.has_read_all = false;
-        if found.is_none() && self.may_be_hidden(name, takes_parameters) {
+        if self.cx.budget.is_stopped() || (found.is_none() && self.may_be_hidden(name, takes_parameters)) {
             return Err(None);
         }
         let wanted = if takes_parameters { "parameter or resource" } else { "resource" };

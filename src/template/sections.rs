@@ -126,7 +126,7 @@ pub fn read<'a>(expansion: &Expansion<'a>, cx: &Context<'a, '_>) -> Sections<'a>
     let is_open = root.is_opaque() || root.entry(MORE_KEYS).is_some();
     let mut found: Vec<Entry> = Vec::new();
     let mut strays = Vec::new();
-    for (index, entry) in root.entries().iter().enumerate() {
+    for (index, entry) in cx.budget.until_stopped(root.entries()).enumerate() {
         if SECTIONS.contains(&entry.key) {
             found.push(*entry);
         } else if entry.key != MORE_KEYS && !(entry.key == "Hooks" && expansion.uses("AWS::CodeDeployBlueGreen")) {

@@ -97,15 +97,16 @@ impl<'a> Walk<'a, '_> {
     }
 
     pub(super) fn map(&mut self, map: Value<'a>, members: &'a [Value<'a>], schema: &'a Schema) {
-        let mut misspelt = Vec::new();
+        let mut unknown = Vec::new();
         for &member in members {
             if !self.member(member, schema) {
                 for present in member.each().filter(|member| !member.is_absent()) {
                     self.fault(present, Fault::UnknownKey { owner: map, schema });
                 }
-                misspelt.extend((misspelt.len() < 10).then(|| meant_key(member.name, map, schema)).flatten());
+                unknown.push(member.name);
             }
         }
+        let misspelt: Vec<_> = unknown.iter().take(10).filter_map(|key| meant_key(key, map, schema)).collect();
         self.count(map, members, schema.min_properties, schema.max_properties);
         if matches!(map.data, Data::Map { is_open: true, .. }) {
             self.doubt(map);

@@ -78,7 +78,7 @@ pub fn check_properties(cx: &Cx, resource: &Resource) {
             .sink
             .unchecked(pattern.span, format!("`{}` could not be held against its schema's pattern", pattern.name));
     }
-    for violation in walk.violations {
+    for violation in cx.session.budget.until_stopped(walk.violations) {
         explain::report(cx, rules::of(&violation), &violation, Some(resource));
     }
 }
@@ -101,7 +101,7 @@ pub fn report_as<'c, 'a>(
         }
         finding
     };
-    walk.violations.into_iter().map(report).collect::<Vec<_>>().into_iter()
+    cx.session.budget.until_stopped(walk.violations).map(report).collect::<Vec<_>>().into_iter()
 }
 
 /// The schema of a map that has these keys and no others. A type's name stands for a schema of that type.
