@@ -19,10 +19,20 @@ resources:
   - kubernetes/disruption-budget.yaml
   - kubernetes/network-policy.yaml
 
-# Each name gets a hash of its content, so a change rolls the pods.
+# One for each folder, as a ConfigMap is flat. Each name gets a hash of its content, so a change rolls the pods.
 configMapGenerator:
   - name: stackvet-config
     files:
       - stackvet.yaml
+      - stackvet.lock
   - name: stackvet-packs
     files:
+      - packs/acme-1.yaml
+      - packs/acme-2.yaml
+  - name: stackvet-rules
+    files:
+      - packs/rules/images.guard
+      - packs/rules/logs.guard
+  - name: stackvet-schemas
+    files:
+      - packs/schemas/acme-network-zone.json

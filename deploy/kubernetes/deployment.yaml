@@ -80,11 +80,16 @@ spec:
               drop: [ALL]
           volumeMounts:
             - name: config
-              mountPath: /etc/stackvet/stackvet.yaml
-              subPath: stackvet.yaml
+              mountPath: /etc/stackvet
               readOnly: true
             - name: packs
               mountPath: /etc/stackvet/packs
+              readOnly: true
+            - name: rules
+              mountPath: /etc/stackvet/packs/rules
+              readOnly: true
+            - name: schemas
+              mountPath: /etc/stackvet/packs/schemas
               readOnly: true
       volumes:
         - name: config
@@ -93,3 +98,9 @@ spec:
         - name: packs
           configMap:
             name: stackvet-packs
+        - name: rules
+          configMap:
+            name: stackvet-rules
+        - name: schemas
+          configMap:
+            name: stackvet-schemas

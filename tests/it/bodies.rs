@@ -83,6 +83,7 @@ fn what_is_unknown_is_refused_by_name() {
         (json!({"regoins": [], "template": VALID}), "unknown_key", "`regoins`"),
         (json!({"template": VALID, "parameter_sets": [{"params": {}}]}), "unknown_key", "`params`"),
         (json!({"template": VALID, "inventory": {"export": []}}), "unknown_key", "`export`"),
+        (json!({"template": VALID, "regions": ["eu-wst-1"]}), "unknown_region", "`eu-wst-1`"),
         (json!({"template": VALID, "pack": "lax@9"}), "unknown_pack", "lax"),
     ] {
         server.post_json("/v1/validate", &envelope).assert_refused(400, code, name);
