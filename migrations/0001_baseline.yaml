@@ -129,3 +129,5 @@ add:
   - no-echo-shown
   - invalid-tag
   - attribute-not-a-string
+  - region-not-allowed
+  - resource-type-not-allowed

@@ -109,6 +109,9 @@ pub enum Refusal {
         /// What was too large, and the bound.
         detail: String,
     },
+    /// One of the pack's own rules cannot run on this input.
+    #[error("{0}")]
+    BrokenRule(String),
     /// [`Budget::stop`] was called.
     #[error("the validation was stopped before it finished")]
     Stopped,

@@ -104,7 +104,8 @@ impl<'a> Tree<'a> {
         let Some(template) = self.template_for(&instance)? else { return Ok(None) };
         let Inputs { request, policy, .. } = self.inputs;
         let stack = Stack::new(self.session, template, instance.environment, instance.guard);
-        let cx = Cx { stack, policy, inventory: &request.inventory, as_of: request.as_of };
+        let is_nested = !instance.label.is_empty() && instance.environment.scope == 0;
+        let cx = Cx { stack, policy, inventory: &request.inventory, as_of: request.as_of, is_nested };
         instance.caller.bind(&cx);
         cx.start();
 
@@ -112,6 +113,7 @@ impl<'a> Tree<'a> {
         self.resources(&cx, &instance)?;
         self.ancestors.borrow_mut().pop();
         rules::check_stack(&cx);
+        policy.check_own_rules(&cx)?;
         let outputs = self.outputs(&cx);
         // A stack set's instances live in other accounts, with their own exports, names and capabilities.
         if instance.environment.scope == 0 {

@@ -35,6 +35,13 @@ struct Verdict {
     blamed: Option<Subject>,
 }
 
+impl Verdict {
+    /// The same for one rule's findings on the alternatives of one value.
+    fn key(&self) -> (u64, Subject) {
+        (FxBuildHasher.hash_one(self.diagnostic.id()), self.site)
+    }
+}
+
 /// What has been said of one place under one rule.
 struct Told {
     /// The first diagnostic.
@@ -130,13 +137,14 @@ impl<'a> Stack<'a> {
         // If every alternative of a value fails, the value always does.
         let mut failures = FxHashMap::default();
         for verdict in &verdicts {
-            let any = failures.entry((verdict.diagnostic.rule.id, verdict.site)).or_insert(Guard::NEVER);
+            let any = failures.entry(verdict.key()).or_insert(Guard::NEVER);
             *any = guards.or(*any, verdict.failing);
         }
         let mut told: FxHashMap<_, Told> = FxHashMap::default();
         let mut diagnostics = Vec::new();
-        for Verdict { mut diagnostic, site, failing, reach, .. } in verdicts {
-            let key = (diagnostic.rule.id, site);
+        for verdict in verdicts {
+            let key = verdict.key();
+            let Verdict { mut diagnostic, failing, reach, .. } = verdict;
             let is_certain = guards.implies(guards.and(reach, assumed), failures[&key])
                 && (!guards.is_spent() || failing == Guard::ALWAYS);
             let earlier = told.entry((key, diagnostic.span)).or_insert(Told {

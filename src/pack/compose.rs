@@ -1,10 +1,12 @@
 //! Makes a pack of its file and the packs that it extends.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::content::{Content, PrivateType};
 use super::document::{Document, FileError, no_such};
 use super::file::{Choice, Details, Level, PackFile};
+use super::guard::{GUARD_RULE, GuardFile};
 use super::setting::{OptionValue, Setting, is_syntax_error};
 use super::silence::Exception;
 use super::{Pack, ReadFiles, limits};
@@ -22,6 +24,7 @@ impl Composer<'_> {
     pub fn compose(mut self, parents: &[Arc<Pack>]) -> Result<Pack, FileError> {
         let file = self.file;
         parents.iter().for_each(|parent| self.content.overlay(&parent.content));
+        self.add_guard_rules()?;
         self.add_schemas()?;
         self.add_limits()?;
         for (&category, Choice(details)) in &file.categories {
@@ -49,6 +52,31 @@ impl Composer<'_> {
             files.extend(read.map_err(|cause| self.document.error(&[key, &index.to_string()], cause))?);
         }
         Ok(files)
+    }
+
+    /// A rule that replaces an extended pack's keeps that one's setting.
+    fn add_guard_rules(&mut self) -> Result<(), FileError> {
+        let sources = self.named_files("guard", &self.file.guard, "guard")?;
+        let mut homes = BTreeMap::new();
+        for source in &sources {
+            let file = Arc::new(GuardFile::parse(source)?);
+            for name in file.rule_names() {
+                let home = *homes.entry(name.to_owned()).or_insert(&source.path);
+                let rival = if Rule::find(name).is_some() {
+                    Some("stackvet")
+                } else {
+                    (*home != source.path).then_some(&**home)
+                };
+                if let Some(rival) = rival {
+                    let cause =
+                        format!("{rival} has a rule `{name}` too; findings and silencers could not tell them apart");
+                    return Err(FileError { file: source.path.clone(), line: file.line_of(name), cause });
+                }
+                self.content.rules.entry(name.to_owned()).or_insert_with(|| Setting::new(&GUARD_RULE));
+                self.content.guard_files.insert(name.to_owned(), file.clone());
+            }
+        }
+        Ok(())
     }
 
     fn add_schemas(&mut self) -> Result<(), FileError> {

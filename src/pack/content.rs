@@ -6,6 +6,7 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use super::document::FileError;
+use super::guard::GuardFile;
 use super::setting::Setting;
 use super::silence::Exception;
 use crate::registry::ResourceType;
@@ -16,6 +17,8 @@ use crate::request::File;
 pub struct Content {
     /// By rule id or Guard rule name. A rule that is absent is off.
     pub rules: BTreeMap<String, Setting>,
+    /// The file of each Guard rule, by the rule's name.
+    pub guard_files: BTreeMap<String, Arc<GuardFile>>,
     /// By type name.
     pub private_types: BTreeMap<String, Arc<PrivateType>>,
     /// By what they match, so that a later version can give one a new date.
@@ -28,6 +31,7 @@ impl Content {
         for (id, setting) in &later.rules {
             self.rules.entry(id.clone()).and_modify(|own| own.overlay(setting)).or_insert_with(|| setting.clone());
         }
+        self.guard_files.extend(later.guard_files.clone());
         self.private_types.extend(later.private_types.clone());
         self.exceptions.extend(later.exceptions.clone());
     }
@@ -52,6 +56,9 @@ impl Content {
         for (id, setting) in self.rules.iter().filter(|(_, setting)| setting.is_on()) {
             let lock = if setting.is_locked() { ", locked" } else { "" };
             statements.insert(format!("rule {id}"), format!("{}{lock}", setting.severity().name()));
+            if let Some(file) = self.guard_files.get(id) {
+                statements.insert(format!("rule {id}, Guard file"), file.digest.clone());
+            }
             for (name, value) in setting.all_options() {
                 statements.insert(format!("rule {id}, option {name}"), value.to_string());
             }

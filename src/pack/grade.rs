@@ -67,11 +67,12 @@ impl Pack {
     }
 }
 
-/// A finding that is milder than its rule holds only for some values, or rests on weaker evidence. No pack raises it.
+/// A finding that is milder than its rule holds only for some values, or rests on weaker evidence, and is not raised.
+/// What a team forbids under lock is the exception, or a default or a macro would get it through.
 fn regraded(diagnostic: &Diagnostic, setting: &Setting) -> Severity {
-    if diagnostic.severity < setting.rule.severity {
-        diagnostic.severity.min(setting.severity())
-    } else {
-        setting.severity()
+    let is_forbidden = setting.is_locked() && matches!(setting.rule.category, Category::Security | Category::Policy);
+    if diagnostic.severity < setting.rule.severity && !is_forbidden {
+        return diagnostic.severity.min(setting.severity());
     }
+    setting.severity()
 }

@@ -2,7 +2,9 @@
 
 use super::document::no_such;
 use crate::registry::{self, Region};
-use crate::report::rule;
+use crate::report::words::{all_of, any_of, quote};
+use crate::report::{REGIONS, rule};
+use crate::rules::{Cx, check};
 
 rule!(pub REGION_NOT_ALLOWED {
     id: "region-not-allowed",
@@ -12,13 +14,14 @@ rule!(pub REGION_NOT_ALLOWED {
     cure: "Deploy in one of the pack's regions, or ask its owners to add this one.",
     options: &[RuleOption { name: "allow", summary: "The allowed regions, which a pack's `regions` sets.", default: Texts(&["*"]) }],
     example: "
-          # The pack allows every region but those in China.
         > Resources:
             Jobs:
               Type: AWS::SQS::Queue
           === request.yaml
-        - regions: [cn-northwest-1]
+        - regions: [us-east-1]
         + regions: [eu-west-1]
+          === pack.yaml
+          regions: [eu-*]
     ",
 });
 
@@ -33,13 +36,58 @@ rule!(pub TYPE_NOT_ALLOWED {
         RuleOption { name: "deny", summary: "The types that are not allowed even so, which `resource_types.deny` sets.", default: Texts(&[]) },
     ],
     example: "
-          # The pack has `resource_types: {deny: [AWS::MediaConvert::*]}`.
           Resources:
-            Jobs:
-        -     Type: AWS::MediaConvert::Queue
-        +     Type: AWS::SQS::Queue
+            Deployers:
+        -     Type: AWS::IAM::User
+        +     Type: AWS::IAM::Group
+          === pack.yaml
+          resource_types:
+            deny: [AWS::IAM::User]
     ",
 });
+
+check!(Stack, [], [REGION_NOT_ALLOWED], limit_region);
+check!(Stack, [], [TYPE_NOT_ALLOWED], limit_types);
+
+/// A nested stack is where its parent is, which is one mistake.
+fn limit_region(cx: &Cx) {
+    let allowed = cx.policy.texts(&REGION_NOT_ALLOWED, "allow");
+    let Some(section) = cx.template.written.entry("Resources").filter(|_| !cx.is_nested) else { return };
+    match cx.environment.region {
+        Some(region) if !matches_any(allowed, region.name()) => {
+            cx.report_at(
+                &REGION_NOT_ALLOWED,
+                section.key_span,
+                cx.guard,
+                format!("the pack does not allow stacks in {REGIONS}"),
+            )
+            .help(format!("Deploy in {}.", any_of(allowed)));
+        }
+        None if !Region::all().all(|region| matches_any(allowed, region.name())) => {
+            cx.session
+                .sink
+                .unchecked(section.key_span, "the pack allows only some regions, and this deployment names none");
+        }
+        _ => {}
+    }
+}
+
+fn limit_types(cx: &Cx) {
+    let [allowed, denied] = ["allow", "deny"].map(|option| cx.policy.texts(&TYPE_NOT_ALLOWED, option));
+    for (index, resource) in cx.template.resources.iter().enumerate() {
+        let help = match resource.type_name {
+            "" => continue,
+            name if matches_any(denied, name) => {
+                "Use another type, or ask the pack's owners for an exception.".to_owned()
+            }
+            name if !matches_any(allowed, name) => format!("It allows only {}.", all_of(allowed)),
+            _ => continue,
+        };
+        let message =
+            format!("the pack does not allow {}, the type of {}", quote(resource.type_name), quote(resource.name));
+        cx.report_at(&TYPE_NOT_ALLOWED, resource.type_span, cx.exists(index), message).help(help);
+    }
+}
 
 /// Says what is wrong with a pattern in a pack file.
 pub type Check = fn(&str) -> Result<(), String>;
@@ -61,6 +109,10 @@ pub fn check_type(pattern: &str) -> Result<(), String> {
         return Ok(());
     }
     Err(no_such("resource type", pattern, registry::type_names()))
+}
+
+fn matches_any(patterns: &[String], name: &str) -> bool {
+    patterns.iter().any(|pattern| matches(pattern, name))
 }
 
 /// `*` in the pattern stands for any text.

@@ -6,6 +6,7 @@ mod describe;
 mod document;
 mod file;
 mod grade;
+mod guard;
 mod import;
 mod limits;
 mod load;
@@ -28,9 +29,10 @@ pub use load::ReadFiles;
 pub use lock::Lock;
 pub use set::{Packs, UnknownPack};
 
+use crate::budget::Refusal;
 use crate::registry::ResourceType;
 use crate::report::{PackId, Rule};
-use crate::rules::Policy;
+use crate::rules::{Cx, Policy};
 use content::Content;
 use setting::OptionValue;
 
@@ -113,4 +115,12 @@ impl Policy for Pack {
     fn private_type(&self, name: &str) -> Option<&ResourceType> {
         self.content.private_types.get(name).map(|private| &private.resource_type)
     }
+
+    fn check_own_rules(&self, cx: &Cx) -> Result<(), Refusal> {
+        let is_on = |(name, _): &(&String, _)| self.content.setting(name).is_some();
+        guard::judge(self.content.guard_files.iter().filter(is_on).map(|(name, file)| (name.as_str(), &**file)), cx)
+    }
 }
+
+#[cfg(test)]
+mod tests;

@@ -21,6 +21,8 @@ pub struct Cx<'a> {
     pub policy: &'a dyn Policy,
     pub inventory: &'a Inventory,
     pub as_of: Date,
+    /// It is deployed with its parent, in the same account and region.
+    pub is_nested: bool,
 }
 
 impl<'a> Deref for Cx<'a> {

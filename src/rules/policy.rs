@@ -1,5 +1,7 @@
 //! What the rules need to know of the pack that runs them.
 
+use super::Cx;
+use crate::budget::Refusal;
 use crate::registry::ResourceType;
 use crate::report::Rule;
 
@@ -15,4 +17,7 @@ pub trait Policy: Sync {
 
     /// The schema that the pack gives for a private resource type.
     fn private_type(&self, name: &str) -> Option<&ResourceType>;
+
+    /// Runs the rules that the pack itself brings. It fails if one of them cannot run.
+    fn check_own_rules(&self, cx: &Cx) -> Result<(), Refusal>;
 }

@@ -42,6 +42,8 @@ pub enum Code {
     UnsupportedEncoding,
     /// The token has used up its rate.
     RateLimited,
+    /// One of the pack's own rules cannot run on this input.
+    BrokenRule,
     /// A fault of ours, which cost this request alone.
     Internal,
     /// The service has no room for the request now.
@@ -64,7 +66,7 @@ impl Code {
             Self::LimitExceeded => StatusCode::PAYLOAD_TOO_LARGE,
             Self::UnsupportedEncoding => StatusCode::UNSUPPORTED_MEDIA_TYPE,
             Self::RateLimited => StatusCode::TOO_MANY_REQUESTS,
-            Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            Self::BrokenRule | Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             Self::Overloaded | Self::DeadlineExceeded => StatusCode::SERVICE_UNAVAILABLE,
         }
     }
@@ -138,6 +140,7 @@ impl From<Refusal> for Problem {
             Refusal::UnknownRegion(_) => (Code::UnknownRegion, None),
             Refusal::BadRequest(_) => (Code::BadRequest, None),
             Refusal::Limit { limit, .. } => (Code::LimitExceeded, Some(limit)),
+            Refusal::BrokenRule(_) => (Code::BrokenRule, None),
             Refusal::Stopped => (Code::DeadlineExceeded, None),
         };
         Self { limit, ..Self::new(code, refusal.to_string()) }

@@ -1,17 +1,23 @@
 //! Runs every rule's example.
 
-use super::{brief, fixes, request_of};
+use super::{brief, fixes, own_pack, request_of};
 use crate::{Budget, ExampleFile, File, Finding, Pack, Request, Rule, Severity};
 
-fn request(files: &[ExampleFile]) -> Request {
-    request_of(files.iter().map(|file| File::new(&file.path, &file.text))).0
+fn files(example: &[ExampleFile]) -> Vec<File> {
+    example.iter().map(|file| File::new(&file.path, &file.text)).collect()
+}
+
+fn request(example: &[ExampleFile]) -> Request {
+    request_of(files(example)).0
 }
 
 /// What is wrong with a rule's example: the bad side must draw the rule on a marked line and no other
 /// error, and the good side neither the rule nor any error.
 fn example_faults(rule: &Rule, pack: &Pack) -> Vec<String> {
-    let findings = |files| crate::validate(&request(files), pack, &Budget::default()).map(|report| report.findings);
     let example = rule.example();
+    let own_pack = own_pack(&files(&example.bad));
+    let pack = own_pack.as_deref().unwrap_or(pack);
+    let findings = |files| crate::validate(&request(files), pack, &Budget::default()).map(|report| report.findings);
     let (bad, good) = match (findings(&example.bad), findings(&example.good)) {
         (Ok(bad), Ok(good)) => (bad, good),
         (Err(refusal), _) | (_, Err(refusal)) => return vec![format!("refused: {refusal}")],

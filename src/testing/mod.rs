@@ -23,7 +23,8 @@ struct Options {
 }
 
 fn request_of(files: impl IntoIterator<Item = File>) -> (Request, Option<String>) {
-    let (options, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| file.path == "request.yaml");
+    let files = files.into_iter().filter(|file| !is_part_of_pack(file));
+    let (options, files): (Vec<_>, Vec<_>) = files.partition(|file| file.path == "request.yaml");
     let options: Options = options.first().map(|file| serde_yaml::from_str(&file.text).unwrap()).unwrap_or_default();
     let Options { regions, parameter_sets, inventory, as_of, pack } = options;
     (Request { regions, parameter_sets, inventory, ..Request::new(files, as_of.unwrap_or(AS_OF)) }, pack)
@@ -64,8 +65,22 @@ pub fn report(fixture: &str) -> Report {
     crate::validate(&request(fixture), &pack(fixture), &Budget::default()).unwrap()
 }
 
-fn pack(fixture: &str) -> Arc<Pack> {
-    Packs::built_in().select(request_of(split(fixture).0).1.as_deref()).unwrap()
+/// The pack that a fixture names or spells out. See [`check`] for the format.
+pub fn pack(fixture: &str) -> Arc<Pack> {
+    let files = split(fixture).0;
+    own_pack(&files).unwrap_or_else(|| Packs::built_in().select(request_of(files).1.as_deref()).unwrap())
+}
+
+fn is_part_of_pack(file: &File) -> bool {
+    file.path == "pack.yaml" || file.path.ends_with(".guard") || file.path.ends_with(".schema.json")
+}
+
+fn own_pack(files: &[File]) -> Option<Arc<Pack>> {
+    let named = |path: &str| files.iter().find(|file| file.path == path).cloned();
+    let mut pack = named("pack.yaml")?;
+    pack.text += &format!("format: 1\nname: team\nversion: 1\nextends: [{}]\n", Pack::baseline().label());
+    let packs = Packs::load(&[pack], &|_, path, _| Ok(vec![named(path).unwrap()])).unwrap();
+    packs.select(Some("team")).ok()
 }
 
 /// Asserts that a fixture's errors and warnings are exactly those that it marks, and that their fixes work.
@@ -73,7 +88,8 @@ fn pack(fixture: &str) -> Arc<Pack> {
 /// A marker ends the line on which the finding stands: `#~ error rule-id` or, to require words of the
 /// message or help, `#~ warning rule-id: some words`. Infos and remarks on style count only where marked.
 /// A line `=== path` starts another file, and `=== request.yaml` holds `regions`, `parameter_sets`,
-/// `inventory`, `as_of` and `pack`.
+/// `inventory`, `as_of` and `pack`. A `=== pack.yaml` holds what a pack adds to the baseline, and may name
+/// `.guard` and `.schema.json` files.
 #[track_caller]
 pub fn check(fixture: &str) {
     let mut findings = report(fixture).findings;

@@ -11,6 +11,7 @@ mod harness;
 mod inputs;
 mod openapi;
 mod operations;
+mod packs;
 mod playground;
 mod project;
 mod query;

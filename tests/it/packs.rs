@@ -1,0 +1,305 @@
+//! Rule packs, on a copy of the config under `deploy/`.
+
+use std::fs;
+use std::io::Write;
+use std::net::{SocketAddr, TcpStream};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use indoc::indoc;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::harness::{Response, Server, stackvet};
+
+const DEPLOY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/deploy");
+const MUTABLE_IMAGES: &str = include_str!("../../deploy/packs/examples/mutable-images.yaml");
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let target = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy(&entry.path(), &target);
+        } else {
+            fs::copy(entry.path(), target).unwrap();
+        }
+    }
+}
+
+/// The example config with both versions freshly published.
+fn deployment() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    copy(Path::new(DEPLOY), folder.path());
+    fs::remove_file(folder.path().join("stackvet.lock")).unwrap();
+    assert_eq!(run(folder.path(), "packs lock"), (0, "Published acme@1, acme@2 in stackvet.lock.\n".to_owned()));
+    folder
+}
+
+fn serve(folder: TempDir) -> Server {
+    Server::launch(folder, |command| command.args(["--config", "stackvet.yaml"]))
+}
+
+/// The exit code, and all that was printed.
+fn run(folder: &Path, arguments: &str) -> (i32, String) {
+    let mut command = stackvet();
+    let output = command
+        .args(arguments.split(' '))
+        .env("STACKVET_CONFIG", "stackvet.yaml")
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+#[track_caller]
+fn assert_prints(folder: &Path, arguments: &str, code: i32, texts: &[&str]) {
+    let (actual, printed) = run(folder, arguments);
+    assert!(actual == code && texts.iter().all(|text| printed.contains(text)), "exit {actual}:\n{printed}");
+}
+
+fn edit(folder: &Path, path: &str, old: &str, new: &str) {
+    let text = fs::read_to_string(folder.join(path)).unwrap();
+    assert!(text.contains(old), "{path} lacks {old}");
+    fs::write(folder.join(path), text.replace(old, new)).unwrap();
+}
+
+fn validate(server: &Server, query: &str, template: &str) -> Value {
+    server.post(&format!("/v1/validate?region=eu-west-1&{query}"), "text/yaml", template).ok()
+}
+
+fn errors(report: &Value) -> Vec<(&str, u64)> {
+    let errors = report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] == "error");
+    errors.map(|finding| (finding["rule"].as_str().unwrap(), finding["line"].as_u64().unwrap())).collect()
+}
+
+#[test]
+fn one_template_passes_the_first_version_and_fails_the_second() {
+    let server = serve(deployment());
+    let [default, first, second, newest] =
+        ["", "pack=acme@1", "pack=acme@2", "pack=acme"].map(|query| validate(&server, query, MUTABLE_IMAGES));
+    assert_eq!((&first["valid"], &first["pack"]["version"]), (&json!(true), &json!(1)));
+    assert_eq!(errors(&second), [("images_are_immutable", 7)]);
+    assert_eq!((&default, &newest), (&first, &second));
+
+    let listed = server.get("/v1/packs").ok();
+    assert_eq!(listed["default"], "acme@1");
+    let digests: Vec<_> = listed["packs"].as_array().unwrap().iter().map(|pack| &pack["digest"]).collect();
+    assert_eq!(digests[..2], [&first["pack"]["digest"], &second["pack"]["digest"]]);
+    assert_ne!(digests[0], digests[1]);
+
+    let rule = json!({"id": "images_are_immutable", "category": "policy", "severity": "error", "locked": true});
+    assert!(server.get("/v1/packs/acme@2").ok()["rules"].as_array().unwrap().contains(&rule));
+    server.get("/v1/packs/acme@3").assert_refused(404, "not_found", "only `acme@1` and `acme@2`");
+}
+
+#[test]
+fn a_locked_rule_survives_both_kinds_of_ignore() {
+    let server = serve(deployment());
+    let silencers =
+        ["stackvet: {ignore: [{rule: unknown-property, reason: New}]}", "cfn-lint: {config: {ignore_checks: [E3002]}}"];
+    for silencer in silencers {
+        let template = format!(
+            "Metadata: {{{silencer}}}\nResources:\n  Jobs:\n    Type: AWS::SQS::Queue\n    Metadata: {{{silencer}}}\n    \
+             Properties: {{Colour: red}}\n"
+        );
+        let unlocked = validate(&server, "pack=baseline&suppressed=true", &template);
+        assert_eq!((&unlocked["findings"], &unlocked["summary"]["suppressed"]), (&json!([]), &json!(1)));
+        assert_eq!(unlocked["suppressed"][0]["suppression"]["by"], "template");
+
+        let locked = validate(&server, "pack=acme@1", &template);
+        assert_eq!((errors(&locked), &locked["summary"]["suppressed"]), (vec![("unknown-property", 6)], &json!(0)));
+        assert!(locked["findings"][0]["help"].as_str().unwrap().contains("Pack `acme@1` locks this rule"));
+    }
+    let backdated = server.post("/v1/validate?pack=acme@2&as_of=2001-01-01", "text/yaml", MUTABLE_IMAGES);
+    backdated.assert_refused(400, "bad_request", "locks `images_are_immutable`");
+}
+
+#[test]
+fn an_edited_version_is_refused_at_start_and_on_reload() {
+    let server = serve(deployment());
+    let (folder, before) = (server.folder.path(), validate(&server, "", MUTABLE_IMAGES));
+    edit(folder, "packs/rules/logs.guard", "<= 400", "<= 4000");
+
+    let refusal = "stackvet.lock:4: `acme@1` has changed since it was published";
+    assert_prints(folder, "serve --listen 127.0.0.1:0", 2, &[refusal]);
+    assert_prints(folder, "packs lock", 2, &[refusal]);
+    server.signal("HUP");
+    assert!(server.logged("reload failed")["error"].as_str().unwrap().contains(refusal));
+    assert_eq!(validate(&server, "", MUTABLE_IMAGES), before);
+
+    assert_prints(folder, "packs lock --overwrite", 0, &["Published acme@1, acme@2"]);
+}
+
+#[test]
+fn a_reload_during_traffic_loses_no_request() {
+    let server = serve(deployment());
+    let (is_over, answered) = (AtomicBool::new(false), AtomicUsize::new(0));
+    let address = server.address;
+    let client = || {
+        while !is_over.load(Ordering::Relaxed) {
+            // Odd versions pass it and even ones fail it, so no answer may mix two of them.
+            let report = post(address, "/v1/validate?pack=acme", MUTABLE_IMAGES).ok();
+            assert_eq!(report["valid"], report["pack"]["version"].as_u64().unwrap() % 2 == 1, "{report}");
+            answered.fetch_add(1, Ordering::Relaxed);
+        }
+    };
+    std::thread::scope(|scope| {
+        let clients = [scope.spawn(client), scope.spawn(client), scope.spawn(client)];
+        let reloads = catch_unwind(AssertUnwindSafe(|| {
+            for version in 3..=8 {
+                let so_far = answered.load(Ordering::Relaxed);
+                while answered.load(Ordering::Relaxed) < so_far + 3 && !clients.iter().any(|it| it.is_finished()) {
+                    std::thread::yield_now();
+                }
+                let pack =
+                    format!("{{format: 1, name: acme, version: {version}, extends: [acme@{}]}}", 2 - version % 2);
+                fs::write(server.folder.path().join(format!("packs/acme-{version}.yaml")), pack).unwrap();
+                server.signal("HUP");
+                server.logged("reloaded");
+            }
+        }));
+        is_over.store(true, Ordering::Relaxed);
+        reloads.unwrap();
+    });
+    assert_eq!(validate(&server, "pack=acme", MUTABLE_IMAGES)["pack"]["version"], 8);
+    assert_prints(server.folder.path(), "packs lock --check", 1, &["lacks acme@3, acme@4"]);
+}
+
+/// For threads, which cannot share a [`Server`].
+fn post(address: SocketAddr, path: &str, body: &str) -> Response {
+    let mut stream = TcpStream::connect(address).unwrap();
+    write!(stream, "POST {path} HTTP/1.0\r\nHost: {address}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    Response::read(stream)
+}
+
+#[test]
+fn a_rule_that_panics_fails_its_own_request_only() {
+    let folder = deployment();
+    let rule = "let names = Resources.*.Metadata.Owner\nlet initials = substring(%names, 0, 1)\nrule owned { %initials == 'a' }";
+    fs::write(folder.path().join("packs/owner.guard"), rule).unwrap();
+    let pack = "{format: 1, name: owners, version: 1, extends: [baseline@1], guard: [owner.guard]}";
+    fs::write(folder.path().join("packs/owners.yaml"), pack).unwrap();
+    let server = serve(folder);
+
+    // Guard's `substring` cuts by bytes.
+    let template = |owner| format!("Resources: {{Jobs: {{Type: AWS::SQS::Queue, Metadata: {{Owner: {owner}}}}}}}");
+    let response = server.post("/v1/validate?pack=owners", "text/yaml", template("émile"));
+    response.assert_refused(500, "broken_rule", "Guard rule `owned` in owner.guard could not run");
+    assert_eq!(validate(&server, "pack=owners", &template("ada"))["valid"], true);
+}
+
+#[test]
+fn bad_config_stops_with_the_file_the_line_and_the_cause() {
+    let faults = [
+        ("stackvet.yaml", "format: 1", "format: 2", "stackvet.yaml:2: this stackvet reads format 1, not 2"),
+        ("stackvet.yaml", "acme@1", "acne@1", "stackvet.yaml:5: there is no pack `acne@1`"),
+        ("stackvet.yaml", "[packs]", "[pack]", "stackvet.yaml:4: cannot read pack"),
+        ("stackvet.yaml", "listen:", "port:", "stackvet.yaml:9: server: unknown field `port`"),
+        ("stackvet.yaml", "stackvet.lock", "gone.lock", "cannot read gone.lock"),
+        (
+            "packs/acme-1.yaml",
+            "duplicate-key",
+            "duplicate-keys",
+            "acme-1.yaml:13: there is no rule `duplicate-keys`; did you mean `duplicate-key`?",
+        ),
+        (
+            "packs/acme-1.yaml",
+            "rules/logs.guard",
+            "examples",
+            "acme-1.yaml:8: cannot read packs/examples: the folder holds no .guard file",
+        ),
+        ("packs/rules/logs.guard", "<= 400", "<=", "logs.guard:"),
+    ];
+    for (path, old, new, message) in faults {
+        let folder = deployment();
+        edit(folder.path(), path, old, new);
+        assert_prints(folder.path(), "serve --listen 127.0.0.1:0", 2, &[message]);
+    }
+}
+
+#[test]
+fn files_saved_on_windows_keep_their_digests() {
+    let folder = deployment();
+    let paths = [
+        "stackvet.yaml",
+        "stackvet.lock",
+        "packs/acme-1.yaml",
+        "packs/rules/logs.guard",
+        "packs/schemas/acme-network-zone.json",
+    ];
+    for path in paths.map(|path| folder.path().join(path)) {
+        fs::write(&path, format!("\u{feff}{}", fs::read_to_string(&path).unwrap().replace('\n', "\r\n"))).unwrap();
+    }
+    assert_prints(folder.path(), "packs lock --check", 0, &["up to date"]);
+}
+
+#[test]
+fn diff_lists_the_changes_and_the_findings_that_would_appear() {
+    let folder = deployment();
+    let expected = [
+        "+ rule images_are_immutable: error, locked\n",
+        "~ rule region-not-allowed, option allow: [\"*\"] -> [\"eu-central-1\",\"eu-west-*\"]\n",
+        "+ packs/examples/mutable-images.yaml:7 error images_are_immutable: An image's tag must always mean the same image\n",
+        "and 0 go. Errors: 0 -> 1.",
+    ];
+    assert_prints(folder.path(), "packs diff acme@1 acme@2 packs/examples", 0, &expected);
+    assert_prints(folder.path(), "packs diff acme@2 acme", 0, &["acme@2 and acme@2 do the same."]);
+    assert_prints(folder.path(), "packs list", 0, &["its logs expire. (default)\n", "security@1"]);
+}
+
+#[test]
+fn test_runs_the_packs_examples() {
+    let folder = deployment();
+    assert_prints(folder.path(), "packs test", 0, &["6 passed, 0 failed."]);
+    edit(folder.path(), "packs/examples/mutable-images.yaml", ": MUTABLE", ": IMMUTABLE");
+    edit(folder.path(), "packs/examples/good.yaml", "\"true\"", "false");
+    let faults =
+        ["`images_are_immutable` found nothing", "unexpected examples/good.yaml:19 warning images_are_scanned"];
+    assert_prints(folder.path(), "packs test acme@2", 1, &faults);
+}
+
+#[test]
+fn import_writes_a_pack_that_loads_and_does_the_same() {
+    let folder = deployment();
+    let config = indoc! {"
+        ignore_checks: [W2001, W9999]
+        ignore_templates: ['vendor/*.yaml']
+        regions: [eu-west-1]
+    "};
+    fs::write(folder.path().join(".cfnlintrc"), config).unwrap();
+    let (_, pack) = run(folder.path(), "packs import .cfnlintrc");
+    let lines = [
+        "  unused-parameter: off # W2001\n",
+        "  - file: \"vendor/*.yaml\"\n",
+        "\"W9999\", which matches no rule",
+        "with --region",
+    ];
+    assert!(lines.iter().all(|line| pack.contains(line)), "{pack}");
+    fs::write(folder.path().join("packs/team.yaml"), pack).unwrap();
+
+    fs::create_dir(folder.path().join("vendor")).unwrap();
+    fs::write(folder.path().join("vendor/app.yaml"), "Resources:\n  Jobs:\n    Type: AWS::SQS::Queu\n").unwrap();
+    let listed = ["vendor/app.yaml:3 error", "suppressed by the pack: It was in cfn-lint's ignore_templates."];
+    assert_prints(folder.path(), "check vendor --pack team --suppressed", 0, &listed);
+}
+
+/// The lock file also holds the built-in packs still, since the example's digests take them in.
+#[test]
+fn the_lock_file_and_the_json_schemas_are_the_pinned_ones() {
+    let folder = deployment();
+    let generated = [
+        ("stackvet.lock", fs::read_to_string(folder.path().join("stackvet.lock")).unwrap()),
+        ("schemas/config.schema.json", run(folder.path(), "packs schema config").1),
+        ("schemas/pack.schema.json", run(folder.path(), "packs schema pack").1),
+    ];
+    for (path, text) in generated {
+        let pinned = Path::new(DEPLOY).join(path);
+        if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+            fs::write(&pinned, &text).unwrap();
+        }
+        let is_same = fs::read_to_string(pinned).unwrap().lines().eq(text.lines());
+        assert!(is_same, "deploy/{path} has changed: run `UPDATE_SNAPSHOTS=1 cargo test` and review it");
+    }
+}
