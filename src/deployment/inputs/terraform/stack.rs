@@ -75,9 +75,6 @@ pub fn read<'a>(
     }
     let template = template(inputs, templates, scope, resource, names.address)?;
     mask_unknown_secrets(inputs, template, &arguments);
-    if let Some(Value { data: Data::Text(body), span, .. }) = given("template_body") {
-        check_inline_size(bytes_sent(body.as_str()), span, inputs.sink);
-    }
     let Some(template) = template else { return Ok(()) };
     // A stack set's stacks have regions and names of their own.
     let is_one_stack = resource.labels().first() == Some(&STACK);
@@ -157,7 +154,11 @@ pub fn template<'a>(
 ) -> Result<Option<TemplateId>, Refusal> {
     let url = given(scope, resource, "template_url");
     let url = url.as_ref().and_then(Value::traced);
-    let body = given(scope, resource, "template_body").or_else(|| uploaded(scope, url.as_ref()?.as_str()));
+    let inline = given(scope, resource, "template_body");
+    if let Some(Value { data: Data::Text(body), span, .. }) = &inline {
+        check_inline_size(bytes_sent(body.as_str()), *span, inputs.sink);
+    }
+    let body = inline.or_else(|| uploaded(scope, url.as_ref()?.as_str()));
     let file = match &body {
         Some(body) => scope.whole_file(body),
         None => url.and_then(|url| inputs.find_template_by_tail(url.as_str())),
