@@ -12,7 +12,8 @@ use crate::rules::Cx;
 /// How many resources whose names look alike are remembered, to compare later ones with.
 const MOST_NAMESAKES: usize = 8;
 
-/// The names that must be unique though a schema identifies the resource by something else.
+/// The names that must be unique though a schema identifies the resource by something else, each with
+/// the properties within which it must be.
 const UNIQUE_NAMES: [(&str, &[&str]); 14] = [
     ("AWS::CodeBuild::Project", &["Name"]),
     ("AWS::EC2::LaunchTemplate", &["LaunchTemplateName"]),
@@ -53,6 +54,8 @@ struct Named<'a> {
     resource: &'a Resource<'a>,
     stack: &'a str,
     parts: Vec<Value<'a>>,
+    /// How many of the first parts CloudFormation makes up if they are left out. The rest have defaults.
+    names: usize,
 }
 
 /// By type and by how the first part of the name reads.
@@ -66,16 +69,19 @@ impl<'a> Names<'a> {
                 .iter()
                 .find(|(type_name, _)| *type_name == declared.type_name)
                 .map(|(_, keys)| keys.to_vec());
+            let scope_keys = listed.as_ref().map_or(0, |keys| keys.len() - 1);
             let keys = listed.unwrap_or_else(|| {
                 declared.facts.iter().flat_map(|facts| &facts.identifier).map(String::as_str).collect()
             });
-            let is_named = keys.first().is_some_and(|key| declared.body.dig(&["Properties", key]).is_some());
+            let names = keys.len() - scope_keys;
+            let is_named =
+                names > 0 && keys[..names].iter().all(|key| declared.body.dig(&["Properties", key]).is_some());
             if let Some(resource) =
                 is_named.then(|| cx.resource(index)).flatten().filter(|resource| resource.members().is_some())
             {
                 self.add_one(
                     cx,
-                    Named { resource, stack, parts: keys.into_iter().map(|key| resource.get(key)).collect() },
+                    Named { resource, stack, names, parts: keys.into_iter().map(|key| resource.get(key)).collect() },
                 );
             }
         }
@@ -96,7 +102,7 @@ impl<'a> Names<'a> {
                     .iter()
                     .zip(&named.parts)
                     .enumerate()
-                    .map(|(position, (a, b))| when_same(cx, a, b, position == 0)),
+                    .map(|(position, (a, b))| when_same(cx, a, b, position < named.names)),
             )
         };
         if let Some((earlier, guard)) =
@@ -129,7 +135,6 @@ impl Named<'_> {
     }
 }
 
-/// The first part is the name itself, for which CloudFormation makes one up if it is left out.
 fn when_same(cx: &Cx, a: &Value, b: &Value, is_name: bool) -> Guard {
     let pairs =
         a.each().filter(|a| !is_name || (a.is_present() && !a.is(""))).flat_map(|a| b.each().map(move |b| (a, b)));

@@ -48,7 +48,12 @@ impl<'a> Parameter<'a> {
             }
             _ => format!("Parameter '{}' {aws_words}", self.name),
         };
-        let allowed = self.constraints.allowed_values.iter().filter_map(Node::text);
+        let allowed = self
+            .constraints
+            .allowed_values
+            .iter()
+            .filter_map(Node::text)
+            .filter(|value| !self.ty.takes_list() || !value.contains(','));
         let near_miss = near_miss(member, allowed)
             .filter(|_| key == "AllowedValues" && !self.is_secret)
             .map(|miss| (member, miss.text));

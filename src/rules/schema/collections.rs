@@ -119,7 +119,11 @@ impl<'a> Walk<'a, '_> {
     /// False if the schema has no place for it.
     fn member(&mut self, member: Value<'a>, schema: &'a Schema) -> bool {
         if let Some(wanted) = &schema.property_names {
-            self.value(member.key(), wanted);
+            let found_before = self.violations.len();
+            self.value(Value { name: "key", ..member.key() }, wanted);
+            if self.violations.len() > found_before {
+                return true;
+            }
         }
         if let Some(wanted) = schema.property(member.name) {
             self.property(member, wanted, schema.required.iter().any(|key| key == member.name));
