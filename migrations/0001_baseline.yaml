@@ -131,3 +131,26 @@ add:
   - attribute-not-a-string
   - region-not-allowed
   - resource-type-not-allowed
+  - policy-action
+  - policy-unknown-action
+  - policy-action-not-taken
+  - s3-policy-other-resource
+  - s3-policy-action-mismatch
+  - policy-condition
+  - policy-condition-value
+  - iam-name
+  - iam-managed-policy-arn
+  - iam-attachments
+  - policy-structure
+  - policy-version
+  - policy-old-version
+  - policy-effect
+  - kms-policy-lockout
+  - policy-principal
+  - iam-trust-needs-condition
+  - policy-resource
+  - iam-role-path-left-out
+  - sqs-policy-one-resource
+  - policy-sid
+  - policy-size
+  - iam-inline-policy-name

@@ -37,16 +37,23 @@ pub struct Action {
 impl Service {
     /// The action with this name, in any case.
     pub fn action(&self, name: &str) -> Option<&Action> {
-        fn lower(text: &str) -> impl Iterator<Item = u8> {
-            text.bytes().map(|byte| byte.to_ascii_lowercase())
-        }
         self.actions.get(self.actions.binary_search_by(|action| lower(&action.name).cmp(lower(name))).ok()?)
+    }
+
+    /// Whether the name of some action starts so, in any case.
+    pub fn has_action_starting(&self, start: &str) -> bool {
+        let first = self.actions.partition_point(|action| lower(&action.name).lt(lower(start)));
+        self.actions.get(first).is_some_and(|action| lower(&action.name).take(start.len()).eq(lower(start)))
     }
 
     /// The ARNs of a resource type, such as `arn:${Partition}:sqs:${Region}:${Account}:.*`, where `.*` is any text.
     pub fn arn_formats(&self, resource_type: &str) -> &[String] {
         self.arn_formats.get(resource_type).map_or(&[], Vec::as_slice)
     }
+}
+
+fn lower(text: &str) -> impl Iterator<Item = u8> {
+    text.bytes().map(|byte| byte.to_ascii_lowercase())
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 //! A rule is declared with `rule!` and subscribed with `check!` or `constraints!`, all in one place.
 
 mod attributes;
+pub mod arn;
 pub mod check;
 pub mod constraint;
 pub mod document;

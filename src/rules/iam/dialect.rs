@@ -47,6 +47,7 @@ pub(super) struct Dialect {
     pub own_prefix: Option<&'static str>,
     /// The most characters that one document may have, white space aside.
     pub most_characters: Option<usize>,
+    pub needs_current_version: bool,
 }
 
 const IDENTITY: Dialect = Dialect {
@@ -57,8 +58,10 @@ const IDENTITY: Dialect = Dialect {
     resource: Need::Required,
     own_prefix: None,
     most_characters: None,
+    needs_current_version: false,
 };
-const MANAGED: Dialect = Dialect { noun: "a managed policy", most_characters: Some(6_144), ..IDENTITY };
+const MANAGED: Dialect =
+    Dialect { noun: "a managed policy", most_characters: Some(6_144), needs_current_version: true, ..IDENTITY };
 const PERMISSION_SET: Dialect =
     Dialect { noun: "a permission set's policy", most_characters: Some(10_240), ..IDENTITY };
 const SESSION: Dialect = Dialect { noun: "a session policy", reader: Reader::Other, ..IDENTITY };
@@ -69,6 +72,7 @@ const TRUST: Dialect = Dialect {
     principal: Need::Required,
     resource: Need::Refused,
     own_prefix: Some("sts"),
+    most_characters: Some(8_192),
     ..IDENTITY
 };
 const RESOURCE: Dialect = Dialect {
@@ -79,6 +83,7 @@ const RESOURCE: Dialect = Dialect {
     resource: Need::Optional,
     own_prefix: None,
     most_characters: None,
+    needs_current_version: false,
 };
 const STRICT: Dialect = Dialect { principal: Need::Required, resource: Need::Required, ..RESOURCE };
 const ACCESS_POINT: Dialect =
@@ -101,8 +106,13 @@ const KEY: Dialect = Dialect {
     most_characters: Some(32_768),
     ..STRICT
 };
-const REPOSITORY: Dialect =
-    Dialect { noun: "a repository policy", reader: Reader::Ecr, most_characters: Some(10_240), ..RESOURCE };
+const REPOSITORY: Dialect = Dialect {
+    noun: "a repository policy",
+    reader: Reader::Ecr,
+    resource: Need::Refused,
+    most_characters: Some(10_240),
+    ..RESOURCE
+};
 const SECRET: Dialect = Dialect { noun: "a secret's policy", most_characters: Some(20_480), ..STRICT };
 const TABLE: Dialect = Dialect { noun: "a table's policy", most_characters: Some(20_480), ..STRICT };
 const LOGS: Dialect = Dialect { most_characters: Some(5_120), ..RESOURCE };

@@ -1,15 +1,24 @@
 //! The policy language, wherever a policy stands, and IAM's own resources.
 
+mod actions;
+mod bucket;
+mod conditions;
 mod dialect;
+mod entities;
+mod grammar;
+mod key;
+mod principals;
+mod resources;
+mod sids;
+mod sizes;
 mod visit;
+mod walk;
 
 pub use dialect::Kind;
 pub use visit::{PolicyDocument, one_or_many, policies};
 
-use super::{check, document};
+const GRAMMAR: &str = "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference_policies_grammar.html";
+const QUOTAS: &str = "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference_iam-quotas.html";
 
-check!(Resource, [], [document::JSON_SYNTAX], |cx, resource| {
-    for (written, _) in visit::written_policies(resource) {
-        document::read_checked(cx, written);
-    }
-});
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,237 @@
+//! Actions: their form, whether they exist, and whether this kind of policy takes them.
+
+use super::dialect::Kind;
+use super::dialect::Reader::{Iam, S3, Sns, Sqs};
+use super::walk::Walk;
+use crate::eval::{Draft, Value};
+use crate::registry::iam::{self, Service};
+use crate::report::words::{near_miss, quote};
+use crate::report::{Patch, Severity, rule};
+use crate::rules::arn::has_wildcard;
+
+const ACTIONS: &str = "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference_policies_elements_action.html";
+const TRUST_ACTIONS: &[&str] =
+    &["AssumeRole", "AssumeRoleWithSAML", "AssumeRoleWithWebIdentity", "SetContext", "SetSourceIdentity", "TagSession"];
+const TOPIC_ACTIONS: &[&str] = &[
+    "Publish",
+    "Subscribe",
+    "Receive",
+    "AddPermission",
+    "RemovePermission",
+    "DeleteTopic",
+    "GetTopicAttributes",
+    "SetTopicAttributes",
+    "ListSubscriptionsByTopic",
+    "GetDataProtectionPolicy",
+    "PutDataProtectionPolicy",
+    "ListTagsForResource",
+    "TagResource",
+    "UntagResource",
+];
+/// What a search for a near miss is reckoned to cost, so that the budget bounds their number.
+const SEARCH_BYTES: usize = 8_192;
+
+rule!(pub ACTION {
+    id: "policy-action",
+    category: Iam,
+    summary: "An action is not of the form `service:Name`.",
+    explanation: "An action is `*`, or a service's prefix, one colon and a name. Only the name may hold wildcards.",
+    cure: "Write it as `service:Name`, such as `s3:GetObject`.",
+    aws_errors: &[
+        "Actions/Conditions must be prefaced by a vendor, e.g., iam, sdb, ec2, etc.",
+        "Actions/Condition can contain only one colon.",
+        "Vendor {} is not valid",
+        "Policy has invalid action",
+    ],
+    cfn_lint: &["W3037"],
+    sources: &[ACTIONS],
+    example: r#"
+          Resources:
+            Read:
+              Type: AWS::IAM::ManagedPolicy
+              Properties:
+                PolicyDocument:
+                  Version: "2012-10-17"
+                  Statement:
+                    - Effect: Allow
+        -             Action: GetObject
+        +             Action: s3:GetObject
+                      Resource: arn:aws:s3:::example-archive/*
+    "#,
+});
+
+rule!(pub UNKNOWN_ACTION {
+    id: "policy-unknown-action",
+    category: Iam,
+    severity: Warning,
+    summary: "A policy names an action or a service that AWS does not have.",
+    explanation: "IAM takes the policy, but the action allows or denies nothing. Some API operations have no action of their own: `HeadObject` needs `s3:GetObject`.",
+    cure: "Use a name from the service's page in the Service Authorization Reference.",
+    cfn_lint: &["W3037"],
+    sources: &[ACTIONS],
+    example: r#"
+          Resources:
+            Read:
+              Type: AWS::IAM::ManagedPolicy
+              Properties:
+                PolicyDocument:
+                  Version: "2012-10-17"
+                  Statement:
+                    - Effect: Allow
+        -             Action: s3:GetObjects
+        +             Action: s3:GetObject
+                      Resource: arn:aws:s3:::example-archive/*
+    "#,
+});
+
+rule!(pub FOREIGN_ACTION {
+    id: "policy-action-not-taken",
+    category: Iam,
+    summary: "A trust, bucket, queue or topic policy names an action that it cannot govern.",
+    explanation: "A trust policy takes only the STS actions that assume a role. S3, SQS and SNS take only their own actions, spelt rightly, and SNS only those that act on a topic, without `sns:*`.",
+    cure: "Move the action to an identity policy, or correct its name.",
+    aws_errors: &[
+        "AssumeRole policy may only specify STS AssumeRole actions.",
+        "Policy has invalid action",
+        "Invalid value for the parameter Policy.",
+        "Invalid parameter: Policy statement action out of service scope!",
+    ],
+    sources: &[
+        "https://github.com/hashicorp/terraform-provider-aws/issues/32872",
+        "https://github.com/hashicorp/terraform/issues/12740",
+        "https://github.com/cdklabs/cdk-nag/issues/676",
+    ],
+    example: r#"
+          Resources:
+            Runner:
+              Type: AWS::IAM::Role
+              Properties:
+                AssumeRolePolicyDocument:
+                  Version: "2012-10-17"
+                  Statement:
+                    - Effect: Allow
+                      Principal: {Service: lambda.amazonaws.com}
+                      Action:
+                        - sts:AssumeRole
+        -               - logs:PutLogEvents
+    "#,
+});
+
+impl<'c, 'a> Walk<'c, 'a> {
+    pub fn action(&self, action: Value) {
+        let Some(text) = action.text() else { return };
+        let is_prefix = |prefix: &str| {
+            !prefix.is_empty() && prefix.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte))
+        };
+        let (fault, wording) = match text.split_once(':') {
+            None if text == "*" && self.dialect.kind == Kind::Trust => return self.trust_action(action, "*"),
+            None if text == "*" => return,
+            Some(("*", "*")) => return,
+            None => ("names no service", 0),
+            Some((_, name)) if name.contains(':') => ("has more than one colon", 1),
+            Some((prefix, _)) if !is_prefix(prefix) => ("does not start with a service's prefix", 2),
+            Some((prefix, name)) => return self.named_action(action, prefix, name),
+        };
+        self.cx
+            .report(&ACTION, action, format!("the action {} {fault}", quote(text)))
+            .help(if text.contains(',') { "Give each action its own item of a list." } else { ACTION.cure })
+            .aws_nth(self.wording(&[(Iam, wording), (S3, 3)]), &[text.split(':').next().unwrap_or_default()]);
+    }
+
+    fn named_action(&self, action: Value, prefix: &str, name: &str) {
+        match self.dialect.own_prefix {
+            Some(own) if !own.eq_ignore_ascii_case(prefix) => {
+                let help = match self.dialect.kind {
+                    Kind::Trust => "Put what the role may do under its `Policies`, and keep `sts:AssumeRole` here.",
+                    _ => FOREIGN_ACTION.cure,
+                };
+                self.not_taken(action, &format!("takes only `{own}:` actions")).help(help);
+            }
+            Some("sts") => self.trust_action(action, name),
+            Some("sns") => self.topic_action(action, name),
+            _ => match iam::service(prefix) {
+                Some(service) if has_action(service, name) => {}
+                Some(service) => self.unknown_action(action, service, prefix, name),
+                None => self.unknown_service(action, prefix),
+            },
+        }
+    }
+
+    fn trust_action(&self, action: Value, name: &str) {
+        if !TRUST_ACTIONS.iter().any(|known| name != "*" && matches(name, known)) {
+            self.not_taken(action, "takes only the actions that assume a role")
+                .help("Use `sts:AssumeRole`, `sts:AssumeRoleWithWebIdentity` or `sts:AssumeRoleWithSAML`.")
+                .suggest_name(self.cx.files(), name, TRUST_ACTIONS.iter().copied());
+        }
+    }
+
+    fn topic_action(&self, action: Value, name: &str) {
+        if !TOPIC_ACTIONS.iter().any(|known| name != "*" && matches(name, known)) {
+            self.not_taken(action, "takes only actions on the topic itself, each by name")
+                .help("List those that are needed, such as `sns:Publish` and `sns:Subscribe`.")
+                .suggest_name(self.cx.files(), name, TOPIC_ACTIONS.iter().copied());
+        }
+    }
+
+    fn not_taken(&self, action: Value, reason: &str) -> Draft<'c, 'a> {
+        let message = format!("{} cannot name {}: it {reason}", self.dialect.noun, action.shown());
+        let mut finding = self.cx.report(&FOREIGN_ACTION, action, message);
+        finding.aws_nth(self.wording(&[(Iam, 0), (S3, 1), (Sqs, 2), (Sns, 3)]), &[]);
+        finding
+    }
+
+    fn unknown_action(&self, action: Value, service: &Service, prefix: &str, name: &str) {
+        // SQS once had actions for its batch operations, and may still take them.
+        let is_refused = self.dialect.own_prefix.is_some() && !name.ends_with("Batch");
+        let mut finding = match is_refused {
+            true => self.not_taken(action, &format!("takes only actions that `{prefix}` has")),
+            false => {
+                let message = format!("`{prefix}` has no action {}, so this has no effect", quote(name));
+                self.cx.report(&UNKNOWN_ACTION, action, message)
+            }
+        };
+        finding.help(UNKNOWN_ACTION.cure);
+        if has_wildcard(name) {
+            finding.at_most(Severity::Warning);
+        } else if self.cx.session.charge(SEARCH_BYTES) {
+            finding.suggest_name(self.cx.files(), name, service.actions.iter().map(|known| known.name.as_str()));
+        }
+    }
+
+    fn unknown_service(&self, action: Value, prefix: &str) {
+        let message = format!("no service has the prefix {}, so {} has no effect", quote(prefix), action.shown());
+        let mut finding = self.cx.report(&UNKNOWN_ACTION, action, message);
+        finding.help(UNKNOWN_ACTION.cure);
+        if let Some(miss) = self.cx.session.charge(SEARCH_BYTES).then(|| near_miss(prefix, iam::prefixes())).flatten() {
+            let patch = Patch::rename(self.cx.files(), finding.span, &format!("{prefix}:"), &format!("{}:", miss.text));
+            finding.help(format!("Did you mean `{}`?", miss.text)).fix(patch);
+        }
+    }
+}
+
+/// A name with a wildcard is judged by what comes before it.
+fn has_action(service: &Service, name: &str) -> bool {
+    match name.split_once(['*', '?']) {
+        Some((start, _)) => service.has_action_starting(start),
+        None => service.action(name).is_some(),
+    }
+}
+
+/// Whether a name with wildcards covers an action. Case does not matter.
+pub(super) fn matches(pattern: &str, action: &str) -> bool {
+    let (pattern, action) = (pattern.as_bytes(), action.as_bytes());
+    let (mut at, mut read) = (0, 0);
+    // Where to go on from if the last `*` must take one more character.
+    let mut retry = None;
+    while let Some(byte) = action.get(read) {
+        match (pattern.get(at), retry) {
+            (Some(b'*'), _) => (at, retry) = (at + 1, Some((at + 1, read + 1))),
+            (Some(wanted), _) if *wanted == b'?' || wanted.eq_ignore_ascii_case(byte) => {
+                (at, read) = (at + 1, read + 1)
+            }
+            (_, Some((after_star, next))) => (at, read, retry) = (after_star, next, Some((after_star, next + 1))),
+            (_, None) => return false,
+        }
+    }
+    pattern[at..].iter().all(|&byte| byte == b'*')
+}

@@ -1,0 +1,200 @@
+//! What S3 checks in a bucket policy beyond its grammar.
+
+use super::visit::one_or_many;
+use super::walk::Walk;
+use crate::eval::{Data, Guard, Part, Resource, Source, Value};
+use crate::registry::iam;
+use crate::report::rule;
+use crate::rules::arn::{Outline, has_wildcard};
+
+const BUCKET: &str = "AWS::S3::Bucket";
+const BEFORE_NAME: &str = ":s3:::";
+const LISTING_KEYS: [&str; 3] = ["s3:prefix", "s3:delimiter", "s3:max-keys"];
+
+rule!(pub OTHER_BUCKET {
+    id: "s3-policy-other-resource",
+    category: Iam,
+    summary: "A bucket policy names a resource outside its own bucket.",
+    explanation: "S3 takes only the ARN of the policy's bucket and those of its objects. It refuses even `*`.",
+    cure: "Use the bucket's ARN, and that ARN with `/*` for its objects.",
+    aws_errors: &["Policy has invalid resource"],
+    cfn_lint: &["E3514"],
+    sources: &["https://github.com/aws-samples/aws-serverless-appsync-app/issues/4"],
+    example: r#"
+          Resources:
+            Archive: {Type: "AWS::S3::Bucket"}
+            Access:
+              Type: AWS::S3::BucketPolicy
+              Properties:
+                Bucket: !Ref Archive
+                PolicyDocument:
+                  Statement:
+                    - Effect: Allow
+                      Principal: {AWS: "111122223333"}
+                      Action: s3:GetObject
+        -             Resource: "*"
+        +             Resource: !Sub "${Archive.Arn}/*"
+    "#,
+});
+
+rule!(pub MISMATCH {
+    id: "s3-policy-action-mismatch",
+    category: Iam,
+    summary: "An action in a bucket policy fits none of its statement's resources, or a condition none of its actions.",
+    explanation: "Some actions act on the bucket and others on its objects. S3 refuses a statement that has an action and no resource of that kind.",
+    cure: "List both the bucket's ARN and that ARN with `/*`, or split the statement.",
+    aws_errors: &[
+        "Action does not apply to any resource(s) in statement",
+        "Conditions do not apply to combination of actions and resources in statement",
+    ],
+    sources: &[
+        "https://github.com/aws-cloudformation/cfn-lint/issues/753",
+        "https://github.com/humanmade/S3-Uploads/issues/239",
+    ],
+    example: r#"
+          Resources:
+            Archive: {Type: "AWS::S3::Bucket"}
+            Access:
+              Type: AWS::S3::BucketPolicy
+              Properties:
+                Bucket: !Ref Archive
+                PolicyDocument:
+                  Statement:
+                    - Effect: Allow
+                      Principal: {AWS: "111122223333"}
+        >             Action: s3:ListBucket
+        -             Resource: !Sub "${Archive.Arn}/*"
+        +             Resource: !GetAtt Archive.Arn
+    "#,
+});
+
+/// An S3 ARN, taken apart.
+struct Target<'v> {
+    /// The bucket's name, or a reference to the bucket.
+    bucket: Value<'v>,
+    is_object: bool,
+}
+
+impl Walk<'_, '_> {
+    pub fn bucket_statement<'v>(&self, policy: &Resource<'v>, statement: Value<'v>) {
+        let guards = self.cx.guards();
+        let own = policy.get("Bucket");
+        // When the statement may have a resource of each kind.
+        let (mut on_bucket, mut on_objects) = (Guard::NEVER, Guard::NEVER);
+        for resource in one_or_many(statement.get("Resource")) {
+            let target = target_of(resource, own);
+            own.each().for_each(|own| self.own_bucket(own, resource, target.as_ref()));
+            if target.as_ref().is_none_or(|target| !target.is_object) {
+                on_bucket = guards.or(on_bucket, resource.guard);
+            }
+            if target.is_none_or(|target| target.is_object) {
+                on_objects = guards.or(on_objects, resource.guard);
+            }
+        }
+        for action in one_or_many(statement.get("Action")) {
+            self.action_fits(action, on_bucket, on_objects);
+        }
+        self.listing_conditions(statement);
+    }
+
+    fn own_bucket(&self, own: Value, resource: Value, target: Option<&Target>) {
+        let is_elsewhere = match target {
+            Some(target) => self.differs(own, target.bucket),
+            None => {
+                let is_other_service =
+                    |outline: Outline| outline.arn().and_then(|arn| arn.service).is_some_and(|it| it != "s3");
+                resource.is("*") || Outline::of(resource).is_some_and(is_other_service)
+            }
+        };
+        if is_elsewhere {
+            let bucket = self.cx.target(own).map_or_else(|| own.shown(), |bucket| format!("`{}`", bucket.name));
+            let message =
+                format!("`Resource` is {}, but this policy can name only its bucket, {bucket}", resource.shown());
+            self.cx.report(&OTHER_BUCKET, resource, message).given(own).help(OTHER_BUCKET.cure);
+        }
+    }
+
+    /// Whether the two are surely different buckets.
+    fn differs(&self, own: Value, named: Value) -> bool {
+        let declared = |value| self.cx.target(value).filter(|bucket| bucket.type_name == BUCKET);
+        let is_not_called = |bucket: &Resource, text: &str| {
+            bucket.at("BucketName").iter().all(|name| name.is_absent() || name.text().is_some_and(|name| name != text))
+        };
+        match ((declared(own), own.text()), (declared(named), named.text())) {
+            ((Some(own), _), (Some(named), _)) => own.index != named.index,
+            ((Some(bucket), _), (_, Some(text))) | ((_, Some(text)), (Some(bucket), _)) => is_not_called(bucket, text),
+            ((_, Some(own)), (_, Some(named))) => own != named,
+            _ => false,
+        }
+    }
+
+    fn action_fits(&self, action: Value, on_bucket: Guard, on_objects: Guard) {
+        let name = action.text().and_then(|text| text.strip_prefix("s3:"));
+        let Some(facts) = name.and_then(|name| iam::service("s3")?.action(name)) else { return };
+        let takes = |kind| facts.resource_types.iter().any(|known| known == kind);
+        let (fitting, other, fault, help) = match (takes("bucket"), takes("object")) {
+            (true, false) => (on_bucket, on_objects, "the bucket, but `Resource` names only objects", "without `/*`"),
+            (false, true) => (on_objects, on_bucket, "objects, but `Resource` names only the bucket", "with `/*`"),
+            _ => return,
+        };
+        let failing = self.cx.guards().without(other, fitting);
+        if failing.is_possible() {
+            self.cx
+                .report(&MISMATCH, action, format!("{} acts on {fault}", action.shown()))
+                .only_if(failing)
+                .help(format!("Add the bucket's ARN {help} to `Resource`."))
+                .aws(&[]);
+        }
+    }
+
+    fn listing_conditions(&self, statement: Value) {
+        let may_list = |action: Value| {
+            action.text().is_none_or(|text| has_wildcard(text) || text.to_ascii_lowercase().starts_with("s3:list"))
+        };
+        let tests = statement.present("Condition/*/*");
+        let Some(test) = tests.into_iter().find(|test| LISTING_KEYS.contains(&test.name)) else { return };
+        if statement.get("Action").is_present() && !one_or_many(statement.get("Action")).any(may_list) {
+            let message =
+                format!("`{}` applies only to listing a bucket, which this statement has no action for", test.name);
+            self.cx
+                .report_use(&MISMATCH, test, message)
+                .at(test.key_span)
+                .help("To limit object actions to a prefix, put it in `Resource`: `bucket/prefix/*`.")
+                .aws_nth(1, &[]);
+        }
+    }
+}
+
+/// None unless it is clear where the bucket's name ends.
+fn target_of<'v>(resource: Value<'v>, own: Value) -> Option<Target<'v>> {
+    let mut parts = resource.parts();
+    let after_marker = |part| match part {
+        Part::Known(text) => text.split_once(BEFORE_NAME).map(|(_, rest)| rest),
+        Part::Hole(_) => None,
+    };
+    let unknown = match resource.parts().next()? {
+        Part::Hole(_) => parts.next(),
+        Part::Known(_) => match parts.find_map(after_marker)? {
+            "" => parts.next(),
+            text => {
+                let (name, key) = text.split_once('/').map_or((text, None), |(name, key)| (name, Some(key)));
+                let is_clear = !has_wildcard(name) && !name.contains('$') && (key.is_some() || parts.next().is_none());
+                return is_clear
+                    .then(|| Target { bucket: resource.with(Data::string(name)), is_object: key.is_some() });
+            }
+        },
+    };
+    let Some(Part::Hole(unknown)) = unknown else { return None };
+    let bucket = resource.with(Data::Unknown(unknown));
+    let is_bucket = match (unknown.source, resource.parts().next()?) {
+        (Source::Resource { type_name: BUCKET, attribute: Some("Arn"), .. }, Part::Hole(_)) => true,
+        (Source::Resource { type_name: BUCKET, attribute: None, .. }, Part::Known(_)) => true,
+        (_, Part::Known(_)) => own.each().any(|own| own.is_same(&bucket)),
+        _ => false,
+    };
+    match parts.next() {
+        None if is_bucket => Some(Target { bucket, is_object: false }),
+        Some(Part::Known(key)) if is_bucket && key.starts_with('/') => Some(Target { bucket, is_object: true }),
+        _ => None,
+    }
+}

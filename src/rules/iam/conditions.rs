@@ -1,0 +1,262 @@
+//! A statement's `Condition`: its operators, keys and values.
+
+use std::net::IpAddr;
+
+use super::dialect::Kind;
+use super::dialect::Reader::{Iam, S3};
+use super::resources::suggest_arn;
+use super::walk::Walk;
+use crate::eval::Value;
+use crate::registry::Shape;
+use crate::report::words::{near_miss, quote};
+use crate::report::{Severity, rule};
+use crate::rules::arn::Outline;
+
+const OPERATORS_PAGE: &str =
+    "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference_policies_elements_condition_operators.html";
+const SET_PREFIXES: [&str; 2] = ["ForAnyValue:", "ForAllValues:"];
+
+/// What an operator compares.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Operand {
+    Text,
+    Number,
+    Date,
+    Truth,
+    Address,
+    Arn,
+}
+
+const OPERATORS: [(&str, Operand); 27] = [
+    ("StringEquals", Operand::Text),
+    ("StringLike", Operand::Text),
+    ("Bool", Operand::Truth),
+    ("ArnLike", Operand::Arn),
+    ("ArnEquals", Operand::Arn),
+    ("StringNotEquals", Operand::Text),
+    ("StringNotLike", Operand::Text),
+    ("StringEqualsIgnoreCase", Operand::Text),
+    ("StringNotEqualsIgnoreCase", Operand::Text),
+    ("ArnNotEquals", Operand::Arn),
+    ("ArnNotLike", Operand::Arn),
+    ("Null", Operand::Truth),
+    ("IpAddress", Operand::Address),
+    ("NotIpAddress", Operand::Address),
+    ("NumericEquals", Operand::Number),
+    ("NumericNotEquals", Operand::Number),
+    ("NumericLessThan", Operand::Number),
+    ("NumericLessThanEquals", Operand::Number),
+    ("NumericGreaterThan", Operand::Number),
+    ("NumericGreaterThanEquals", Operand::Number),
+    ("DateEquals", Operand::Date),
+    ("DateNotEquals", Operand::Date),
+    ("DateLessThan", Operand::Date),
+    ("DateLessThanEquals", Operand::Date),
+    ("DateGreaterThan", Operand::Date),
+    ("DateGreaterThanEquals", Operand::Date),
+    ("BinaryEquals", Operand::Text),
+];
+
+/// Much-used keys after `aws:`, with those that are a slip away from them. Any other key is let be.
+const GLOBAL_KEYS: [&str; 18] = [
+    "SourceArn",
+    "SourceAccount",
+    "SecureTransport",
+    "SourceIp",
+    "SourceOwner",
+    "SourceVpc",
+    "SourceVpce",
+    "SourceOrgID",
+    "PrincipalArn",
+    "PrincipalAccount",
+    "PrincipalOrgID",
+    "PrincipalOrgPaths",
+    "RequestedRegion",
+    "ResourceAccount",
+    "MultiFactorAuthPresent",
+    "Referer",
+    "TagKeys",
+    "CurrentTime",
+];
+
+rule!(pub CONDITION {
+    id: "policy-condition",
+    category: Iam,
+    summary: "A statement's `Condition` has an unknown operator or a malformed key.",
+    explanation: "A condition maps operators from a fixed list to keys such as `aws:SourceArn`, and each key to one value or a list of them.",
+    cure: "Write it as `Operator: {service:Key: value}`.",
+    aws_errors: &["Syntax errors in policy.", "Invalid Condition type : {}", "Policy has an invalid condition key"],
+    cfn_lint: &["E3510", "E3512", "E3513", "E3530"],
+    sources: &[OPERATORS_PAGE],
+    example: r#"
+          Resources:
+            Read:
+              Type: AWS::IAM::ManagedPolicy
+              Properties:
+                PolicyDocument:
+                  Version: "2012-10-17"
+                  Statement:
+                    - Effect: Allow
+                      Action: s3:GetObject
+                      Resource: arn:aws:s3:::example-archive/*
+                      Condition:
+        -               StringEqual: {"aws:PrincipalTag/team": data}
+        +               StringEquals: {"aws:PrincipalTag/team": data}
+    "#,
+});
+
+rule!(pub CONDITION_VALUE {
+    id: "policy-condition-value",
+    category: Iam,
+    summary: "A condition's value is not of the kind that its operator compares.",
+    explanation: "IAM refuses a date, a number, an address or an ARN that it cannot read. Where a service takes one, the condition never matches.",
+    cure: "Correct the value, or compare it with a `String` operator.",
+    aws_errors: &["The policy failed legacy parsing"],
+    sources: &[OPERATORS_PAGE],
+    example: r#"
+          Resources:
+            Read:
+              Type: AWS::IAM::ManagedPolicy
+              Properties:
+                PolicyDocument:
+                  Version: "2012-10-17"
+                  Statement:
+                    - Effect: Allow
+                      Action: s3:GetObject
+                      Resource: arn:aws:s3:::example-archive/*
+                      Condition:
+        -               IpAddress: {"aws:SourceIp": 203.0.113.0/42}
+        +               IpAddress: {"aws:SourceIp": 203.0.113.0/24}
+    "#,
+});
+
+impl Walk<'_, '_> {
+    pub fn conditions(&self, element: Value) {
+        for &operator in element.each().flat_map(|condition| self.condition_map(condition, "operators")) {
+            let Some(operand) = operand_of(operator.name) else {
+                self.unknown_operator(operator);
+                continue;
+            };
+            for &test in operator.each().flat_map(|tests| self.condition_map(tests, "condition keys")) {
+                if self.condition_key(test) {
+                    self.strings(test).for_each(|wanted| self.condition_value(operator.name, operand, wanted));
+                }
+            }
+        }
+    }
+
+    fn condition_map<'v>(&self, map: Value<'v>, keys: &str) -> &'v [Value<'v>] {
+        if matches!(map.shape(), Shape::List | Shape::Scalar) && map.unknown().is_none() {
+            let help = match map.text().is_some_and(|name| self.cx.template.conditions.iter().any(|it| it.name == name))
+            {
+                true => "A template's condition does not apply here. Put the statement in an `Fn::If`.",
+                false => CONDITION.cure,
+            };
+            self.cx
+                .report_use(&CONDITION, map, format!("`{}` must be a map of {keys}, but is {}", map.name, map.shown()))
+                .help(help)
+                .aws_nth(self.wording(&[(Iam, 0)]), &[]);
+        }
+        map.members().unwrap_or_default()
+    }
+
+    fn unknown_operator(&self, operator: Value) {
+        let name = operator.name;
+        let is_used = |tests: &Value| !tests.is_absent() && tests.members().is_none_or(|tests| !tests.is_empty());
+        let Some(tests) = operator.each().find(is_used) else { return };
+        let mut finding = self.cx.report_use(&CONDITION, tests, format!("{} is not a condition operator", quote(name)));
+        finding.at(operator.key_span).aws_nth(self.wording(&[(Iam, 0), (S3, 1)]), &[name]);
+        let (prefix, rest) = name.split_once(':').unwrap_or(("", name));
+        let base = rest.strip_suffix("IfExists").unwrap_or(rest);
+        let known = || OPERATORS.iter().map(|&(known, _)| known);
+        if base == "Null" && base != rest {
+            finding.help("`Null` itself tests whether the key exists, so it takes no `IfExists`.");
+        } else if known().any(|known| known == base) {
+            finding.help("Only `ForAnyValue:` or `ForAllValues:` may come before an operator.").suggest_name(
+                self.cx.files(),
+                prefix,
+                ["ForAnyValue", "ForAllValues"],
+            );
+        } else {
+            finding
+                .help("Put each key under an operator such as `StringEquals`, `ArnLike` or `Bool`.")
+                .suggest_keyword(self.cx.files(), base, known());
+        }
+    }
+
+    /// False if the key is so wrong that its value is not worth judging.
+    fn condition_key(&self, test: Value) -> bool {
+        let Some((service, key)) = test.name.split_once(':') else {
+            let is_refused = self.dialect.kind == Kind::Identity || self.dialect.reader == S3;
+            self.cx
+                .report_use(&CONDITION, test, format!("the condition key {} names no service", quote(test.name)))
+                .at(test.key_span)
+                .at_most(if is_refused { self.refused_by(&[Iam, S3]) } else { Severity::Warning })
+                .help("Write it as `service:Key`, with no space after the colon.")
+                .aws_nth(self.wording(&[(S3, 2)]), &[]);
+            return false;
+        };
+        let is_known = || GLOBAL_KEYS.iter().any(|known| known.eq_ignore_ascii_case(key));
+        if service.eq_ignore_ascii_case("aws")
+            && !key.contains('/')
+            && !is_known()
+            && near_miss(key, GLOBAL_KEYS).is_some_and(|miss| miss.distance == 1)
+        {
+            self.cx
+                .report_use(&CONDITION, test, format!("AWS has no condition key {}", quote(test.name)))
+                .at(test.key_span)
+                .at_most(self.refused_by(&[S3]))
+                .aws_nth(self.wording(&[(S3, 2)]), &[])
+                .suggest_name(self.cx.files(), key, GLOBAL_KEYS);
+        }
+        true
+    }
+
+    fn condition_value(&self, operator: &str, operand: Operand, value: Value) {
+        let text = value.text().map(str::trim);
+        let is_not = |fits: fn(&str) -> bool| text.is_some_and(|text| !text.contains("${") && !fits(text));
+        let (wanted, refusers): (_, &[_]) = match operand {
+            Operand::Number if is_not(|text| text.parse::<f64>().is_ok()) => ("a number", &[Iam]),
+            Operand::Date if is_not(is_date) => ("a date such as `2027-01-31T00:00:00Z`", &[Iam]),
+            Operand::Address if is_not(is_address) => ("an IP address or range", &[Iam, S3]),
+            Operand::Truth if is_not(|text| text.to_ascii_lowercase().parse::<bool>().is_ok()) => {
+                ("`true` or `false`", &[])
+            }
+            Operand::Arn if is_no_arn(value) => ("an ARN", &[Iam]),
+            _ => return,
+        };
+        let message = format!("`{operator}` needs {wanted} for {}, but is given {}", quote(value.name), value.shown());
+        let mut finding = self.cx.report(&CONDITION_VALUE, value, message);
+        finding.at_most(self.refused_by(refusers)).help(CONDITION_VALUE.cure);
+        finding.aws_nth(self.wording(&[(Iam, usize::from(refusers.is_empty()))]), &[]);
+        if operand == Operand::Arn {
+            suggest_arn(self.cx, &mut finding, value);
+        }
+    }
+}
+
+fn operand_of(operator: &str) -> Option<Operand> {
+    let name = SET_PREFIXES.iter().find_map(|prefix| operator.strip_prefix(prefix)).unwrap_or(operator);
+    let name = name.strip_suffix("IfExists").filter(|&name| name != "Null").unwrap_or(name);
+    OPERATORS.iter().find(|&&(known, _)| known == name).map(|&(_, operand)| operand)
+}
+
+/// Seconds since 1970, or ISO 8601 down to any unit.
+fn is_date(text: &str) -> bool {
+    let year = text.bytes().take_while(u8::is_ascii_digit).count();
+    let is_rest = |byte: u8| byte.is_ascii_digit() || b"-:.+TZtz ".contains(&byte);
+    year > 0 && (year == text.len() || (year >= 4 && text.bytes().all(is_rest)))
+}
+
+fn is_address(text: &str) -> bool {
+    let (address, bits) = text.split_once('/').unwrap_or((text, "0"));
+    match (address.parse::<IpAddr>(), bits.parse::<u8>()) {
+        (Ok(address), Ok(bits)) => bits <= if address.is_ipv4() { 32 } else { 128 },
+        _ => false,
+    }
+}
+
+fn is_no_arn(value: Value) -> bool {
+    let is_pattern = value.text().is_some_and(|text| text.is_empty() || text.starts_with(['*', '?', '$']));
+    !is_pattern && Outline::of(value).is_some_and(|outline| !outline.may_be_arn())
+}

@@ -1,0 +1,274 @@
+//! Who a statement is about.
+
+use super::dialect::Reader::{Ecr, Iam, Kms, S3, Sns, Sqs};
+use super::dialect::{Kind, Need, Reader};
+use super::resources::{check_built_role_arn, suggest_arn};
+use super::visit::one_or_many;
+use super::walk::Walk;
+use crate::eval::{Data, Draft, Part, Source, Value};
+use crate::registry::{Shape, iam};
+use crate::report::words::{near_miss, quote};
+use crate::report::{Patch, rule};
+use crate::rules::arn::{Outline, has_wildcard, is_account_id};
+
+const KINDS: [&str; 4] = ["AWS", "Service", "Federated", "CanonicalUser"];
+/// The readers that are known to look each principal up.
+const STRICT: &[Reader] = &[Iam, S3, Kms, Ecr, Sns, Sqs];
+const DOMAIN: &str = ".amazonaws.com";
+/// The other domains that service principals have, in other partitions and within AWS.
+const OTHER_DOMAINS: [&str; 6] = [".amazonaws.com.cn", ".amazonaws.eu", ".aws.internal", ".aws", ".gov", ".uk"];
+/// Much-used service principals whose names are so long that one slip makes no other's.
+const COMMON_SERVICES: [&str; 14] = [
+    "apigateway",
+    "cloudformation",
+    "cloudfront",
+    "cloudtrail",
+    "cloudwatch",
+    "codebuild",
+    "codedeploy",
+    "codepipeline",
+    "ecs-tasks",
+    "events",
+    "firehose",
+    "lambda",
+    "scheduler",
+    "states",
+];
+/// Products whose principal has another name.
+const PRODUCT_NAMES: [(&str, &str); 3] =
+    [("eventbridge", "events"), ("stepfunctions", "states"), ("step-functions", "states")];
+const GITHUB: &str = "token.actions.githubusercontent.com";
+
+rule!(pub PRINCIPAL {
+    id: "policy-principal",
+    category: Iam,
+    summary: "A statement names a principal that cannot exist.",
+    explanation: "A principal is `*`, or stands under `AWS`, `Service`, `Federated` or `CanonicalUser`. Under `AWS` it is an account id or the whole ARN of an account, user, role or session: never a group, a bare name or a pattern.",
+    cure: "Name the account, role or service in full. To match many roles, name their account and add a condition on `aws:PrincipalArn`.",
+    aws_errors: &[
+        "Invalid principal in policy",
+        "Policy contains a statement with one or more invalid principals.",
+        "Syntax errors in policy.",
+    ],
+    cfn_lint: &["E3512", "E3513", "E3530"],
+    sources: &["https://docs.aws.amazon.com/IAM/latest/UserGuide/reference_policies_elements_principal.html"],
+    example: r#"
+          Resources:
+            Deployer:
+              Type: AWS::IAM::Role
+              Properties:
+                AssumeRolePolicyDocument:
+                  Statement:
+                    - Effect: Allow
+                      Action: sts:AssumeRole
+        -             Principal: {AWS: "arn:aws:iam::111122223333:role/ci-*"}
+        +             Principal: {AWS: "arn:aws:iam::111122223333:role/ci-main"}
+    "#,
+});
+
+rule!(pub OPEN_FEDERATION {
+    id: "iam-trust-needs-condition",
+    category: Iam,
+    summary: "A role trusts a shared identity provider without saying whose tokens count.",
+    explanation: "Anyone can get a token from Cognito or GitHub Actions, so IAM refuses a trust policy that does not narrow them to one identity pool or repository.",
+    cure: "Add a `Condition` on the token's `aud` for Cognito, or on its `sub` for GitHub.",
+    aws_errors: &[
+        "A condition block must be present for the Cognito provider",
+        "Trust policy with trusted principal {} must evaluate, using StringEquals, StringLike or StringEqualsIgnoreCase, token.actions.githubusercontent.com:sub or token.actions.githubusercontent.com:job_workflow_ref which is not scoped to all.",
+    ],
+    sources: &["https://docs.aws.amazon.com/IAM/latest/UserGuide/id_roles_create_for-idp_oidc.html"],
+    example: r#"
+          Resources:
+            Deployer:
+              Type: AWS::IAM::Role
+              Properties:
+                AssumeRolePolicyDocument:
+                  Statement:
+                    - Effect: Allow
+                      Action: sts:AssumeRoleWithWebIdentity
+        >             Principal: {Federated: "arn:aws:iam::111122223333:oidc-provider/token.actions.githubusercontent.com"}
+        +             Condition:
+        +               StringLike: {"token.actions.githubusercontent.com:sub": "repo:example/shop:*"}
+    "#,
+});
+
+impl<'c, 'a> Walk<'c, 'a> {
+    pub fn principals(&self, element: Value, statement: Value) {
+        if self.dialect.principal == Need::Refused {
+            return;
+        }
+        for principal in element.each().filter(Value::is_present) {
+            let Some(members) = principal.members() else {
+                self.bare_principal(principal);
+                continue;
+            };
+            for &member in members {
+                match member.name {
+                    "AWS" => self.strings(member).for_each(|account| self.account_principal(account)),
+                    "Service" => self.strings(member).for_each(|service| self.service_principal(service)),
+                    "Federated" => self.strings(member).for_each(|provider| self.federation(provider, statement)),
+                    "CanonicalUser" => {}
+                    _ => self.stray_kind(member),
+                }
+            }
+        }
+    }
+
+    fn invalid(&self, principal: Value, fault: &str) -> Draft<'c, 'a> {
+        let mut finding = self.cx.report(&PRINCIPAL, principal, format!("the principal {} {fault}", principal.shown()));
+        finding
+            .at_most(self.refused_by(STRICT))
+            .help(PRINCIPAL.cure)
+            .aws_nth(self.wording(&[(Iam, 0), (S3, 0), (Kms, 1)]), &[]);
+        finding
+    }
+
+    fn bare_principal(&self, principal: Value) {
+        if principal.is("*") && self.dialect.kind == Kind::Trust {
+            let mut finding = self.invalid(principal, "cannot stand alone in a trust policy");
+            finding.help("Name who may assume the role. `{AWS: \"*\"}` is taken, but needs a condition to be safe.");
+            finding.aws_error = None;
+        } else if principal.shape() == Shape::List || !principal.may_start_with("*") {
+            let message = format!("`{}` must be `*` or a map, but is {}", principal.name, principal.shown());
+            self.cx
+                .report_use(&PRINCIPAL, principal, message)
+                .at_most(self.refused_by(&[Iam, S3, Kms, Ecr]))
+                .help("Put accounts and roles under `AWS`, and services under `Service`.");
+        }
+    }
+
+    fn stray_kind(&self, member: Value) {
+        // Some services keep `*` as a kind of its own.
+        if member.name != "*" && !member.is_absent() {
+            self.cx
+                .report_use(&PRINCIPAL, member, format!("{} is not a kind of principal", quote(member.name)))
+                .at(member.key_span)
+                .help("The kinds are `AWS`, `Service`, `Federated` and `CanonicalUser`.")
+                .aws_nth(self.wording(&[(Iam, 2)]), &[])
+                .suggest_keyword(self.cx.files(), member.name, KINDS);
+        }
+    }
+
+    fn account_principal(&self, principal: Value) {
+        if let Some(Source::Resource { type_name, attribute, .. }) = principal.unknown().map(|unknown| unknown.source) {
+            match (type_name, attribute) {
+                ("AWS::IAM::Role" | "AWS::IAM::User", None) => {
+                    let mut finding = self.invalid(principal, "is a name, where an ARN is needed");
+                    suggest_arn(self.cx, &mut finding, principal);
+                }
+                ("AWS::IAM::Group" | "AWS::IAM::InstanceProfile" | "AWS::Lambda::Function", _) => {
+                    self.invalid(principal, "is not an account, a user or a role")
+                        .help("Name the role or user that acts.");
+                }
+                _ => {}
+            }
+            return;
+        }
+        let Some(outline) = Outline::of(principal) else { return };
+        let has_pattern = principal.parts().any(|part| matches!(part, Part::Known(text) if has_wildcard(text)));
+        let fault = match (outline.arn(), principal.text()) {
+            (None, Some(text)) if text.ends_with(DOMAIN) => {
+                self.invalid(principal, "is a service, but stands under `AWS`").help("Put it under `Service`.");
+                return;
+            }
+            (None, Some(text)) if text != "*" && !is_account_id(&text.replace('-', "")) && !is_unique_id(text) => {
+                "is neither a 12-digit account id nor an ARN"
+            }
+            (None, _) => return,
+            (Some(_), _) if has_pattern => "has a wildcard, which a principal's ARN may not",
+            (Some(_), _) if outline.lacks_fields() => "has too few colons for an ARN",
+            (Some(arn), _) => {
+                let kinds = ["root", "user/", "role/", "assumed-role/", "federated-user/"];
+                if !matches!(arn.service, None | Some("iam" | "sts"))
+                    || !kinds.iter().any(|kind| arn.resource_may_start_with(kind))
+                {
+                    "is not an account, a user, a role or a session"
+                } else if arn.region.is_some_and(|region| !region.is_empty()) {
+                    "has a region, which IAM's ARNs do not"
+                } else if arn.account.is_some_and(|account| !is_account_id(account) && account != "cloudfront") {
+                    "has no 12-digit account id"
+                } else if arn.foreign_partition(self.cx.environment.region).is_some() {
+                    "is in another partition than the stack"
+                } else {
+                    return check_built_role_arn(self.cx, principal, self.refused_by(STRICT));
+                }
+            }
+        };
+        self.invalid(principal, fault);
+    }
+
+    fn service_principal(&self, principal: Value) {
+        let severity = self.refused_by(&[Iam, S3, Kms]);
+        let Some(text) = principal.text() else {
+            if Outline::of(principal).is_some_and(|outline| outline.arn().is_some()) {
+                self.invalid(principal, "is an ARN, but stands under `Service`").help("Put it under `AWS`.");
+            }
+            return;
+        };
+        let meant = match text.strip_suffix(DOMAIN) {
+            _ if has_wildcard(text) || text.contains([' ', ',', ':']) => None,
+            Some(name) => match misspelt_service(name) {
+                Some(meant) => Some(format!("{meant}{DOMAIN}")),
+                None => return,
+            },
+            None if text.starts_with("alexa") || OTHER_DOMAINS.iter().any(|domain| text.ends_with(domain)) => return,
+            None if text.to_ascii_lowercase().ends_with(DOMAIN) => return,
+            None => Some(format!("{}{DOMAIN}", text.split('.').next().unwrap_or_default()))
+                .filter(|_| text.starts_with(|c: char| c.is_ascii_lowercase()) && text.matches('.').count() <= 2),
+        };
+        let mut finding = self.invalid(principal, "is not the name of a service");
+        finding.at_most(severity).help("Name each service in full, such as `lambda.amazonaws.com`.");
+        if let Some(meant) = meant {
+            let patch = Patch::rename(self.cx.files(), finding.span, text, &meant);
+            finding.help(format!("Did you mean {}?", quote(&meant))).fix(patch);
+        }
+    }
+
+    fn federation(&self, provider: Value, statement: Value) {
+        if self.dialect.kind != Kind::Trust || !statement.get("Effect").is("Allow") {
+            return;
+        }
+        let is_github = |value: Value| matches!(value.parts().last(), Some(Part::Known(end)) if end.ends_with(GITHUB));
+        let is_github = is_github(provider) || self.cx.target(provider).is_some_and(|it| is_github(it.get("Url")));
+        for condition in statement.get("Condition").each() {
+            let (wording, wanted) = match provider.is("cognito-identity.amazonaws.com") {
+                true if condition.is_absent() => (0, "cognito-identity.amazonaws.com:aud"),
+                false if is_github && !may_narrow_repository(condition) => {
+                    (1, "token.actions.githubusercontent.com:sub")
+                }
+                _ => continue,
+            };
+            let message = format!("the role trusts every token from {}, whoever it was issued to", provider.shown());
+            self.cx
+                .report(&OPEN_FEDERATION, provider, message)
+                .given(condition)
+                .help(format!("Add a `Condition` that narrows `{wanted}`."))
+                .aws_nth(wording, &[&provider.render()]);
+        }
+    }
+}
+
+/// IAM's own id of a user or role.
+fn is_unique_id(text: &str) -> bool {
+    text.starts_with("AIDA") || text.starts_with("AROA")
+}
+
+fn misspelt_service(name: &str) -> Option<&'static str> {
+    if COMMON_SERVICES.contains(&name) || name.len() < 5 || name.contains('.') {
+        return None;
+    }
+    let by_product = PRODUCT_NAMES.iter().find(|&&(product, _)| product == name).map(|&(_, meant)| meant);
+    let by_slip = || near_miss(name, COMMON_SERVICES).filter(|miss| miss.distance == 1).map(|miss| miss.text);
+    by_product.or_else(by_slip).filter(|_| iam::service(name).is_none())
+}
+
+fn may_narrow_repository(condition: Value) -> bool {
+    let is_claim =
+        |key: &str| [":sub", ":job_workflow_ref"].iter().any(|claim| key.to_ascii_lowercase().ends_with(claim));
+    let is_open = |map: &Value| !map.is_absent() && !matches!(map.data, Data::Map { is_open: false, .. });
+    is_open(&condition)
+        || condition.at("*").iter().any(|tests| {
+            let mut claims = tests.members().unwrap_or_default().iter().filter(|test| is_claim(test.name));
+            is_open(tests) || claims.any(|&claim| one_or_many(claim).any(|wanted| !wanted.is("*")))
+        })
+}

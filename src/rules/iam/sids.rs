@@ -1,0 +1,104 @@
+//! Statement ids.
+
+use rustc_hash::FxHashMap;
+
+use super::dialect::Reader::{Iam, Sns};
+use super::walk::Walk;
+use crate::eval::{Alternatives, Part, Value};
+use crate::report::words::quote;
+use crate::report::{Patch, rule};
+
+/// A `Sid` is compared with this many earlier ones of the same text, which conditions keep apart.
+const MOST_COMPARED: usize = 8;
+
+rule!(pub SID {
+    id: "policy-sid",
+    category: Iam,
+    summary: "A statement's `Sid` is malformed, repeated, or missing where it is needed.",
+    explanation: "IAM takes only letters and digits in a `Sid`, and no two alike in one policy. SNS tells statements apart by `Sid`, so it also refuses two that have none.",
+    cure: "Give each statement its own `Sid` of letters and digits.",
+    aws_errors: &[
+        "Statement IDs (SID) must be alpha-numeric. Check that your input satisfies the regular expression [0-9A-Za-z]*",
+        "Statement IDs (SID) in a single policy must be unique.",
+        "Invalid parameter: Every policy statement must have a unique ID",
+    ],
+    cfn_lint: &["E3510", "E3512"],
+    sources: &[
+        "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference_policies_elements_sid.html",
+        "https://github.com/Bayer-Group/cloudformation-template-generator/issues/138",
+    ],
+    example: r#"
+          Resources:
+            Read:
+              Type: AWS::IAM::ManagedPolicy
+              Properties:
+                PolicyDocument:
+                  Version: "2012-10-17"
+                  Statement:
+        -           - Sid: read-archive
+        +           - Sid: ReadArchive
+                      Effect: Allow
+                      Action: s3:GetObject
+                      Resource: arn:aws:s3:::example-archive/*
+    "#,
+});
+
+/// The ids of a policy's statements so far. Those that are left out are under the empty text.
+#[derive(Default)]
+pub(super) struct Seen<'v> {
+    earlier: FxHashMap<&'v str, Alternatives<'v>>,
+    has_reported_missing: bool,
+}
+
+impl Walk<'_, '_> {
+    pub fn sid<'v>(&self, statement: Value<'v>, seen: &mut Seen<'v>) {
+        for sid in statement.get("Sid").each() {
+            if self.dialect.reader == Iam {
+                self.sid_characters(sid);
+            }
+            let text = match sid.text() {
+                Some(text) if !text.is_empty() => text,
+                _ if sid.is_absent() && self.dialect.reader == Sns && !seen.has_reported_missing => "",
+                _ => continue,
+            };
+            let earlier = seen.earlier.entry(text).or_default();
+            match earlier.iter().find(|other| self.cx.guards().and(other.guard, sid.guard).is_possible()) {
+                Some(&other) => {
+                    seen.has_reported_missing |= text.is_empty();
+                    self.report_repeat(sid, other);
+                }
+                None if earlier.len() < MOST_COMPARED => earlier.push(sid),
+                None => {}
+            }
+        }
+    }
+
+    fn sid_characters(&self, sid: Value) {
+        let is_plain = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        if sid.parts().all(|part| !matches!(part, Part::Known(text) if !is_plain(text))) {
+            return;
+        }
+        let message = format!("`Sid` is {}, but IAM takes only letters and digits there", sid.shown());
+        let mut finding = self.cx.report(&SID, sid, message);
+        let patch = sid.text().and_then(|text| Patch::rename(self.cx.files(), finding.span, text, &camel_case(text)));
+        finding.help("Remove the other characters.").fix(patch).aws(&[]);
+    }
+
+    fn report_repeat(&self, sid: Value, earlier: Value) {
+        let message = match sid.text() {
+            Some(text) => format!("two statements of this policy have the `Sid` {}", quote(text)),
+            None => "several statements of this topic policy have no `Sid`, so SNS cannot tell them apart".to_owned(),
+        };
+        self.cx
+            .report(&SID, sid, message)
+            .given(earlier)
+            .at_most(self.refused_by(&[Iam, Sns]))
+            .help("Give each statement its own `Sid`.")
+            .aws_nth(self.wording(&[(Iam, 1), (Sns, 2)]), &[]);
+    }
+}
+
+fn camel_case(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter_map(|word| word.split_at_checked(1));
+    words.map(|(first, rest)| first.to_ascii_uppercase() + rest).collect()
+}

@@ -1,0 +1,256 @@
+//! How long a policy may be, alone and together with the other inline policies of its role, user or group.
+
+use rustc_hash::FxHashMap;
+
+use super::QUOTAS;
+use super::dialect::Kind;
+use super::dialect::Reader::{Iam, S3};
+use super::visit::PolicyDocument;
+use super::walk::Walk;
+use crate::eval::{Data, Guard, Part, Resource, Value};
+use crate::registry::Form;
+use crate::report::{Severity, rule};
+use crate::rules::{Cx, check, document};
+use crate::source::ScalarType;
+
+/// A trust policy may be longer only in an account whose quota has been raised.
+const USUAL_TRUST_CHARACTERS: usize = 2_048;
+const SHORTEST_ARN: usize = "arn:aws:s3:::abc".len();
+
+/// What may hold inline policies.
+struct Holder {
+    type_name: &'static str,
+    noun: &'static str,
+    /// The property of `AWS::IAM::Policy` that lists such holders.
+    listed_in: &'static str,
+    /// The type that gives one of them one policy, and its property that says which.
+    own_policy: (&'static str, &'static str),
+    most_characters: usize,
+}
+
+const HOLDERS: [Holder; 3] = [
+    Holder {
+        type_name: "AWS::IAM::Role",
+        noun: "role",
+        listed_in: "Roles/*",
+        own_policy: ("AWS::IAM::RolePolicy", "RoleName"),
+        most_characters: 10_240,
+    },
+    Holder {
+        type_name: "AWS::IAM::User",
+        noun: "user",
+        listed_in: "Users/*",
+        own_policy: ("AWS::IAM::UserPolicy", "UserName"),
+        most_characters: 2_048,
+    },
+    Holder {
+        type_name: "AWS::IAM::Group",
+        noun: "group",
+        listed_in: "Groups/*",
+        own_policy: ("AWS::IAM::GroupPolicy", "GroupName"),
+        most_characters: 5_120,
+    },
+];
+
+rule!(pub POLICY_SIZE {
+    id: "policy-size",
+    category: Iam,
+    summary: "A policy is longer than its service takes.",
+    explanation: "White space aside, a managed policy may have 6,144 characters, a bucket policy 20,480, and a trust policy 2,048 unless the quota is raised. All inline policies together may have 10,240 for a role, 5,120 for a group and 2,048 for a user. Values that are not known are counted at their shortest.",
+    cure: "Merge statements, use wildcards, or move some statements to another managed policy.",
+    aws_errors: &[
+        "Cannot exceed quota for PolicySize: {}",
+        "Cannot exceed quota for ACLSizePerRole: {}",
+        "Maximum policy size of {} bytes exceeded for {}",
+        "Normalized policy document exceeds the maximum allowed size of {} bytes",
+    ],
+    sources: &[QUOTAS],
+    example: r#"
+          Parameters:
+            Prefix:
+              Type: String
+        -     MinLength: 2048
+          Resources:
+            Reader:
+              Type: AWS::IAM::User
+              Properties:
+                Policies:
+                  - PolicyName: read
+        >           PolicyDocument:
+                      Statement: [{Effect: Allow, Action: "s3:GetObject", Resource: !Sub "arn:aws:s3:::example-archive/${Prefix}"}]
+    "#,
+});
+
+rule!(INLINE_NAME {
+    id: "iam-inline-policy-name",
+    category: Iam,
+    severity: Warning,
+    summary: "A role, user or group has two inline policies of one name.",
+    explanation: "IAM keeps one inline policy for each name, so one of the two replaces the other.",
+    cure: "Give each policy its own `PolicyName`.",
+    sources: &["https://docs.aws.amazon.com/IAM/latest/APIReference/API_PutRolePolicy.html"],
+    example: r#"
+          Resources:
+            Readers:
+              Type: AWS::IAM::Group
+              Properties:
+                Policies:
+                  - PolicyName: read
+                    PolicyDocument: {Statement: [{Effect: Allow, Action: "sqs:ListQueues", Resource: "*"}]}
+        -         - PolicyName: read
+        +         - PolicyName: topics
+                    PolicyDocument: {Statement: [{Effect: Allow, Action: "sns:ListTopics", Resource: "*"}]}
+    "#,
+});
+
+impl Walk<'_, '_> {
+    pub fn size(&self, policy: PolicyDocument) {
+        let Some(most) = self.dialect.most_characters else { return };
+        let is_trust = self.dialect.kind == Kind::Trust;
+        let length = least_characters(policy.value);
+        let (limit, severity, unless) = match length {
+            _ if length > most => (most, Severity::Error, ""),
+            _ if is_trust && length > USUAL_TRUST_CHARACTERS => {
+                (USUAL_TRUST_CHARACTERS, Severity::Warning, " unless the account's quota is raised")
+            }
+            _ => return,
+        };
+        let (name, noun) = (policy.value.name, self.dialect.noun);
+        let message = format!("`{name}` has at least {length} characters, but {noun} may have {limit}{unless}");
+        self.cx
+            .report(&POLICY_SIZE, policy.value, message)
+            .at_most(severity)
+            .help(POLICY_SIZE.cure)
+            .aws_nth(self.wording(&[(Iam, usize::from(is_trust)), (S3, 3)]), &[&limit.to_string()]);
+    }
+}
+
+/// The fewest characters that a value can have as JSON, white space aside. Zero if it may be left out.
+fn least_characters(value: Value) -> usize {
+    // Each child is followed by a comma or by the closing bracket.
+    let enclosed = |lengths: &mut dyn Iterator<Item = usize>| lengths.fold(1, usize::saturating_add).max(2);
+    let with = |extra: usize, length: usize| if length == 0 { 0 } else { length.saturating_add(extra) };
+    match value.data {
+        Data::Choice(alternatives) => alternatives.iter().map(|&it| least_characters(it)).min().unwrap_or(0),
+        Data::List(items) => enclosed(&mut items.iter().map(|&item| with(1, least_characters(item)))),
+        Data::Map { members, .. } => {
+            enclosed(&mut members.iter().map(|&member| with(member.name.len() + 4, least_characters(member))))
+        }
+        Data::Scalar(scalar) if scalar.ty != ScalarType::String => scalar.text.len(),
+        _ if !value.is_present() => 0,
+        _ => value.parts().map(part_characters).fold(2, usize::saturating_add),
+    }
+}
+
+fn part_characters(part: Part) -> usize {
+    match part {
+        Part::Known(text) => text.chars().filter(|c| !c.is_ascii_whitespace()).count(),
+        Part::Hole(unknown) if matches!(unknown.form(), Form::Arn { .. }) => unknown.least_length.max(SHORTEST_ARN),
+        Part::Hole(unknown) => unknown.least_length,
+    }
+}
+
+/// One inline policy of one holder.
+#[derive(Clone, Copy)]
+struct Inline<'a> {
+    /// The map with its `PolicyName` and `PolicyDocument`.
+    policy: Value<'a>,
+    /// When the holder has it.
+    guard: Guard,
+    length: usize,
+}
+
+impl<'a> Inline<'a> {
+    fn of(cx: &Cx, policy: Value<'a>) -> Self {
+        Self { policy, guard: policy.guard, length: least_characters(document::read(cx, policy.get("PolicyDocument"))) }
+    }
+}
+
+check!(
+    Stack,
+    [
+        "AWS::IAM::Role",
+        "AWS::IAM::User",
+        "AWS::IAM::Group",
+        "AWS::IAM::Policy",
+        "AWS::IAM::RolePolicy",
+        "AWS::IAM::UserPolicy",
+        "AWS::IAM::GroupPolicy"
+    ],
+    [POLICY_SIZE, INLINE_NAME],
+    |cx| HOLDERS.iter().for_each(|holder| check_holders(cx, holder))
+);
+
+fn check_holders(cx: &Cx, holder: &Holder) {
+    let mut attached: FxHashMap<usize, Vec<Inline>> = FxHashMap::default();
+    for (type_name, path) in [("AWS::IAM::Policy", holder.listed_in), holder.own_policy] {
+        for policy in cx.resources_of(type_name) {
+            let mut names = policy.at(path).into_iter().peekable();
+            let Some(inline) = names.peek().map(|_| Inline::of(cx, policy.properties)) else { continue };
+            let mut outsider = None;
+            for name in names {
+                match cx.target(name).filter(|target| target.type_name == holder.type_name) {
+                    Some(target) => {
+                        attached.entry(target.index).or_default().push(Inline { guard: name.guard, ..inline })
+                    }
+                    None => outsider = outsider.or(name.is_present().then_some(name)),
+                }
+            }
+            if let Some(name) = outsider {
+                check_total(cx, holder, (&name.render(), name.guard), &[inline]);
+            }
+        }
+    }
+    for resource in cx.resources_of(holder.type_name) {
+        let mut policies: Vec<_> = resource.at("Policies/*").into_iter().map(|policy| Inline::of(cx, policy)).collect();
+        policies.extend(attached.remove(&resource.index).unwrap_or_default());
+        drop_repeated_names(cx, resource, &mut policies);
+        // Those that are always there come first, so that a total which they alone exceed is an error.
+        policies.sort_by_key(|inline| !cx.guards().implies(resource.guard, inline.guard));
+        check_total(cx, holder, (resource.name, resource.guard), &policies);
+    }
+}
+
+fn drop_repeated_names(cx: &Cx, holder: &Resource, policies: &mut Vec<Inline>) {
+    if policies.len() < 2 {
+        return;
+    }
+    let mut named: FxHashMap<&str, Inline> = FxHashMap::default();
+    policies.retain(|inline| {
+        let name = inline.policy.get("PolicyName");
+        let Some(earlier) = name.text().and_then(|text| named.insert(text, *inline)) else { return true };
+        let both = cx.guards().and(earlier.guard, inline.guard);
+        if earlier.policy.span != inline.policy.span {
+            cx.report(&INLINE_NAME, name, format!("`{}` has two inline policies named {}", holder.name, name.shown()))
+                .given(earlier.policy.get("PolicyName"))
+                .only_if(both)
+                .help(INLINE_NAME.cure);
+        }
+        !both.is_possible()
+    });
+}
+
+fn check_total(cx: &Cx, holder: &Holder, (name, mut together): (&str, Guard), policies: &[Inline]) {
+    let (most, noun) = (holder.most_characters, holder.noun);
+    if policies.iter().map(|inline| inline.length).fold(0, usize::saturating_add) <= most {
+        return;
+    }
+    let mut total = 0_usize;
+    for inline in policies {
+        let Some(with_it) = Some(cx.guards().and(together, inline.guard)).filter(|it| it.is_possible()) else {
+            continue;
+        };
+        (together, total) = (with_it, total.saturating_add(inline.length));
+        if total > most {
+            let message = format!(
+                "with this `PolicyDocument`, the inline policies of `{name}` have at least {total} characters, but a {noun}'s may have {most} in all"
+            );
+            let document = inline.policy.get("PolicyDocument");
+            cx.report_at(&POLICY_SIZE, document.key_span, document.reach, message)
+                .only_if(together)
+                .help("Move some statements to an `AWS::IAM::ManagedPolicy`, which does not count towards this limit.")
+                .aws_nth(2, &[&most.to_string(), &format!("{noun} {name}")]);
+            return;
+        }
+    }
+}

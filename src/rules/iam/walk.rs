@@ -1,0 +1,115 @@
+//! The one pass over each policy, from which every rule on the policy language is run.
+
+use super::dialect::{Dialect, Reader};
+use super::visit::{PolicyDocument, one_or_many, written_policies};
+use super::{actions, bucket, conditions, grammar, key, principals, resources, sids, sizes};
+use crate::eval::{Guard, Resource, Value};
+use crate::registry::Shape;
+use crate::report::Severity;
+use crate::rules::{Cx, check, document};
+
+check!(
+    Resource,
+    [],
+    [
+        document::JSON_SYNTAX,
+        grammar::STRUCTURE,
+        grammar::VERSION,
+        grammar::OLD_VERSION,
+        grammar::EFFECT,
+        sids::SID,
+        actions::ACTION,
+        actions::UNKNOWN_ACTION,
+        actions::FOREIGN_ACTION,
+        resources::RESOURCE,
+        resources::ROLE_PATH,
+        resources::QUEUE_STATEMENT,
+        principals::PRINCIPAL,
+        principals::OPEN_FEDERATION,
+        conditions::CONDITION,
+        conditions::CONDITION_VALUE,
+        bucket::OTHER_BUCKET,
+        bucket::MISMATCH,
+        key::LOCKOUT,
+        sizes::POLICY_SIZE,
+    ],
+    check_policies
+);
+
+fn check_policies(cx: &Cx, owner: &Resource) {
+    for (written, dialect) in written_policies(owner) {
+        for value in document::read_checked(cx, written).each() {
+            Walk { cx, dialect }.document(owner, PolicyDocument { value, dialect });
+        }
+    }
+}
+
+pub(super) struct Walk<'c, 'a> {
+    pub cx: &'c Cx<'a>,
+    pub dialect: &'static Dialect,
+}
+
+impl Walk<'_, '_> {
+    fn document<'v>(&self, owner: &Resource<'v>, policy: PolicyDocument<'v>) {
+        if !self.outline(policy.value) {
+            return;
+        }
+        let mut sids = sids::Seen::default();
+        for statement in policy.statements() {
+            self.elements(statement);
+            self.sid(statement, &mut sids);
+            for &element in statement.members().unwrap_or_default() {
+                match element.name {
+                    "Effect" => self.effect(element),
+                    "Action" | "NotAction" => self.strings(element).for_each(|action| self.action(action)),
+                    "Resource" | "NotResource" => self.resources(element),
+                    "Principal" | "NotPrincipal" => self.principals(element, statement),
+                    "Condition" => self.conditions(element),
+                    _ => {}
+                }
+            }
+            if owner.type_name == "AWS::S3::BucketPolicy" {
+                self.bucket_statement(owner, statement);
+            }
+        }
+        if self.dialect.reader == Reader::Kms {
+            self.lockout(owner, policy);
+        }
+        self.size(policy);
+    }
+
+    /// The strings of an element that takes one or a list of them. Whatever else it holds is reported.
+    pub fn strings<'v>(&self, element: Value<'v>) -> impl Iterator<Item = Value<'v>> {
+        let is_in_list = move |item: &Value| element.each().all(|whole| whole.span != item.span);
+        one_or_many(element).filter(move |item| {
+            match item.shape() {
+                Shape::Map => self.report_not_string(*item),
+                Shape::List if is_in_list(item) => self.report_not_string(*item),
+                _ => {}
+            }
+            item.shape() == Shape::Scalar
+        })
+    }
+
+    /// An error if the policy's reader is among those known to refuse the mistake.
+    pub fn refused_by(&self, readers: &[Reader]) -> Severity {
+        if readers.contains(&self.dialect.reader) { Severity::Error } else { Severity::Warning }
+    }
+
+    /// Which of a rule's `aws_errors` the policy's reader gives. If its text is not known, no rule has that many.
+    pub fn wording(&self, texts: &[(Reader, usize)]) -> usize {
+        texts.iter().find(|&&(reader, _)| reader == self.dialect.reader).map_or(usize::MAX, |&(_, index)| index)
+    }
+}
+
+/// When a value is left out, or is a list with nothing in it.
+pub(super) fn when_empty(cx: &Cx, value: Value) -> Guard {
+    let guards = cx.guards();
+    let when_absent = |item: &Value| guards.any(item.each().filter(Value::is_absent).map(|item| item.guard));
+    guards.any(value.each().map(|value| match value.items() {
+        Some(items) if items.iter().any(Value::is_present) => Guard::NEVER,
+        Some(items) => guards.and(value.guard, guards.all(items.iter().map(when_absent))),
+        None if value.is_absent() => value.guard,
+        None => Guard::NEVER,
+    }))
+}
