@@ -1,7 +1,7 @@
 //! Actions: their form, whether they exist, and whether this kind of policy takes them.
 
 use super::dialect::Kind;
-use super::dialect::Reader::{Iam, S3, Sns, Sqs};
+use super::dialect::Reader::{Iam, S3, Sns};
 use super::walk::Walk;
 use crate::eval::{Draft, Value};
 use crate::registry::iam::{self, Service};
@@ -88,12 +88,11 @@ rule!(pub FOREIGN_ACTION {
     id: "policy-action-not-taken",
     category: Iam,
     summary: "A trust, bucket, queue or topic policy names an action that it cannot govern.",
-    explanation: "A trust policy takes only the STS actions that assume a role. S3, SQS and SNS take only their own actions, spelt rightly, and SNS only those that act on a topic, without `sns:*`.",
+    explanation: "A trust policy takes only the STS actions that assume a role. S3 and SNS take only their own actions, spelt rightly, and SNS only those that act on a topic, without `sns:*`. In a queue policy, another service's action has no effect.",
     cure: "Move the action to an identity policy, or correct its name.",
     aws_errors: &[
         "AssumeRole policy may only specify STS AssumeRole actions.",
         "Policy has invalid action",
-        "Invalid value for the parameter Policy.",
         "Invalid parameter: Policy statement action out of service scope!",
     ],
     sources: &[
@@ -176,14 +175,13 @@ impl<'c, 'a> Walk<'c, 'a> {
     fn not_taken(&self, action: Value, reason: &str) -> Draft<'c, 'a> {
         let message = format!("{} cannot name {}: it {reason}", self.dialect.noun, action.shown());
         let mut finding = self.cx.report(&FOREIGN_ACTION, action, message);
-        finding.aws_nth(self.wording(&[(Iam, 0), (S3, 1), (Sqs, 2), (Sns, 3)]), &[]);
+        // Published templates give SQS other services' actions, so it may merely ignore them.
+        finding.at_most(self.refused_by(&[Iam, S3, Sns])).aws_nth(self.wording(&[(Iam, 0), (S3, 1), (Sns, 2)]), &[]);
         finding
     }
 
     fn unknown_action(&self, action: Value, service: &Service, prefix: &str, name: &str) {
-        // SQS once had actions for its batch operations, and may still take them.
-        let is_refused = self.dialect.own_prefix.is_some() && !name.ends_with("Batch");
-        let mut finding = match is_refused {
+        let mut finding = match self.dialect.own_prefix == Some("s3") {
             true => self.not_taken(action, &format!("takes only actions that `{prefix}` has")),
             false => {
                 let message = format!("`{prefix}` has no action {}, so this has no effect", quote(name));
