@@ -54,7 +54,7 @@ pub fn is_syntax_error(rule: &Rule) -> bool {
 }
 
 /// A list of whole numbers, or of strings.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema, utoipa::ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(untagged, expecting = "an option should be a list of whole numbers or of strings")]
 pub enum OptionValue {
     /// Whole numbers.
@@ -62,6 +62,17 @@ pub enum OptionValue {
     /// Strings.
     Texts(Vec<String>),
 }
+
+/// A derived schema would be a `oneOf`, which an empty list breaks by fitting both sides.
+impl utoipa::PartialSchema for OptionValue {
+    fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
+        let lists =
+            utoipa::openapi::schema::AnyOfBuilder::new().item(Vec::<i64>::schema()).item(Vec::<String>::schema());
+        lists.description(Some("A list of whole numbers, or of strings.")).into()
+    }
+}
+
+impl utoipa::ToSchema for OptionValue {}
 
 impl OptionValue {
     pub(super) fn numbers(&self) -> &[i64] {
