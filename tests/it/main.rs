@@ -4,6 +4,7 @@ mod access;
 mod archives;
 mod bodies;
 mod check;
+mod deploy;
 mod explain;
 mod fix;
 mod formats;
