@@ -50,7 +50,7 @@ impl Setting {
 
 /// A file that cannot be read was not checked, so nothing may hide or soften the finding.
 pub fn is_syntax_error(rule: &Rule) -> bool {
-    matches!(rule.id, "not-well-formed" | "not-a-template")
+    matches!(rule.id, "not-well-formed" | "terraform-not-well-formed" | "not-a-template")
 }
 
 /// A list of whole numbers, or of strings.

@@ -370,9 +370,13 @@ fn a_packs_exception_holds_to_its_last_day_and_passes_a_lock_only_by_name() {
 
 #[test]
 fn nothing_hides_a_file_that_does_not_parse() {
-    let report =
-        testing::report("Resources: [\n=== pack.yaml\ncategories: {syntax: off}\nignore: [{file: '**', reason: All}]");
-    assert_eq!((report.valid, report.findings[0].severity), (false, Severity::Error));
+    let pack = "=== pack.yaml\ncategories: {syntax: off}\nignore: [{file: '**', reason: All}]";
+    let broken_terraform =
+        "Resources: {Jobs: {Type: AWS::SQS::Queue}}\n=== main.tf\nresource \"aws_cloudformation_stack\" \"a\" {";
+    for files in ["Resources: [", "Just words", broken_terraform] {
+        let report = testing::report(&format!("{files}\n{pack}"));
+        assert_eq!((report.valid, report.summary.suppressed), (false, 0), "{files}");
+    }
 }
 
 #[test]
