@@ -12,6 +12,7 @@ pub mod kind;
 mod policy;
 pub mod schema;
 mod services;
+pub mod survey;
 pub mod syntax;
 mod text;
 mod values;

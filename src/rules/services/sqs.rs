@@ -1,11 +1,35 @@
 //! SQS queues.
 
-use crate::eval::Resource;
-use crate::report::rule;
-use crate::rules::{Cx, check, constraints};
+use crate::eval::{Part, Resource, Value};
+use crate::report::{Severity, rule};
+use crate::rules::kind::{Kind, arn_service};
+use crate::rules::{Cx, check, constraints, document};
 
-const QUEUE: &str = "AWS::SQS::Queue";
+pub(super) const QUEUE: &str = "AWS::SQS::Queue";
 const CREATE_QUEUE: &str = "https://docs.aws.amazon.com/AWSSimpleQueueService/latest/APIReference/API_CreateQueue.html";
+
+/// For the ARN of a queue or a topic, whether that is FIFO, and the value that says so. Empty if unknown.
+pub(super) fn fifo_kinds<'v, 'a: 'v>(cx: &Cx<'a>, arn: Value<'v>) -> Vec<(Value<'v>, bool)> {
+    if !matches!(arn_service(&arn), Some("sqs" | "sns")) {
+        return Vec::new();
+    }
+    match (cx.target(arn), arn.parts().last()) {
+        (Some(queue), _) if queue.type_name == QUEUE => queue.booleans_or("FifoQueue", false).collect(),
+        (Some(topic), _) if topic.type_name == "AWS::SNS::Topic" => topic.booleans_or("FifoTopic", false).collect(),
+        (_, Some(Part::Known(end))) if end.ends_with(".fifo") => vec![(arn, true)],
+        _ if !arn.may_end_with(".fifo") => vec![(arn, false)],
+        _ => Vec::new(),
+    }
+}
+
+/// The values that make an ARN a FIFO queue's or topic's.
+pub(super) fn fifo_marks<'v, 'a: 'v>(cx: &Cx<'a>, arn: Value<'v>) -> impl Iterator<Item = Value<'v>> + use<'v> {
+    fifo_kinds(cx, arn).into_iter().filter_map(|(mark, is_fifo)| is_fifo.then_some(mark))
+}
+
+pub(super) fn kind_name(is_fifo: bool) -> &'static str {
+    if is_fifo { "a FIFO" } else { "a standard" }
+}
 
 rule!(QUEUE_NAME {
     id: "sqs-queue-name",
@@ -65,22 +89,250 @@ rule!(DEAD_LETTER_KIND {
     ",
 });
 
-check!(Resource, [QUEUE], [DEAD_LETTER_KIND], check_dead_letter_kind);
+rule!(REDRIVE {
+    id: "sqs-redrive-policy",
+    summary: "A queue's redrive policy, or its redrive allow policy, is not one that SQS takes.",
+    explanation: "`RedrivePolicy` names a queue by its ARN and a count from 1 to 1,000. `RedriveAllowPolicy` lists up to 10 source queues, and only under `byQueue`.",
+    cure: "Give `deadLetterTargetArn` a queue's `Arn`, and `maxReceiveCount` a number from 1 to 1,000.",
+    sources: &[CREATE_QUEUE],
+    example: "
+          Resources:
+            Failed:
+              Type: AWS::SQS::Queue
+            Orders:
+              Type: AWS::SQS::Queue
+              Properties:
+                RedrivePolicy:
+        -         deadLetterTargetArn: !Ref Failed
+        +         deadLetterTargetArn: !GetAtt Failed.Arn
+                  maxReceiveCount: 3
+    ",
+});
 
-fn check_dead_letter_kind(cx: &Cx, queue: &Resource) {
-    let kind = |is_fifo| if is_fifo { "a FIFO" } else { "a standard" };
-    for (arn, dead_letters) in cx.targets(queue, "RedrivePolicy/deadLetterTargetArn", QUEUE) {
-        for (ours, is_fifo) in queue.booleans_or("FifoQueue", false) {
-            for (theirs, _) in dead_letters.booleans_or("FifoQueue", false).filter(|&(_, other)| other != is_fifo) {
-                let message = format!(
-                    "`{}` is {} queue, but `{}` is {} one",
-                    queue.name,
-                    kind(is_fifo),
-                    dead_letters.name,
-                    kind(!is_fifo)
-                );
-                cx.report(&DEAD_LETTER_KIND, arn, message).given(ours).given(theirs).help(DEAD_LETTER_KIND.cure);
+constraints!(
+    [QUEUE],
+    REDRIVE,
+    [
+        range("RedrivePolicy/maxReceiveCount", 1.0, 1000.0).help("Give a number from 1 to 1,000."),
+        one_of("RedriveAllowPolicy/redrivePermission", &["allowAll", "denyAll", "byQueue"])
+            .help("Use `allowAll`, `denyAll` or `byQueue`."),
+        requires(&["sourceQueueArns"])
+            .within("RedriveAllowPolicy")
+            .when(Is("redrivePermission", &["byQueue"]))
+            .help("List the queues that may use this one, or use `allowAll`."),
+        items("RedriveAllowPolicy/sourceQueueArns", 0, 0)
+            .when(Is("RedriveAllowPolicy/redrivePermission", &["allowAll", "denyAll"]))
+            .help("Remove the list, or use `byQueue`."),
+        items("RedriveAllowPolicy/sourceQueueArns", 0, 10)
+            .when(Is("RedriveAllowPolicy/redrivePermission", &["byQueue"]))
+            .help("Use `allowAll` for more than 10 queues."),
+        takes_arn("RedriveAllowPolicy/sourceQueueArns/*", &["sqs"]).help("Give each queue's `Arn`."),
+    ]
+);
+
+check!(Resource, [QUEUE], [DEAD_LETTER_KIND, REDRIVE, document::JSON_SYNTAX], check_dead_letters);
+
+fn check_dead_letters(cx: &Cx, queue: &Resource) {
+    for policy in queue.present("RedrivePolicy") {
+        let policy = document::read_checked(cx, policy);
+        if policy.members().is_some_and(|members| members.iter().any(|member| member.is_present())) {
+            for lacking in policy.absent("deadLetterTargetArn") {
+                cx.report(&REDRIVE, lacking, "`RedrivePolicy` needs `deadLetterTargetArn`").help(REDRIVE.cure);
             }
         }
+        for arn in policy.present("deadLetterTargetArn") {
+            if let Some(mut finding) = Kind::Arn(&["sqs"]).check(cx, &REDRIVE, arn) {
+                finding.help.get_or_insert_with(|| "Give the dead-letter queue's ARN.".to_owned());
+                continue;
+            }
+            check_dead_letter_kind(cx, queue, arn);
+        }
+    }
+}
+
+fn check_dead_letter_kind(cx: &Cx, queue: &Resource, arn: Value) {
+    for (theirs, is_fifo) in fifo_kinds(cx, arn) {
+        for (ours, _) in queue.booleans_or("FifoQueue", false).filter(|&(_, own)| own != is_fifo) {
+            let (own, other) = (kind_name(!is_fifo), kind_name(is_fifo));
+            let message =
+                format!("`{}` is {own} queue, but its dead letters go to {}, {other} one", queue.name, arn.shown());
+            cx.report(&DEAD_LETTER_KIND, arn, message).given(ours).given(theirs).help(DEAD_LETTER_KIND.cure);
+        }
+    }
+}
+
+rule!(FIFO_SETTING {
+    id: "sqs-fifo-setting",
+    summary: "A queue has a FIFO setting that SQS does not take for it.",
+    explanation: "SQS knows the FIFO settings only on a FIFO queue. That goes for `FifoQueue` itself, which must be true or left out. High throughput needs deduplication by message group.",
+    cure: "Set `FifoQueue: true`, or remove the setting.",
+    aws_errors: &[
+        "Unknown Attribute FifoQueue.",
+        "Unknown Attribute ContentBasedDeduplication.",
+        "You can specify the DeduplicationScope only when FifoQueue is set to true.",
+        "You can specify the FifoThroughputLimit only when FifoQueue is set to true.",
+    ],
+    cfn_lint: &["E3501"],
+    sources: &[CREATE_QUEUE, "https://github.com/aws-cloudformation/cloudformation-coverage-roadmap/issues/165"],
+    example: "
+          Resources:
+            Orders:
+              Type: AWS::SQS::Queue
+              Properties:
+        +       FifoQueue: true
+        >       ContentBasedDeduplication: true
+    ",
+});
+
+constraints!(
+    [QUEUE],
+    FIFO_SETTING,
+    [
+        one_of("DeduplicationScope", &["messageGroup", "queue"])
+            .when(Is("FifoQueue", &["true"]))
+            .help("Use `messageGroup` or `queue`."),
+        one_of("FifoThroughputLimit", &["perQueue", "perMessageGroupId"])
+            .when(Is("FifoQueue", &["true"]))
+            .help("Use `perQueue` or `perMessageGroupId`."),
+        none_of("FifoThroughputLimit", &["perMessageGroupId"])
+            .when(IsOrUnset("DeduplicationScope", &["queue"]))
+            .when(Is("FifoQueue", &["true"]))
+            .help("Set `DeduplicationScope: messageGroup` too."),
+    ]
+);
+
+check!(Resource, [QUEUE], [FIFO_SETTING], check_standard_queue);
+
+fn check_standard_queue(cx: &Cx, queue: &Resource) {
+    for (fifo, _) in queue.booleans_or("FifoQueue", false).filter(|&(_, is_fifo)| !is_fifo) {
+        if !fifo.is_absent() {
+            cx.report_use(&FIFO_SETTING, fifo, "`FifoQueue` is false, but SQS takes it only when it is true")
+                .explains(queue.properties)
+                .help("Remove it. To choose, write `!If [IsFifo, true, !Ref AWS::NoValue]`.")
+                .aws(&[]);
+            continue;
+        }
+        for (index, key) in (1..).zip(["ContentBasedDeduplication", "DeduplicationScope", "FifoThroughputLimit"]) {
+            for setting in queue.present(key) {
+                let message = format!("`{key}` is for FIFO queues, but `{}` is a standard queue", queue.name);
+                let mut finding = cx.report_use(&FIFO_SETTING, setting, message);
+                finding.given(fifo).help(FIFO_SETTING.cure).aws_nth(index, &[]);
+                if setting.is("") {
+                    finding.at_most(Severity::Warning);
+                }
+            }
+        }
+    }
+}
+
+rule!(ENCRYPTION {
+    id: "sqs-encryption",
+    summary: "A queue asks for two kinds of encryption.",
+    explanation: "A queue is encrypted with a KMS key or with a key that SQS owns, never with both.",
+    cure: "Remove `SqsManagedSseEnabled`, or remove `KmsMasterKeyId`.",
+    aws_errors: &[
+        "You can use one type of server-side encryption (SSE) at one time. You can either enable KMS SSE or SQS SSE."
+    ],
+    sources: &[CREATE_QUEUE],
+    example: "
+          Resources:
+            Orders:
+              Type: AWS::SQS::Queue
+              Properties:
+                KmsMasterKeyId: alias/aws/sqs
+        -       SqsManagedSseEnabled: true
+    ",
+});
+
+constraints!([QUEUE], ENCRYPTION, [none_of("SqsManagedSseEnabled", &["true"]).when(Set("KmsMasterKeyId"))]);
+
+rule!(POLICY_QUEUE {
+    id: "sqs-policy-queue",
+    category: Types,
+    summary: "A queue policy names its queue by ARN.",
+    explanation: "SQS addresses a queue by its URL, which is what `Ref` gives. The ARN belongs only in the statements' `Resource`.",
+    cure: "Give the queue's URL.",
+    sources: &["https://docs.aws.amazon.com/AWSSimpleQueueService/latest/APIReference/API_SetQueueAttributes.html"],
+    example: r#"
+          Resources:
+            Orders:
+              Type: AWS::SQS::Queue
+            Access:
+              Type: AWS::SQS::QueuePolicy
+              Properties:
+                Queues:
+        -         - !GetAtt Orders.Arn
+        +         - !Ref Orders
+                PolicyDocument:
+                  Version: "2012-10-17"
+                  Statement:
+                    - Effect: Allow
+                      Principal: {Service: events.amazonaws.com}
+                      Action: sqs:SendMessage
+                      Resource: !GetAtt Orders.Arn
+    "#,
+});
+
+check!(Resource, ["AWS::SQS::QueuePolicy", "AWS::SQS::QueueInlinePolicy"], [POLICY_QUEUE], check_policy_queues);
+
+fn check_policy_queues(cx: &Cx, policy: &Resource) {
+    for queue in policy.present("Queues/*").into_iter().chain(policy.present("Queue")) {
+        let Some(mut finding) = Kind::Url.check(cx, &POLICY_QUEUE, queue) else { continue };
+        finding.help.get_or_insert_with(|| POLICY_QUEUE.cure.to_owned());
+        // SQS finds a queue of the same account by its bare name, though it does not promise to.
+        if arn_service(&queue).is_none() {
+            finding.at_most(Severity::Warning);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn a_fifo_flag_must_be_true_or_left_out() {
+        check(
+            "
+            Parameters:
+              Ordered: {Type: String, AllowedValues: ['true', 'false']}
+            Conditions:
+              IsFifo: !Equals [!Ref Ordered, 'true']
+            Resources:
+              Chosen:
+                Type: AWS::SQS::Queue
+                Properties:
+                  FifoQueue: !If [IsFifo, true, !Ref AWS::NoValue]
+                  ContentBasedDeduplication: !If [IsFifo, true, !Ref AWS::NoValue]
+              Passed:
+                Type: AWS::SQS::Queue
+                Properties:
+                  FifoQueue: !If [IsFifo, true, false] #~ error sqs-fifo-setting: only when it is true
+            ",
+        );
+    }
+
+    #[test]
+    fn a_dead_letter_queue_is_judged_by_its_written_arn_too() {
+        check(
+            r#"
+            Parameters:
+              Failed: {Type: String}
+            Resources:
+              Written:
+                Type: AWS::SQS::Queue
+                Properties:
+                  RedrivePolicy:
+                    deadLetterTargetArn: !Sub "arn:${AWS::Partition}:sqs:${AWS::Region}:${AWS::AccountId}:failed.fifo" #~ error sqs-dead-letter-kind
+                    maxReceiveCount: 0 #~ error sqs-redrive-policy: at least 1
+              Unknown:
+                Type: AWS::SQS::Queue
+                Properties:
+                  FifoQueue: true
+                  RedrivePolicy:
+                    deadLetterTargetArn: !Sub "arn:${AWS::Partition}:sqs:${AWS::Region}:${AWS::AccountId}:${Failed}"
+                    maxReceiveCount: 5
+            "#,
+        );
     }
 }

@@ -1,0 +1,122 @@
+//! A table's secondary indexes: their names, their number and what they project.
+
+use super::{CREATE_TABLE, GLOBAL_TABLE, TABLE};
+use crate::eval::Resource;
+use crate::report::rule;
+use crate::rules::survey::repeats;
+use crate::rules::{Cx, check, constraints};
+
+const GLOBAL: &str = "GlobalSecondaryIndexes/*/Projection";
+const LOCAL: &str = "LocalSecondaryIndexes/*/Projection";
+const MOST_PROJECTED: usize = 100;
+
+rule!(PROJECTION {
+    id: "dynamodb-projection",
+    summary: "An index's projection does not fit its list of attributes.",
+    explanation: "`INCLUDE` needs `NonKeyAttributes`, and `ALL` and `KEYS_ONLY` refuse it. An index lists up to 20 attributes, and a table's indexes together up to 100.",
+    cure: "List the attributes to copy under `INCLUDE`, or project `ALL` or `KEYS_ONLY` with no list.",
+    aws_errors: &[
+        "ProjectionType is INCLUDE, but NonKeyAttributes is not specified",
+        "ProjectionType is ALL, but NonKeyAttributes is specified",
+        "ProjectionType is KEYS_ONLY, but NonKeyAttributes is specified",
+    ],
+    sources: &["https://docs.aws.amazon.com/amazondynamodb/latest/APIReference/API_Projection.html"],
+    example: "
+          Resources:
+            Ledger:
+              Type: AWS::DynamoDB::Table
+              Properties:
+                BillingMode: PAY_PER_REQUEST
+                AttributeDefinitions: [{AttributeName: id, AttributeType: S}, {AttributeName: day, AttributeType: S}]
+                KeySchema: [{AttributeName: id, KeyType: HASH}]
+                GlobalSecondaryIndexes:
+                  - IndexName: by-day
+                    KeySchema: [{AttributeName: day, KeyType: HASH}]
+        -           Projection: {ProjectionType: INCLUDE}
+        +           Projection: {ProjectionType: INCLUDE, NonKeyAttributes: [amount]}
+    ",
+});
+
+check!(Resource, [TABLE, GLOBAL_TABLE], [PROJECTION], check_projections);
+
+fn check_projections(cx: &Cx, table: &Resource) {
+    let mut projected = 0;
+    for projection in [GLOBAL, LOCAL].iter().flat_map(|path| table.present(path)) {
+        for (kind, name) in projection.texts("ProjectionType") {
+            for listed in projection.at("NonKeyAttributes") {
+                let (least, most) = if listed.is_absent() { (0, 0) } else { listed.count().unwrap_or((0, usize::MAX)) };
+                let (fault, aws_error) = match name {
+                    "INCLUDE" if most == 0 => ("needs `NonKeyAttributes`", Some(0)),
+                    "INCLUDE" if least > 20 => ("takes at most 20 `NonKeyAttributes`", None),
+                    "ALL" if least > 0 => ("takes no `NonKeyAttributes`", Some(1)),
+                    "KEYS_ONLY" if least > 0 => ("takes no `NonKeyAttributes`", Some(2)),
+                    _ => {
+                        projected += if listed.guard == table.guard { least } else { 0 };
+                        continue;
+                    }
+                };
+                let mut finding =
+                    cx.report_use(&PROJECTION, listed, format!("`ProjectionType` is `{name}`, which {fault}"));
+                finding.given(kind).help(PROJECTION.cure);
+                if let Some(index) = aws_error {
+                    finding.aws_nth(index, &[]);
+                }
+            }
+        }
+    }
+    if projected > MOST_PROJECTED {
+        let message = format!(
+            "the indexes of `{}` list {projected} `NonKeyAttributes`, but may list at most {MOST_PROJECTED}",
+            table.name
+        );
+        cx.report_use(&PROJECTION, table.properties, message).help("Project `ALL` in the widest ones.");
+    }
+}
+
+rule!(INDEXES {
+    id: "dynamodb-indexes",
+    summary: "A table has too many indexes, or two of one name.",
+    explanation: "A table has up to 5 local indexes and, unless its quota is raised, 20 global ones. All of them share one set of names.",
+    cure: "Give each index a name of its own.",
+    aws_errors: &["Duplicate index name: {}"],
+    sources: &[CREATE_TABLE],
+    example: "
+          Resources:
+            Ledger:
+              Type: AWS::DynamoDB::Table
+              Properties:
+                BillingMode: PAY_PER_REQUEST
+                AttributeDefinitions: [{AttributeName: id, AttributeType: S}, {AttributeName: day, AttributeType: S}]
+                KeySchema: [{AttributeName: id, KeyType: HASH}]
+                GlobalSecondaryIndexes:
+                  - IndexName: by-day
+                    KeySchema: [{AttributeName: day, KeyType: HASH}]
+                    Projection: {ProjectionType: ALL}
+        -         - IndexName: by-day
+        +         - IndexName: keys-by-day
+                    KeySchema: [{AttributeName: day, KeyType: HASH}]
+                    Projection: {ProjectionType: KEYS_ONLY}
+    ",
+});
+
+constraints!(
+    [TABLE, GLOBAL_TABLE],
+    INDEXES,
+    [
+        items("LocalSecondaryIndexes", 0, 5).help("Make some of them global indexes."),
+        items("GlobalSecondaryIndexes", 0, 20).warns().help("Remove some, or have the account's quota raised."),
+    ]
+);
+
+check!(Resource, [TABLE, GLOBAL_TABLE], [INDEXES], check_names);
+
+fn check_names(cx: &Cx, table: &Resource) {
+    let paths =
+        ["LocalSecondaryIndexes/*/IndexName", "GlobalSecondaryIndexes/*/IndexName", "VectorIndexes/*/IndexName"];
+    for (earlier, name) in repeats(paths.iter().flat_map(|path| table.present(path))) {
+        cx.report(&INDEXES, name, format!("two indexes have the `IndexName` {}", name.shown()))
+            .given(earlier)
+            .help(INDEXES.cure)
+            .aws(&[&name.render()]);
+    }
+}

@@ -1,0 +1,186 @@
+//! A table's keys against its attribute definitions.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{CREATE_TABLE, GLOBAL_TABLE, TABLE};
+use crate::eval::{Guard, Resource, Value};
+use crate::report::rule;
+use crate::rules::{Cx, check, constraints};
+
+const KEYS: [&str; 3] = [
+    "KeySchema/*/AttributeName",
+    "GlobalSecondaryIndexes/*/KeySchema/*/AttributeName",
+    "LocalSecondaryIndexes/*/KeySchema/*/AttributeName",
+];
+const MOST_PARTS: usize = 4;
+
+rule!(ATTRIBUTES {
+    id: "dynamodb-key-attributes",
+    summary: "A table's attribute definitions are not exactly the attributes of its keys.",
+    explanation: "`AttributeDefinitions` gives the types of the keys of the table and its indexes. It is no schema for the items, and DynamoDB refuses any other attribute there.",
+    cure: "Define each attribute that a key uses, and no other.",
+    aws_errors: &[
+        "Some index key attributes are not defined in AttributeDefinitions",
+        "Number of attributes in KeySchema does not exactly match number of attributes defined in AttributeDefinitions",
+        "Some AttributeDefinitions are not used",
+    ],
+    cfn_lint: &["E3039"],
+    sources: &[CREATE_TABLE],
+    example: "
+          Resources:
+            Ledger:
+              Type: AWS::DynamoDB::Table
+              Properties:
+                BillingMode: PAY_PER_REQUEST
+                KeySchema: [{AttributeName: id, KeyType: HASH}]
+                AttributeDefinitions:
+                  - {AttributeName: id, AttributeType: S}
+        -         - {AttributeName: amount, AttributeType: N}
+    ",
+});
+
+/// When each name is in a list of attribute names.
+struct Names<'a> {
+    known: FxHashMap<&'a str, Guard>,
+    /// When the list holds a name that may be any.
+    unknown: Guard,
+}
+
+impl<'a> Names<'a> {
+    fn of(cx: &Cx, values: &[Value<'a>]) -> Self {
+        let mut names = Self { known: FxHashMap::default(), unknown: Guard::NEVER };
+        for value in values {
+            let guard = match value.text() {
+                Some(name) => names.known.entry(name).or_insert(Guard::NEVER),
+                None => &mut names.unknown,
+            };
+            *guard = cx.guards().or(*guard, value.guard);
+        }
+        names
+    }
+
+    /// The values that the list surely lacks, each narrowed to when it does.
+    fn lacking<'v>(&self, cx: &Cx, values: &[Value<'v>]) -> Vec<(Value<'v>, &'v str)> {
+        let narrow = |value: &Value<'v>| {
+            let name = value.text()?;
+            let listed = cx.guards().or(self.unknown, self.known.get(name).copied().unwrap_or(Guard::NEVER));
+            let guard = cx.guards().without(value.guard, listed);
+            guard.is_possible().then_some((Value { guard, ..*value }, name))
+        };
+        values.iter().filter_map(narrow).collect()
+    }
+}
+
+check!(Resource, [TABLE, GLOBAL_TABLE], [ATTRIBUTES], check_attributes);
+
+fn check_attributes(cx: &Cx, table: &Resource) {
+    if table.get("AttributeDefinitions").is_absent() || table.get("KeySchema").is_absent() {
+        return;
+    }
+    let defined = table.at("AttributeDefinitions/*/AttributeName");
+    let mut keys: Vec<_> = KEYS.iter().flat_map(|path| table.at(path)).collect();
+    let undefined = Names::of(cx, &defined).lacking(cx, &keys);
+    keys.extend(table.at("VectorIndexes/*/SearchSchema/*/AttributeName"));
+    keys.extend(table.at("VectorIndexes/*/VectorAttribute/AttributeName"));
+    let unused = Names::of(cx, &keys).lacking(cx, &defined);
+    let mut told = FxHashSet::default();
+    for &(key, name) in undefined.iter().filter(|(key, name)| told.insert((*name, key.guard))) {
+        let mut finding =
+            cx.report(&ATTRIBUTES, key, format!("the key {} is not in `AttributeDefinitions`", key.shown()));
+        finding.help("Define it there, with its type.").aws(&[]);
+        finding.suggest_name(cx.files(), name, unused.iter().take(50).map(|&(_, name)| name));
+    }
+    // A misspelt key also leaves its definition unused, and is one mistake.
+    let misspelt = cx.guards().any(undefined.iter().map(|(key, _)| key.guard));
+    let has_indexes =
+        !table.get("GlobalSecondaryIndexes").is_absent() || !table.get("LocalSecondaryIndexes").is_absent();
+    for (definition, _) in unused {
+        let message = format!("`AttributeDefinitions` has {}, which no `KeySchema` uses", definition.shown());
+        cx.report(&ATTRIBUTES, definition, message)
+            .only_if(cx.guards().without(definition.guard, misspelt))
+            .help("Remove it. Items may hold any attribute without its being defined.")
+            .aws_nth(if has_indexes { 2 } else { 1 }, &[]);
+    }
+}
+
+constraints!([TABLE], ATTRIBUTES, [requires(&["AttributeDefinitions"]).when(Set("KeySchema"))]);
+
+rule!(KEY_SCHEMA {
+    id: "dynamodb-index-key",
+    summary: "An index's key is not one that DynamoDB takes.",
+    explanation: "A key lists its `HASH` attributes first and then its `RANGE` ones, up to four of each. A local index shares the table's `HASH` key.",
+    cure: "List the `HASH` attributes first, then the `RANGE` ones.",
+    sources: &[CREATE_TABLE],
+    example: "
+          Resources:
+            Ledger:
+              Type: AWS::DynamoDB::Table
+              Properties:
+                BillingMode: PAY_PER_REQUEST
+                AttributeDefinitions: [{AttributeName: id, AttributeType: S}, {AttributeName: day, AttributeType: S}]
+                KeySchema: [{AttributeName: id, KeyType: HASH}]
+                GlobalSecondaryIndexes:
+                  - IndexName: by-day
+                    Projection: {ProjectionType: ALL}
+        -           KeySchema: [{AttributeName: day, KeyType: RANGE}]
+        +           KeySchema: [{AttributeName: day, KeyType: HASH}]
+    ",
+});
+
+constraints!(
+    [TABLE],
+    KEY_SCHEMA,
+    [one_of("GlobalSecondaryIndexes/*/KeySchema/*/KeyType", &["HASH", "RANGE"])
+        .help("Use `HASH` for a partition key and `RANGE` for a sort key.")]
+);
+
+check!(Resource, [TABLE, GLOBAL_TABLE], [KEY_SCHEMA], check_index_keys);
+
+fn check_index_keys(cx: &Cx, table: &Resource) {
+    for key in table.present("GlobalSecondaryIndexes/*/KeySchema") {
+        let types: Vec<_> = key.items().unwrap_or_default().iter().map(|part| part.get("KeyType")).collect();
+        if types.iter().all(|it| it.is("HASH") || it.is("RANGE")) {
+            check_order(cx, key, &types);
+        }
+    }
+    for own in table.present("KeySchema").iter().filter_map(partition_key) {
+        let keys = table.present("LocalSecondaryIndexes/*/KeySchema");
+        for other in keys.iter().filter_map(partition_key) {
+            if own.text().zip(other.text()).is_some_and(|(own, other)| own != other) {
+                let message = format!(
+                    "the `HASH` key in `LocalSecondaryIndexes` is {}, but must be the table's, {}",
+                    other.shown(),
+                    own.shown()
+                );
+                cx.report(&KEY_SCHEMA, other, message).given(own).help("Use the table's, or make it a global index.");
+            }
+        }
+    }
+}
+
+fn partition_key<'a>(key: &Value<'a>) -> Option<Value<'a>> {
+    let first = key.items()?.first()?;
+    first.get("KeyType").is("HASH").then(|| first.get("AttributeName"))
+}
+
+fn check_order(cx: &Cx, key: Value, types: &[Value]) {
+    let hashes = types.iter().take_while(|it| it.is("HASH")).count();
+    match types.first() {
+        Some(&first) if hashes == 0 => {
+            cx.report(&KEY_SCHEMA, first, "an index's `KeySchema` starts with `RANGE`, but must start with `HASH`")
+                .help(KEY_SCHEMA.cure);
+        }
+        _ if let Some(&late) = types.iter().skip(hashes).find(|it| it.is("HASH")) => {
+            cx.report(&KEY_SCHEMA, late, "an index's `KeySchema` has `HASH` after `RANGE`").help(KEY_SCHEMA.cure);
+        }
+        _ if hashes.max(types.len() - hashes) > MOST_PARTS => {
+            cx.report_use(
+                &KEY_SCHEMA,
+                key,
+                "an index's `KeySchema` may have at most 4 `HASH` and 4 `RANGE` attributes",
+            )
+            .help("Join some of them into one attribute.");
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,105 @@
+//! DynamoDB tables and global tables.
+
+mod capacity;
+mod indexes;
+mod keys;
+mod replicas;
+#[cfg(test)]
+mod tests;
+
+use crate::report::rule;
+use crate::rules::survey::readings;
+use crate::rules::{Cx, check, constraints};
+
+const TABLE: &str = "AWS::DynamoDB::Table";
+const GLOBAL_TABLE: &str = "AWS::DynamoDB::GlobalTable";
+const CREATE_TABLE: &str = "https://docs.aws.amazon.com/amazondynamodb/latest/APIReference/API_CreateTable.html";
+
+rule!(SETTING {
+    id: "dynamodb-table-setting",
+    summary: "A table has a name or a setting that DynamoDB does not take.",
+    explanation: "A name has 3 to 255 letters, digits, dots, hyphens and underscores. Expiry needs the attribute that holds the time, and a KMS key needs `SSEEnabled`.",
+    cure: "Correct the setting.",
+    sources: &[CREATE_TABLE],
+    example: "
+          Resources:
+            Ledger:
+              Type: AWS::DynamoDB::Table
+              Properties:
+        -       TableName: shop/ledger
+        +       TableName: shop-ledger
+                BillingMode: PAY_PER_REQUEST
+                AttributeDefinitions: [{AttributeName: id, AttributeType: S}]
+                KeySchema: [{AttributeName: id, KeyType: HASH}]
+    ",
+});
+
+constraints!(
+    [TABLE, GLOBAL_TABLE],
+    SETTING,
+    [
+        matches("TableName", r"[\w.-]{3,255}|arn:.+", "be 3 to 255 letters, digits, `_`, `-` and `.`")
+            .help("Change it, or leave it out to have a name made up."),
+        requires(&["AttributeName"])
+            .within("TimeToLiveSpecification")
+            .when(Is("Enabled", &["true"]))
+            .help("Name the attribute that holds each item's time of expiry."),
+        forbids(&["SSEType"])
+            .within("SSESpecification")
+            .when(Is("SSEEnabled", &["false"]))
+            .help("Set `SSEEnabled: true`, or remove `SSEType` and the key."),
+        forbids(&["RecoveryPeriodInDays"])
+            .within("PointInTimeRecoverySpecification")
+            .when(Is("PointInTimeRecoveryEnabled", &["false"]))
+            .help("Remove it, or turn recovery on."),
+        takes_arn("KinesisStreamSpecification/StreamArn", &["kinesis"]).help("Give a Kinesis stream's `Arn`."),
+        takes_arn("Replicas/*/KinesisStreamSpecification/StreamArn", &["kinesis"])
+            .help("Give a Kinesis stream's `Arn`."),
+    ]
+);
+
+rule!(NO_STREAM {
+    id: "dynamodb-no-stream",
+    category: References,
+    summary: "Something reads the `StreamArn` of a table that has no stream.",
+    explanation: "A table has the attribute only with a `StreamSpecification`. CloudFormation finds out after it has created the table, and rolls back.",
+    cure: "Give the table `StreamSpecification: {StreamViewType: NEW_AND_OLD_IMAGES}`.",
+    sources: &[
+        "https://docs.aws.amazon.com/AWSCloudFormation/latest/TemplateReference/aws-resource-dynamodb-table.html"
+    ],
+    example: "
+          Resources:
+            Ledger:
+              Type: AWS::DynamoDB::Table
+              Properties:
+                BillingMode: PAY_PER_REQUEST
+                AttributeDefinitions: [{AttributeName: id, AttributeType: S}]
+                KeySchema: [{AttributeName: id, KeyType: HASH}]
+        +       StreamSpecification: {StreamViewType: NEW_IMAGE}
+          Outputs:
+            Changes:
+        >     Value: !GetAtt Ledger.StreamArn
+    ",
+});
+
+check!(Stack, [TABLE], [NO_STREAM], check_streams);
+
+fn check_streams(cx: &Cx) {
+    // Few templates name the attribute, and the others are spared the walk over all their values.
+    let may_read = cx.files().text(cx.template.written.span).contains("StreamArn");
+    if !may_read || cx.resources_of(TABLE).all(|table| table.absent("StreamSpecification").is_empty()) {
+        return;
+    }
+    let resources = (0..cx.template.resources.len()).filter_map(|index| Some(cx.resource(index)?.properties));
+    let values = resources.chain(cx.outputs().iter().map(|output| output.value));
+    for reading in values.flat_map(|value| readings(cx, value)).filter(|it| it.attribute == Some("StreamArn")) {
+        let Some(table) = cx.resource(reading.resource).filter(|table| table.type_name == TABLE) else { continue };
+        for lacking in table.absent("StreamSpecification") {
+            let message = format!("`{}` has no `StreamArn`, since it has no `StreamSpecification`", table.name);
+            cx.report_use(&NO_STREAM, reading.value, message)
+                .given(lacking)
+                .help(NO_STREAM.cure)
+                .related(table.declaration.key_span, "the table");
+        }
+    }
+}

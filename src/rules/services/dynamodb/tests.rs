@@ -1,0 +1,79 @@
+use crate::testing::check;
+
+#[test]
+fn an_optional_index_needs_its_attribute_under_the_same_condition() {
+    check(
+        "
+        Parameters:
+          Indexed: {Type: String}
+          Key: {Type: String}
+        Conditions:
+          HasIndex: !Equals [!Ref Indexed, 'true']
+        Resources:
+          Paired:
+            Type: AWS::DynamoDB::Table
+            Properties:
+              BillingMode: PAY_PER_REQUEST
+              ProvisionedThroughput: {ReadCapacityUnits: 0, WriteCapacityUnits: 0}
+              KeySchema: [{AttributeName: id, KeyType: HASH}]
+              AttributeDefinitions:
+                - {AttributeName: id, AttributeType: S}
+                - !If [HasIndex, {AttributeName: day, AttributeType: S}, !Ref AWS::NoValue]
+              GlobalSecondaryIndexes: !If
+                - HasIndex
+                - [{IndexName: by-day, KeySchema: [{AttributeName: day, KeyType: HASH}], Projection: {ProjectionType: ALL}}]
+                - !Ref AWS::NoValue
+          Unpaired:
+            Type: AWS::DynamoDB::Table
+            Properties:
+              BillingMode: PAY_PER_REQUEST
+              KeySchema: [{AttributeName: id, KeyType: HASH}]
+              AttributeDefinitions:
+                - {AttributeName: id, AttributeType: S}
+                - {AttributeName: day, AttributeType: S} #~ warning dynamodb-key-attributes: no `KeySchema` uses
+              GlobalSecondaryIndexes: !If
+                - HasIndex
+                - [{IndexName: by-day, KeySchema: [{AttributeName: day, KeyType: HASH}], Projection: {ProjectionType: ALL}}]
+                - !Ref AWS::NoValue
+          Unknown:
+            Type: AWS::DynamoDB::Table
+            Properties:
+              BillingMode: PAY_PER_REQUEST
+              KeySchema: [{AttributeName: !Ref Key, KeyType: HASH}]
+              AttributeDefinitions: [{AttributeName: id, AttributeType: S}]
+        ",
+    );
+}
+
+#[test]
+fn a_misspelt_key_is_one_mistake() {
+    check(
+        "
+        Resources:
+          Ledger:
+            Type: AWS::DynamoDB::Table
+            Properties:
+              BillingMode: PAY_PER_REQUEST
+              KeySchema: [{AttributeName: orderID, KeyType: HASH}] #~ error dynamodb-key-attributes: `orderId`
+              AttributeDefinitions: [{AttributeName: orderId, AttributeType: S}]
+        ",
+    );
+}
+
+#[test]
+fn a_global_table_needs_a_replica_in_the_stacks_region() {
+    check(
+        "
+        Resources:
+          Ledger:
+            Type: AWS::DynamoDB::GlobalTable
+            Properties:
+              BillingMode: PAY_PER_REQUEST
+              KeySchema: [{AttributeName: id, KeyType: HASH}]
+              AttributeDefinitions: [{AttributeName: id, AttributeType: S}]
+              Replicas: [{Region: us-east-1}] #~ error dynamodb-replicas: eu-west-1
+        === request.yaml
+        regions: [eu-west-1]
+        ",
+    );
+}

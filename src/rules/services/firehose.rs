@@ -1,0 +1,259 @@
+//! Firehose delivery streams.
+
+use crate::eval::{Part, Resource, Value};
+use crate::report::rule;
+use crate::rules::{Cx, check, constraints};
+
+const STREAM: &str = "AWS::KinesisFirehose::DeliveryStream";
+const CREATE: &str = "https://docs.aws.amazon.com/firehose/latest/APIReference/API_CreateDeliveryStream.html";
+const EXTENDED: &str = "ExtendedS3DestinationConfiguration";
+
+rule!(ENDS {
+    id: "firehose-source-and-destination",
+    summary: "A delivery stream does not have one source and one destination.",
+    explanation: "A stream has exactly one destination. `DeliveryStreamType`, which is `DirectPut` unless it is set, must agree with the source that is configured.",
+    cure: "Configure one destination, and the source that `DeliveryStreamType` names.",
+    sources: &[CREATE],
+    example: "
+          Resources:
+            Clicks:
+              Type: AWS::Kinesis::Stream
+              Properties: {ShardCount: 1}
+            Delivery:
+              Type: AWS::KinesisFirehose::DeliveryStream
+              Properties:
+        +       DeliveryStreamType: KinesisStreamAsSource
+        >       KinesisStreamSourceConfiguration:
+                  KinesisStreamARN: !GetAtt Clicks.Arn
+                  RoleARN: arn:aws:iam::111122223333:role/delivery
+                S3DestinationConfiguration:
+                  BucketARN: arn:aws:s3:::example-clicks
+                  RoleARN: arn:aws:iam::111122223333:role/delivery
+    ",
+});
+
+constraints!(
+    [STREAM],
+    ENDS,
+    [
+        requires(&["KinesisStreamSourceConfiguration"]).when(Is("DeliveryStreamType", &["KinesisStreamAsSource"])),
+        requires(&["MSKSourceConfiguration"]).when(Is("DeliveryStreamType", &["MSKAsSource"])),
+        forbids(&["KinesisStreamSourceConfiguration"])
+            .when(IsOrUnset("DeliveryStreamType", &["DirectPut"]))
+            .help("Set `DeliveryStreamType: KinesisStreamAsSource`."),
+        forbids(&["DeliveryStreamEncryptionConfigurationInput"])
+            .when(Is("DeliveryStreamType", &["KinesisStreamAsSource"]))
+            .help("Remove it, and encrypt the Kinesis stream."),
+        takes_arn("KinesisStreamSourceConfiguration/KinesisStreamARN", &["kinesis"])
+            .help("Give a Kinesis stream's `Arn`."),
+        takes_arn("*/BucketARN", &["s3"]).help("Give a bucket's `Arn`."),
+        takes_arn("*/S3Configuration/BucketARN", &["s3"]).help("Give a bucket's `Arn`."),
+    ]
+);
+
+check!(Resource, [STREAM], [ENDS], check_destinations);
+
+fn check_destinations(cx: &Cx, stream: &Resource) {
+    let members = stream.members().unwrap_or_default();
+    let destinations = || members.iter().filter(|member| member.name.ends_with("DestinationConfiguration"));
+    let mut set = destinations().flat_map(Value::each).filter(Value::is_present);
+    if let Some(first) = set.next() {
+        for other in set.filter(|other| other.name != first.name) {
+            let message =
+                format!("`{}` cannot be set together with `{}`: a stream has one destination", other.name, first.name);
+            cx.report_use(&ENDS, other, message).given(first).help("Give each destination a stream of its own.");
+        }
+    } else if !members.is_empty() && destinations().next().is_none() && stream.get(EXTENDED).is_absent() {
+        cx.report(&ENDS, stream.get(EXTENDED), format!("`{}` has no destination", stream.name))
+            .help(format!("Add one, such as `{EXTENDED}`."));
+    }
+}
+
+rule!(SETTING {
+    id: "firehose-setting",
+    summary: "A delivery stream's settings do not fit together.",
+    explanation: "Format conversion and dynamic partitioning need a buffer of 64 MB or more, and conversion does its own compression. A backup needs its bucket, and a customer's key its ARN.",
+    cure: "Set `BufferingHints.SizeInMBs` to 64 or more.",
+    aws_errors: &[
+        "BufferingHints.SizeInMBs must be at least 64 when Dynamic Partitioning is enabled.",
+        "BufferingHints.SizeInMBs must be at least 64 when data format conversion is enabled.",
+    ],
+    sources: &[CREATE, "https://docs.aws.amazon.com/firehose/latest/dev/enable-record-format-conversion.html"],
+    example: "
+          Resources:
+            Delivery:
+              Type: AWS::KinesisFirehose::DeliveryStream
+              Properties:
+        -       DeliveryStreamEncryptionConfigurationInput: {KeyType: CUSTOMER_MANAGED_CMK}
+        +       DeliveryStreamEncryptionConfigurationInput: {KeyType: AWS_OWNED_CMK}
+                S3DestinationConfiguration:
+                  BucketARN: arn:aws:s3:::example-clicks
+                  RoleARN: arn:aws:iam::111122223333:role/delivery
+    ",
+});
+
+const CONVERTS: &str = "DataFormatConversionConfiguration/Enabled";
+const PARTITIONS: &str = "DynamicPartitioningConfiguration/Enabled";
+const ENCRYPTION: &str = "DeliveryStreamEncryptionConfigurationInput";
+
+constraints!(
+    [STREAM],
+    SETTING,
+    [
+        range("BufferingHints/SizeInMBs", 64.0, 128.0).within(EXTENDED).when(Is(PARTITIONS, &["true"])).aws(0),
+        range("BufferingHints/SizeInMBs", 64.0, 128.0)
+            .within(EXTENDED)
+            .when(Is(CONVERTS, &["true"]))
+            .when(IsOrUnset(PARTITIONS, &["false"]))
+            .aws(1),
+        one_of("CompressionFormat", &["UNCOMPRESSED"])
+            .within(EXTENDED)
+            .when(Is(CONVERTS, &["true"]))
+            .help("Use `UNCOMPRESSED`, and set `Compression` on the Parquet or ORC serializer."),
+        requires(&[
+            "DataFormatConversionConfiguration/InputFormatConfiguration",
+            "DataFormatConversionConfiguration/OutputFormatConfiguration",
+            "DataFormatConversionConfiguration/SchemaConfiguration",
+        ])
+        .within(EXTENDED)
+        .when(Is(CONVERTS, &["true"]))
+        .help("Conversion needs the input's format, the output's, and a Glue table for the schema."),
+        requires(&["S3BackupConfiguration"])
+            .within(EXTENDED)
+            .when(Is("S3BackupMode", &["Enabled"]))
+            .help("Say which bucket the backup goes to."),
+        requires(&["LogGroupName", "LogStreamName"])
+            .within("*/CloudWatchLoggingOptions")
+            .when(Is("Enabled", &["true"]))
+            .help("Name the log group and the log stream."),
+        none_of("RedshiftDestinationConfiguration/S3Configuration/CompressionFormat", &["Snappy", "ZIP"])
+            .help("Redshift's `COPY` cannot read it. Use `GZIP` or `UNCOMPRESSED`."),
+        requires(&["KeyARN"])
+            .within(ENCRYPTION)
+            .when(Is("KeyType", &["CUSTOMER_MANAGED_CMK"]))
+            .help("Give the key's ARN, or use `AWS_OWNED_CMK`."),
+        forbids(&["KeyARN"])
+            .within(ENCRYPTION)
+            .when(Is("KeyType", &["AWS_OWNED_CMK"]))
+            .help("Remove it, or use `CUSTOMER_MANAGED_CMK`."),
+    ]
+);
+
+rule!(PREFIX {
+    id: "firehose-prefix",
+    summary: "A delivery stream's S3 prefixes break the rules for expressions.",
+    explanation: "A `Prefix` with an expression needs an `ErrorOutputPrefix`. That, if it has expressions, must hold `!{firehose:error-output-type}`, which `Prefix` must not. Partition keys go with dynamic partitioning, and only with it.",
+    cure: "Add `ErrorOutputPrefix: errors/!{firehose:error-output-type}/`.",
+    aws_errors: &[
+        "ErrorOutputPrefix cannot be null or empty when Prefix contains expressions",
+        "Dynamic Partitioning Namespaces can only be part of a prefix expression when Dynamic Partitioning is enabled.",
+    ],
+    sources: &["https://docs.aws.amazon.com/firehose/latest/dev/s3-prefixes.html"],
+    example: r#"
+          Resources:
+            Delivery:
+              Type: AWS::KinesisFirehose::DeliveryStream
+              Properties:
+                ExtendedS3DestinationConfiguration:
+                  BucketARN: arn:aws:s3:::example-clicks
+                  RoleARN: arn:aws:iam::111122223333:role/delivery
+        >         Prefix: "clicks/!{timestamp:yyyy}/"
+        +         ErrorOutputPrefix: "errors/!{firehose:error-output-type}/"
+    "#,
+});
+
+const EXPRESSION: &str = "!{";
+const ERROR_TYPE: &str = "!{firehose:error-output-type}";
+const PARTITION_KEY: &str = "!{partitionKeyFrom";
+
+fn holds(value: &Value, piece: &str) -> bool {
+    value.parts().any(|part| matches!(part, Part::Known(text) if text.contains(piece)))
+}
+
+check!(Resource, [STREAM], [PREFIX], check_prefixes);
+
+fn check_prefixes(cx: &Cx, stream: &Resource) {
+    for destination in [EXTENDED, "S3DestinationConfiguration"].iter().flat_map(|key| stream.present(key)) {
+        for prefix in destination.present("Prefix") {
+            check_prefix(cx, &destination, prefix);
+        }
+        for (errors, text) in destination.texts("ErrorOutputPrefix") {
+            if text.contains(PARTITION_KEY) {
+                cx.report(&PREFIX, errors, "`ErrorOutputPrefix` cannot use a partition key")
+                    .help("A failed record may have none. Remove it.");
+            } else if text.contains(EXPRESSION) && !text.contains(ERROR_TYPE) {
+                cx.report(
+                    &PREFIX,
+                    errors,
+                    format!("`ErrorOutputPrefix` has an expression, and so must hold `{ERROR_TYPE}`"),
+                )
+                .help("Add it as a folder of the prefix.");
+            }
+        }
+    }
+}
+
+fn check_prefix(cx: &Cx, destination: &Value, prefix: Value) {
+    if holds(&prefix, ERROR_TYPE) {
+        cx.report(&PREFIX, prefix, format!("`Prefix` cannot hold `{ERROR_TYPE}`"))
+            .help("Move it to `ErrorOutputPrefix`.");
+    }
+    for errors in destination.at("ErrorOutputPrefix") {
+        if holds(&prefix, EXPRESSION) && (errors.is_absent() || errors.is("")) {
+            cx.report(&PREFIX, prefix, "`Prefix` has an expression, and so needs an `ErrorOutputPrefix` beside it")
+                .given(errors)
+                .help(PREFIX.cure)
+                .aws(&[]);
+        }
+    }
+    for (setting, is_on) in destination.booleans_or(PARTITIONS, false) {
+        let is_off =
+            !is_on && (!setting.is_absent() || destination.get("DynamicPartitioningConfiguration").is_absent());
+        if is_off && holds(&prefix, PARTITION_KEY) {
+            cx.report(
+                &PREFIX,
+                prefix,
+                "`Prefix` uses a partition key, but `DynamicPartitioningConfiguration` is not enabled",
+            )
+            .given(setting)
+            .help("Add `DynamicPartitioningConfiguration: {Enabled: true}`.")
+            .aws_nth(1, &[]);
+        } else if is_on && prefix.text().is_some_and(|text| !text.contains(PARTITION_KEY)) {
+            cx.report(
+                &PREFIX,
+                prefix,
+                "`Prefix` must use a partition key, since `DynamicPartitioningConfiguration` is enabled",
+            )
+            .given(setting)
+            .help("Add one such as `!{partitionKeyFromQuery:customer}/`.");
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn a_plain_error_prefix_and_an_unknown_prefix_pass() {
+        check(
+            r#"
+            Parameters:
+              Folder: {Type: String}
+            Resources:
+              Delivery:
+                Type: AWS::KinesisFirehose::DeliveryStream
+                Properties:
+                  ExtendedS3DestinationConfiguration:
+                    BucketARN: arn:aws:s3:::example-clicks
+                    RoleARN: arn:aws:iam::111122223333:role/delivery
+                    Prefix: !Sub "${Folder}/!{timestamp:yyyy}/"
+                    ErrorOutputPrefix: errors/
+                    DynamicPartitioningConfiguration: {Enabled: true}
+                    BufferingHints:
+                      IntervalInSeconds: 60
+                      SizeInMBs: 5 #~ error firehose-setting: at least 64
+            "#,
+        );
+    }
+}

@@ -1,0 +1,300 @@
+//! A function's own settings.
+
+use super::{CREATE_FUNCTION, FUNCTION, MAPPING};
+use crate::eval::{Guard, Part, Resource, Value};
+use crate::report::words::all_of;
+use crate::report::{Severity, rule};
+use crate::rules::services::sqs::fifo_marks;
+use crate::rules::{Cx, check, constraints};
+
+rule!(PACKAGE {
+    id: "lambda-package",
+    summary: "A function's settings do not fit its kind of package.",
+    explanation: "A zip archive, which is the default, needs `Runtime` and `Handler`, and its code inline or in S3. A container image needs `PackageType: Image` and `ImageUri`, and brings its own runtime, handler and layers.",
+    cure: "Keep the settings of one kind of package.",
+    aws_errors: &[
+        "Runtime and Handler are mandatory parameters for functions created with deployment packages.",
+        "Please don't provide Handler or Runtime or Layer when the intended function PackageType is Image.",
+    ],
+    cfn_lint: &["E3678", "E3685", "W2533"],
+    sources: &[CREATE_FUNCTION],
+    example: "
+          Resources:
+        >   Worker:
+              Type: AWS::Lambda::Function
+        >     Properties:
+                Role: arn:aws:iam::111122223333:role/worker
+                Code: {S3Bucket: example-artifacts, S3Key: worker.zip}
+                Handler: worker.run
+        +       Runtime: python3.14
+    ",
+});
+
+check!(Resource, [FUNCTION], [PACKAGE], check_package);
+
+fn check_package(cx: &Cx, function: &Resource) {
+    for (package, kind) in function.texts_or("PackageType", "Zip") {
+        match kind {
+            "Zip" => check_archive(cx, function, package),
+            "Image" => check_image(cx, function, package),
+            _ => {}
+        }
+    }
+}
+
+fn check_archive(cx: &Cx, function: &Resource, package: Value) {
+    let images = function.present("Code/ImageUri");
+    for &image in images.iter().filter(|image| !image.is("")) {
+        cx.report_use(&PACKAGE, image, "`ImageUri` needs `PackageType: Image`, but the function is a zip archive")
+            .given(package)
+            .help("Add `PackageType: Image`, and remove `Runtime` and `Handler`.");
+    }
+    // `RuntimeConfig` names a runtime that the account manages itself.
+    let keys = if function.get("RuntimeConfig").is_absent() { &["Runtime", "Handler"][..] } else { &[] };
+    let lacking: Vec<_> = keys.iter().filter_map(|key| function.absent(key).first().copied()).collect();
+    if let Some(&first) = lacking.first() {
+        let names = all_of(lacking.iter().map(|value| value.name));
+        let is_archive = cx.guards().without(first.guard, cx.guards().any(images.iter().map(|image| image.guard)));
+        cx.report(&PACKAGE, first, format!("`{}` is a zip archive, and so needs {names}", function.name))
+            .given(package)
+            .only_if(is_archive)
+            .help(format!("Add {names}, or deploy an image with `PackageType: Image`."))
+            .aws(&[]);
+    }
+}
+
+fn check_image(cx: &Cx, function: &Resource, package: Value) {
+    let settings = ["Runtime", "Handler", "Layers", "Code/ZipFile", "Code/S3Bucket"];
+    let is_set = |value: &Value| !value.is("") && value.count().is_none_or(|(least, _)| least > 0);
+    let set: Vec<_> = settings.iter().filter_map(|path| function.present(path).into_iter().find(is_set)).collect();
+    let mut told = Guard::NEVER;
+    for setting in set.iter().copied() {
+        let names = all_of(set.iter().filter(|other| other.guard == setting.guard).map(|other| other.name));
+        cx.report_use(
+            &PACKAGE,
+            setting,
+            format!("`{}` is a container image, and so cannot have {names}", function.name),
+        )
+        .given(package)
+        .only_if(cx.guards().without(setting.guard, told))
+        .help(format!("Remove {names}. `ImageConfig` overrides the image's command."))
+        .aws_nth(1, &[]);
+        told = cx.guards().or(told, setting.guard);
+    }
+    for lacking in
+        function.absent("Code/ImageUri").into_iter().filter(|_| set.is_empty() && !function.get("Code").is_absent())
+    {
+        cx.report(&PACKAGE, lacking, format!("`{}` is a container image, and so needs `ImageUri`", function.name))
+            .given(package)
+            .help("Give the address of the image in ECR.");
+    }
+}
+
+constraints!(
+    [FUNCTION],
+    PACKAGE,
+    [
+        requires(&["S3Key"])
+            .within("Code")
+            .when(Set("S3Bucket"))
+            .when(Unset("ZipFile"))
+            .help("Give the key of the archive in the bucket."),
+        requires(&["S3Bucket"])
+            .within("Code")
+            .when(Set("S3Key"))
+            .when(Unset("ZipFile"))
+            .help("Give the name of the bucket that holds the archive."),
+        forbids(&["S3Bucket"]).within("Code").when(Set("ZipFile")).help("Give the code inline or in S3, not both."),
+        matches("Code/ImageUri", r".+\.dkr[.-]ecr.+", "be an image in a private ECR repository")
+            .when(Is("PackageType", &["Image"]))
+            .warns()
+            .help("Lambda reads from no other registry. Push the image to ECR in the function's region."),
+    ]
+);
+
+rule!(INLINE_CODE {
+    id: "lambda-inline-code",
+    summary: "A function's inline code cannot be run with its runtime or handler.",
+    explanation: "CloudFormation saves `ZipFile` as a file named `index`, and does so only for Node.js and Python. A handler in another file deploys, and then fails each call.",
+    cure: "Use a Node.js or Python runtime and a handler that starts with `index.`, or put the code in S3.",
+    cfn_lint: &["E3677"],
+    sources: &[
+        "https://docs.aws.amazon.com/AWSCloudFormation/latest/TemplateReference/aws-properties-lambda-function-code.html"
+    ],
+    example: r#"
+          Resources:
+            Worker:
+              Type: AWS::Lambda::Function
+              Properties:
+                Role: arn:aws:iam::111122223333:role/worker
+                Code: {ZipFile: "def run(event, context): return 1"}
+                Handler: index.run
+        -       Runtime: ruby4.0
+        +       Runtime: python3.14
+    "#,
+});
+
+constraints!(
+    [FUNCTION],
+    INLINE_CODE,
+    [
+        matches("Runtime", "(nodejs|python).*", "be a Node.js or Python runtime")
+            .when(Set("Code/ZipFile"))
+            .help("Upload the code to S3 as an archive, and give `S3Bucket` and `S3Key`."),
+        matches("Handler", r"index\..+", "start with `index.`")
+            .when(Set("Code/ZipFile"))
+            .warns()
+            .help("Inline code is saved as the file `index`, so Lambda would not find this handler."),
+    ]
+);
+
+rule!(LIMIT {
+    id: "lambda-limit",
+    summary: "A function asks for more time or memory than its kind of compute gives.",
+    explanation: "The schema's upper bounds are those of Lambda Managed Instances. Other functions run for up to 1,800 seconds, in up to 10,240 MB.",
+    cure: "Lower it, or run the function on Managed Instances with `CapacityProviderConfig`.",
+    cfn_lint: &["E3717"],
+    sources: &[CREATE_FUNCTION],
+    example: "
+          Resources:
+            Worker:
+              Type: AWS::Lambda::Function
+              Properties:
+                Role: arn:aws:iam::111122223333:role/worker
+                Code: {S3Bucket: example-artifacts, S3Key: worker.zip}
+                Handler: worker.run
+                Runtime: python3.14
+        -       Timeout: 3600
+        +       Timeout: 900
+    ",
+});
+
+constraints!(
+    [FUNCTION],
+    LIMIT,
+    [
+        range("Timeout", 1.0, 1800.0).when(Unset("CapacityProviderConfig")),
+        range("MemorySize", 128.0, 10240.0).when(Unset("CapacityProviderConfig")).warns(),
+    ]
+);
+
+rule!(SETTING {
+    id: "lambda-setting-needs-another",
+    summary: "A function has a setting without the one that it depends on.",
+    explanation: "Lambda filters logs by level only in the JSON format, and reaches a file system only from inside a VPC.",
+    cure: "Add the other setting, or remove this one.",
+    cfn_lint: &["E3696"],
+    sources: &[CREATE_FUNCTION],
+    example: "
+          Resources:
+            Worker:
+              Type: AWS::Lambda::Function
+              Properties:
+                Role: arn:aws:iam::111122223333:role/worker
+                Code: {S3Bucket: example-artifacts, S3Key: worker.zip}
+                Handler: worker.run
+                Runtime: python3.14
+                LoggingConfig:
+        +         LogFormat: JSON
+        >         ApplicationLogLevel: WARN
+    ",
+});
+
+const USE_JSON: &str = "Set `LogFormat: JSON`, or remove the log levels.";
+
+constraints!(
+    [FUNCTION],
+    SETTING,
+    [
+        forbids(&["LoggingConfig/ApplicationLogLevel"])
+            .when(IsOrUnset("LoggingConfig/LogFormat", &["Text"]))
+            .when(Unset("CapacityProviderConfig"))
+            .help(USE_JSON),
+        forbids(&["LoggingConfig/SystemLogLevel"])
+            .when(IsOrUnset("LoggingConfig/LogFormat", &["Text"]))
+            .when(Unset("CapacityProviderConfig"))
+            .when(Unset("LoggingConfig/ApplicationLogLevel"))
+            .help(USE_JSON),
+        forbids(&["FileSystemConfigs/*"])
+            .when(Unset("VpcConfig"))
+            .when(Unset("CapacityProviderConfig"))
+            .help("Add `VpcConfig`, with subnets in which the file system has mount targets."),
+    ]
+);
+
+rule!(LAYER {
+    id: "lambda-layer-arn",
+    summary: "A function names a layer that cannot exist, or that only AWS's own accounts may use.",
+    explanation: "A layer's name has up to 140 characters. ARNs with `awslayer` in the place of a region and an account are not open to everyone.",
+    cure: "Give the ARN of a layer version in the function's region.",
+    cfn_lint: &["E3716", "W3702"],
+    sources: &["https://docs.aws.amazon.com/lambda/latest/api/API_PublishLayerVersion.html"],
+    example: "
+          Resources:
+            Worker:
+              Type: AWS::Lambda::Function
+              Properties:
+                Role: arn:aws:iam::111122223333:role/worker
+                Code: {S3Bucket: example-artifacts, S3Key: worker.zip}
+                Handler: worker.run
+                Runtime: python3.14
+                Layers:
+        -         - !Sub arn:aws:lambda:${AWS::Region}:111122223333:layer:tools:20261231202612312026
+        +         - !Sub arn:aws:lambda:${AWS::Region}:111122223333:layer:tools:7
+    ",
+});
+
+check!(Resource, [FUNCTION], [LAYER], check_layers);
+
+fn check_layers(cx: &Cx, function: &Resource) {
+    for layer in function.present("Layers/*") {
+        let Some(Part::Known(end)) = layer.parts().last() else { continue };
+        if end.contains(":awslayer:") {
+            cx.report(&LAYER, layer, format!("the layer {} may not be open to this account", layer.shown()))
+                .help(LAYER.cure)
+                .at_most(Severity::Warning);
+        }
+        let Some((name, version)) = end.split_once(":layer:").and_then(|(_, rest)| rest.split_once(':')) else {
+            continue;
+        };
+        if name.len() > 140 || version.len() > 19 {
+            cx.report(&LAYER, layer, format!("{} is longer than any layer's ARN", layer.shown()))
+                .help("A layer's name has up to 140 characters, and its version up to 19 digits.");
+        }
+    }
+}
+
+rule!(DESTINATION {
+    id: "lambda-destination",
+    summary: "A function's failed or finished events go to something that Lambda cannot send to.",
+    explanation: "Lambda takes the ARN of a standard queue or a standard topic. It sends no message group, so it refuses FIFO ones.",
+    cure: "Give the ARN of a standard queue or topic.",
+    sources: &["https://docs.aws.amazon.com/lambda/latest/dg/invocation-async-retain-records.html"],
+    example: "
+          Resources:
+            Failed:
+              Type: AWS::SQS::Queue
+        -     Properties: {FifoQueue: true}
+            Retries:
+              Type: AWS::Lambda::EventInvokeConfig
+              Properties:
+                FunctionName: worker
+                Qualifier: $LATEST
+                DestinationConfig:
+        >         OnFailure: {Destination: !GetAtt Failed.Arn}
+    ",
+});
+
+constraints!([FUNCTION], DESTINATION, [takes_arn("DeadLetterConfig/TargetArn", &["sqs", "sns"])]);
+
+check!(Resource, [FUNCTION, "AWS::Lambda::EventInvokeConfig", MAPPING], [DESTINATION], check_fifo_destinations);
+
+fn check_fifo_destinations(cx: &Cx, owner: &Resource) {
+    let paths = ["DeadLetterConfig/TargetArn", "DestinationConfig/*/Destination"];
+    for arn in paths.iter().flat_map(|path| owner.present(path)) {
+        for mark in fifo_marks(cx, arn) {
+            let message = format!("`{}` is {}, which is FIFO, and Lambda cannot send to that", arn.name, arn.shown());
+            cx.report(&DESTINATION, arn, message).given(mark).help(DESTINATION.cure);
+        }
+    }
+}

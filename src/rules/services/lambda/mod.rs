@@ -1,0 +1,38 @@
+//! Lambda: functions, and all that is attached to them.
+
+mod environment;
+mod function;
+mod mapping;
+mod permission;
+mod queue_trigger;
+mod runtime;
+#[cfg(test)]
+mod tests;
+mod versions;
+
+use crate::eval::{Resource, Value};
+use crate::rules::Cx;
+
+pub(super) const FUNCTION: &str = "AWS::Lambda::Function";
+pub(super) const PERMISSION: &str = "AWS::Lambda::Permission";
+const ALIAS: &str = "AWS::Lambda::Alias";
+const MAPPING: &str = "AWS::Lambda::EventSourceMapping";
+const VERSION: &str = "AWS::Lambda::Version";
+
+const CREATE_FUNCTION: &str = "https://docs.aws.amazon.com/lambda/latest/api/API_CreateFunction.html";
+const CREATE_MAPPING: &str = "https://docs.aws.amazon.com/lambda/latest/api/API_CreateEventSourceMapping.html";
+
+/// The function of this stack that a value names, itself or through an alias or a version.
+pub(super) fn function_of<'a>(cx: &Cx<'a>, name: Value) -> Option<&'a Resource<'a>> {
+    let named = cx.target(name)?;
+    let function = match named.type_name {
+        ALIAS | VERSION => cx.target(named.get("FunctionName"))?,
+        _ => named,
+    };
+    (function.type_name == FUNCTION).then_some(function)
+}
+
+/// Each alternative of a resource's `FunctionName` that leads to a function of this stack.
+fn functions_of<'v, 'a>(cx: &Cx<'a>, owner: &Value<'v>) -> Vec<(Value<'v>, &'a Resource<'a>)> {
+    owner.at("FunctionName").into_iter().filter_map(|name| Some((name, function_of(cx, name)?))).collect()
+}

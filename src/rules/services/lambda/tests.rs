@@ -1,0 +1,115 @@
+use crate::testing::check;
+
+#[test]
+fn a_timeout_is_held_against_the_queue_through_sam_globals_and_an_alias() {
+    check(
+        "
+        Transform: AWS::Serverless-2016-10-31
+        Globals:
+          Function:
+            Timeout: 60 #~ error lambda-queue-visibility: `Short` is 30 seconds by default
+        Resources:
+          Short: {Type: AWS::SQS::Queue}
+          Equal:
+            Type: AWS::SQS::Queue
+            Properties: {VisibilityTimeout: 60}
+          Worker:
+            Type: AWS::Serverless::Function
+            Properties:
+              Runtime: python3.14
+              Handler: index.run
+              InlineCode: pass
+              AutoPublishAlias: live
+              Events:
+                First: {Type: SQS, Properties: {Queue: !GetAtt Short.Arn}}
+                Second: {Type: SQS, Properties: {Queue: !GetAtt Equal.Arn}}
+        ",
+    );
+}
+
+#[test]
+fn batches_are_judged_by_the_kind_of_source() {
+    check(
+        "
+        Parameters:
+          Source: {Type: String}
+        Resources:
+          Ordered: {Type: AWS::SQS::Queue, Properties: {FifoQueue: true}}
+          Clicks: {Type: AWS::Kinesis::Stream, Properties: {ShardCount: 1}}
+          Fifo:
+            Type: AWS::Lambda::EventSourceMapping
+            Properties:
+              FunctionName: one
+              EventSourceArn: !GetAtt Ordered.Arn
+              BatchSize: 20 #~ error lambda-queue-batch: at most 10
+          Provisioned:
+            Type: AWS::Lambda::EventSourceMapping
+            Properties:
+              FunctionName: two
+              EventSourceArn: !GetAtt Ordered.Arn
+              BatchSize: 20
+              MaximumBatchingWindowInSeconds: 1
+              ProvisionedPollerConfig: {MinimumPollers: 2}
+          Stream:
+            Type: AWS::Lambda::EventSourceMapping
+            Properties: {FunctionName: one, EventSourceArn: !GetAtt Clicks.Arn, BatchSize: 500, StartingPosition: LATEST}
+          Unknown:
+            Type: AWS::Lambda::EventSourceMapping
+            Properties: {FunctionName: one, EventSourceArn: !Ref Source, BatchSize: 500, MaximumRetryAttempts: 1}
+        ",
+    );
+}
+
+#[test]
+fn a_package_may_be_chosen_by_a_condition() {
+    check(
+        "
+        Parameters:
+          Image: {Type: String}
+        Conditions:
+          IsImage: !Not [!Equals [!Ref Image, '']]
+        Resources:
+          Either:
+            Type: AWS::Lambda::Function
+            Properties:
+              Role: arn:aws:iam::111122223333:role/worker
+              PackageType: !If [IsImage, Image, Zip]
+              Code: !If [IsImage, {ImageUri: !Ref Image}, {ZipFile: pass}]
+              Runtime: !If [IsImage, !Ref AWS::NoValue, python3.14]
+              Handler: !If [IsImage, !Ref AWS::NoValue, index.run]
+          Both:
+            Type: AWS::Lambda::Function
+            Properties:
+              Role: arn:aws:iam::111122223333:role/worker
+              PackageType: Image
+              Code: {ImageUri: !Ref Image}
+              Runtime: python3.14 #~ error lambda-package: `Runtime` and `Handler`
+              Handler: index.run
+              Layers: []
+        ",
+    );
+}
+
+#[test]
+fn a_runtime_is_judged_by_the_day() {
+    for (day, marker) in [
+        ("2023-12-03", ""),
+        ("2023-12-04", "#~ warning lambda-runtime-deprecated: from 2024-01-09"),
+        ("2024-01-09", "#~ error lambda-runtime-retired: has created no function"),
+    ] {
+        check(&format!(
+            "
+            Resources:
+              Worker:
+                Type: AWS::Lambda::Function
+                Properties:
+                  Role: arn:aws:iam::111122223333:role/worker
+                  Code: {{ZipFile: pass}}
+                  Handler: index.run
+                  Runtime: python3.7 {marker}
+            === request.yaml
+            as_of: {day}
+            "
+        ));
+    }
+}

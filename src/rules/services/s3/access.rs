@@ -1,0 +1,161 @@
+//! ACLs and public policies, against the defaults that block them on each new bucket.
+
+use super::{BUCKET, POLICY};
+use crate::eval::{Guard, Resource, Value};
+use crate::report::rule;
+use crate::rules::{Cx, check, document};
+
+const OWNERSHIP_GUIDE: &str = "https://docs.aws.amazon.com/AmazonS3/latest/userguide/about-object-ownership.html";
+const OWNER_ONLY: [&str; 3] = ["Private", "BucketOwnerFullControl", "BucketOwnerRead"];
+const PUBLIC: [&str; 3] = ["PublicRead", "PublicReadWrite", "AuthenticatedRead"];
+
+rule!(ACL {
+    id: "s3-acl-disabled",
+    summary: "A bucket has an ACL that grants access to others, but its ACLs are disabled.",
+    explanation: "Since April 2023 a new bucket is `BucketOwnerEnforced`, which disables ACLs, unless its `OwnershipControls` say otherwise.",
+    cure: "Remove `AccessControl` and grant access in a bucket policy, or add `OwnershipControls: {Rules: [{ObjectOwnership: BucketOwnerPreferred}]}`.",
+    aws_errors: &["Bucket cannot have ACLs set with ObjectOwnership's BucketOwnerEnforced setting"],
+    cfn_lint: &["E3045"],
+    sources: &[OWNERSHIP_GUIDE],
+    example: "
+          Resources:
+            Logs:
+              Type: AWS::S3::Bucket
+              Properties:
+        >       AccessControl: LogDeliveryWrite
+        +       OwnershipControls: {Rules: [{ObjectOwnership: BucketOwnerPreferred}]}
+    ",
+});
+
+rule!(LEGACY_ACL {
+    id: "s3-legacy-acl",
+    category: Style,
+    severity: Info,
+    summary: "A bucket grants access by an ACL.",
+    explanation: "AWS advises keeping ACLs disabled. A bucket policy can grant the same, and shows it in one place.",
+    cure: "Grant the access in a bucket policy, and remove `AccessControl`.",
+    cfn_lint: &["W3045"],
+    sources: &[OWNERSHIP_GUIDE],
+    example: "
+          Resources:
+            Logs:
+              Type: AWS::S3::Bucket
+              Properties:
+        -       AccessControl: LogDeliveryWrite
+                OwnershipControls: {Rules: [{ObjectOwnership: BucketOwnerPreferred}]}
+    ",
+});
+
+rule!(PUBLIC_ACCESS {
+    id: "s3-public-access-blocked",
+    summary: "A bucket is made public while its own settings block that.",
+    explanation: "Since April 2023 a new bucket blocks public ACLs and public policies, unless its `PublicAccessBlockConfiguration` says otherwise. S3 then refuses the ACL or the policy.",
+    cure: "Serve the bucket through CloudFront, or turn the block off in its `PublicAccessBlockConfiguration`.",
+    aws_errors: &[
+        "Bucket cannot have public ACLs set with BlockPublicAccess enabled",
+        "because public policies are blocked by the BlockPublicPolicy block public access setting",
+    ],
+    sources: &["https://docs.aws.amazon.com/AmazonS3/latest/userguide/access-control-block-public-access.html"],
+    example: r#"
+          Resources:
+            Site:
+              Type: AWS::S3::Bucket
+        +     Properties:
+        +       PublicAccessBlockConfiguration: {BlockPublicPolicy: false, RestrictPublicBuckets: false}
+            Read:
+              Type: AWS::S3::BucketPolicy
+              Properties:
+                Bucket: !Ref Site
+                PolicyDocument:
+                  Version: "2012-10-17"
+                  Statement:
+                    - Effect: Allow
+        >             Principal: "*"
+                      Action: s3:GetObject
+                      Resource: !Sub "${Site.Arn}/*"
+    "#,
+});
+
+/// The values that turn one of the bucket's blocks on: the setting, or the lack of all four.
+fn blocks<'a>(bucket: &Resource<'a>, key: &'a str) -> Vec<Value<'a>> {
+    let mut blocks = Vec::new();
+    for settings in bucket.at("PublicAccessBlockConfiguration") {
+        blocks.extend(settings.is_absent().then_some(settings));
+        blocks.extend(settings.at(key).into_iter().filter(|value| value.boolean() == Some(true)));
+    }
+    blocks
+}
+
+fn by_default(block: Value) -> &'static str {
+    if block.is_absent() { " by default" } else { "" }
+}
+
+check!(Resource, [BUCKET], [ACL, LEGACY_ACL, PUBLIC_ACCESS], check_acl);
+
+fn check_acl(cx: &Cx, bucket: &Resource) {
+    for (acl, name) in bucket.texts("AccessControl").filter(|(_, name)| !name.is_empty() && !OWNER_ONLY.contains(name))
+    {
+        let mut enforcing = bucket.absent("OwnershipControls");
+        enforcing.extend(
+            bucket
+                .at("OwnershipControls/Rules/*/ObjectOwnership")
+                .into_iter()
+                .filter(|it| it.is("BucketOwnerEnforced")),
+        );
+        for &ownership in &enforcing {
+            let message = format!(
+                "`AccessControl` is {}, but the bucket's `ObjectOwnership` is `BucketOwnerEnforced`{}, which disables ACLs",
+                acl.shown(),
+                by_default(ownership)
+            );
+            cx.report(&ACL, acl, message).given(ownership).help(ACL.cure);
+        }
+        for block in blocks(bucket, "BlockPublicAcls").into_iter().filter(|_| PUBLIC.contains(&name)) {
+            let message = format!("`AccessControl` is `{name}`, but `BlockPublicAcls` is on{}", by_default(block));
+            cx.report(&PUBLIC_ACCESS, acl, message).given(block).help(PUBLIC_ACCESS.cure).aws(&[]);
+        }
+        if enforcing.is_empty() {
+            cx.report_use(&LEGACY_ACL, acl, "`AccessControl` grants access by an ACL, which AWS advises against")
+                .help(LEGACY_ACL.cure);
+        }
+    }
+}
+
+check!(Resource, [POLICY], [PUBLIC_ACCESS], check_public_policy);
+
+fn check_public_policy(cx: &Cx, policy: &Resource) {
+    for (name, bucket) in cx.targets(policy, "Bucket", BUCKET) {
+        let blocks = blocks(bucket, "BlockPublicPolicy");
+        if blocks.is_empty() {
+            continue;
+        }
+        for statements in document::read(cx, policy.get("PolicyDocument")).present("Statement") {
+            let statements = statements.present(if statements.members().is_some() { "" } else { "*" });
+            let Some((everyone, is_open)) = statements.iter().find_map(|statement| public_grant(cx, statement)) else {
+                continue;
+            };
+            for &block in &blocks {
+                let message = format!(
+                    "the `Principal` `*` makes this policy public, but `{}` has `BlockPublicPolicy` on{}",
+                    bucket.name,
+                    by_default(block)
+                );
+                cx.report_use(&PUBLIC_ACCESS, everyone, message)
+                    .given(block)
+                    .only_if(is_open)
+                    .only_if(name.guard)
+                    .help(PUBLIC_ACCESS.cure)
+                    .aws_nth(1, &[]);
+            }
+        }
+    }
+}
+
+/// The `*` of a statement that allows everyone with no `Condition`, and when it does.
+fn public_grant<'a>(cx: &Cx, statement: &Value<'a>) -> Option<(Value<'a>, Guard)> {
+    let allows = statement.at("Effect").into_iter().find(|effect| effect.is("Allow"))?;
+    let unconditional = *statement.absent("Condition").first()?;
+    let mut principals =
+        ["Principal", "Principal/AWS", "Principal/AWS/*"].into_iter().flat_map(|path| statement.at(path));
+    Some((principals.find(|principal| principal.is("*"))?, cx.guards().and(allows.guard, unconditional.guard)))
+}

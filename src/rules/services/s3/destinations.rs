@@ -1,0 +1,133 @@
+//! Whether a notification's destination lets S3 in by the time that the bucket is created.
+
+use rustc_hash::FxHashMap;
+
+use super::BUCKET;
+use super::notifications::{FUNCTIONS, GUIDE, QUEUES};
+use crate::eval::{Resource, Value};
+use crate::report::{Severity, rule};
+use crate::rules::services::lambda::{FUNCTION, PERMISSION, function_of};
+use crate::rules::services::sqs::QUEUE;
+use crate::rules::survey::readings;
+use crate::rules::{Cx, check};
+
+/// The types that grant access to a destination, and where each names it.
+const GRANTS: [(&str, &str); 3] =
+    [(PERMISSION, "FunctionName"), ("AWS::SQS::QueuePolicy", "Queues/*"), ("AWS::SQS::QueueInlinePolicy", "Queue")];
+
+rule!(NOT_PERMITTED {
+    id: "s3-notification-permission",
+    summary: "A bucket notifies a function or a queue that does not let S3 in by the time the bucket is created.",
+    explanation: "S3 tries each destination when the notification is set. A permission that refers to the bucket is created after it, and so comes too late.",
+    cure: "Give the bucket a `BucketName`, build its ARN from that name in the permission, and add the permission to the bucket's `DependsOn`.",
+    aws_errors: &["Unable to validate the following destination configurations"],
+    sources: &[GUIDE, "https://repost.aws/knowledge-center/unable-validate-destination-s3"],
+    example: r#"
+          Parameters:
+            Name: {Type: String}
+          Resources:
+            Scanner:
+              Type: AWS::Lambda::Function
+              Properties:
+                Role: arn:aws:iam::111122223333:role/scanner
+                Code: {S3Bucket: example-artifacts, S3Key: scanner.zip}
+                Handler: scanner.run
+                Runtime: python3.14
+            Invite:
+              Type: AWS::Lambda::Permission
+              Properties:
+                FunctionName: !Ref Scanner
+                Action: lambda:InvokeFunction
+                Principal: s3.amazonaws.com
+                SourceAccount: !Ref AWS::AccountId
+        -       SourceArn: !GetAtt Uploads.Arn
+        +       SourceArn: !Sub "arn:${AWS::Partition}:s3:::${Name}"
+            Uploads:
+              Type: AWS::S3::Bucket
+        +     DependsOn: Invite
+              Properties:
+                BucketName: !Ref Name
+                NotificationConfiguration:
+                  LambdaConfigurations:
+                    - {Event: "s3:ObjectCreated:*", Function: !GetAtt Scanner.Arn}
+    "#,
+});
+
+/// A resource that may let S3 in, and the places at which it reads each resource.
+struct Grant<'a> {
+    name: &'a str,
+    reads: FxHashMap<usize, Value<'a>>,
+}
+
+fn destination<'a>(cx: &Cx<'a>, value: Value) -> Option<&'a Resource<'a>> {
+    function_of(cx, value).or_else(|| cx.target(value).filter(|queue| queue.type_name == QUEUE))
+}
+
+/// The grants on each destination. None if one of them is on something unknown, which may be any.
+fn grants<'a>(cx: &Cx<'a>) -> Option<FxHashMap<usize, Vec<Grant<'a>>>> {
+    let mut grants = FxHashMap::<_, Vec<_>>::default();
+    for (type_name, path) in GRANTS {
+        let is_for_others = |grant: &Resource| {
+            grant
+                .get("Principal")
+                .text()
+                .is_some_and(|name| name.ends_with(".amazonaws.com") && !name.starts_with("s3."))
+        };
+        for grant in cx.resources_of(type_name).filter(|grant| !is_for_others(grant)) {
+            for target in grant.at(path) {
+                let reads = readings(cx, grant.properties).into_iter().map(|it| (it.resource, it.value)).collect();
+                grants.entry(destination(cx, target)?.index).or_default().push(Grant { name: grant.name, reads });
+            }
+        }
+    }
+    Some(grants)
+}
+
+check!(Stack, [BUCKET], [NOT_PERMITTED], check_destinations);
+
+fn check_destinations(cx: &Cx) {
+    let notified = |bucket: &'_ Resource<'_>| !bucket.get("NotificationConfiguration").is_absent();
+    if !cx.resources_of(BUCKET).any(notified) {
+        return;
+    }
+    let Some(grants) = grants(cx) else { return };
+    for bucket in cx.resources_of(BUCKET) {
+        for arn in [FUNCTIONS, QUEUES].iter().flat_map(|path| bucket.present(path)) {
+            let Some(target) = destination(cx, arn) else { continue };
+            match grants.get(&target.index) {
+                Some(grants) => check_timing(cx, bucket, arn, grants),
+                None => report_missing(cx, bucket, arn, target),
+            }
+        }
+    }
+}
+
+/// Only a warning, since a custom resource or another stack may grant it.
+fn report_missing(cx: &Cx, bucket: &Resource, arn: Value, target: &Resource) {
+    let grant = if target.type_name == FUNCTION { PERMISSION } else { "AWS::SQS::QueuePolicy" };
+    let message = format!("`{}` notifies `{}`, but nothing here lets S3 send to it", bucket.name, target.name);
+    cx.report_use(&NOT_PERMITTED, arn, message)
+        .help(format!("Add an `{grant}` for `s3.amazonaws.com`, and name it in the bucket's `DependsOn`."))
+        .at_most(Severity::Warning);
+}
+
+fn check_timing(cx: &Cx, bucket: &Resource, arn: Value, grants: &[Grant]) {
+    let is_late = |grant: &Grant| grant.reads.contains_key(&bucket.index);
+    let Some(grant) = grants.first().filter(|_| grants.iter().all(is_late)) else { return };
+    let Some(&reading) = grant.reads.get(&bucket.index) else { return };
+    // With `DependsOn` the other way it is a circle, which is reported as such.
+    if bucket.declaration.depends_on.iter().any(|&(index, _)| cx.template.resources[index].name == grant.name) {
+        return;
+    }
+    let message = format!(
+        "`{}` refers to `{}` and so is created after it, but the bucket's `NotificationConfiguration` needs it first",
+        grant.name, bucket.name
+    );
+    let mut finding = cx.report_use(&NOT_PERMITTED, reading, message);
+    finding.given(arn).help(NOT_PERMITTED.cure);
+    // A notification behind a condition is how people add it in a second deployment.
+    let written = cx.files().text(bucket.declaration.body.span);
+    if written.contains("!If") || written.contains("Fn::If") {
+        finding.at_most(Severity::Warning);
+    }
+}

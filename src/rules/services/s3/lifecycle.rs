@@ -1,0 +1,191 @@
+//! A bucket's lifecycle rules.
+
+use super::BUCKET;
+use crate::eval::{Resource, Value};
+use crate::report::{Severity, rule};
+use crate::rules::{Cx, check, constraints};
+
+const RULES: &str = "LifecycleConfiguration/Rules/*";
+const TRANSITIONS_GUIDE: &str =
+    "https://docs.aws.amazon.com/AmazonS3/latest/userguide/lifecycle-transition-general-considerations.html";
+
+/// The classes in the order in which objects can move through them, each with the days that a rule must leave
+/// an object in it.
+const CLASSES: [(&str, f64); 6] = [
+    ("STANDARD_IA", 30.0),
+    ("INTELLIGENT_TIERING", 0.0),
+    ("ONEZONE_IA", 30.0),
+    ("GLACIER_IR", 90.0),
+    ("GLACIER", 90.0),
+    ("DEEP_ARCHIVE", 0.0),
+];
+/// Far more than the classes can fill, and a bound on the pairs that are compared.
+const MOST_STEPS: usize = 24;
+
+/// Where a rule says what happens to current objects, and to old versions.
+const TIMELINES: [([&str; 2], &[&str]); 2] = [
+    (["Transition", "Transitions/*"], &["ExpirationInDays"]),
+    (
+        ["NoncurrentVersionTransition", "NoncurrentVersionTransitions/*"],
+        &["NoncurrentVersionExpirationInDays", "NoncurrentVersionExpiration/NoncurrentDays"],
+    ),
+];
+
+rule!(ORDER {
+    id: "s3-lifecycle-order",
+    summary: "The steps of a lifecycle rule come in an order, or at intervals, that S3 refuses.",
+    explanation: "Objects move only to colder classes, and expire after their last move. A rule leaves them 30 days in an infrequent-access class, and 90 in a Glacier class, before it moves them on.",
+    cure: "Put the later step further out, or remove the earlier one.",
+    aws_errors: &[
+        "'Days' in the Expiration action for filter '{}' must be greater than 'Days' in the Transition action",
+        "'Days' in the 'Transition' action for StorageClass '{}' for filter '{}' must be greater than 'Days' in the 'Transition' action for StorageClass '{}'",
+        "'Days' in the 'Transition' action for StorageClass '{}' for filter '{}' must be {} days more than",
+    ],
+    sources: &[TRANSITIONS_GUIDE],
+    example: "
+          Resources:
+            Archive:
+              Type: AWS::S3::Bucket
+              Properties:
+                LifecycleConfiguration:
+                  Rules:
+                    - Status: Enabled
+                      Transitions: [{StorageClass: GLACIER, TransitionInDays: 90}]
+        -             ExpirationInDays: 30
+        +             ExpirationInDays: 365
+    ",
+});
+
+#[derive(Clone, Copy)]
+struct Step<'a> {
+    class: Value<'a>,
+    /// Its place in [`CLASSES`].
+    rank: usize,
+    days: Value<'a>,
+    day: f64,
+}
+
+fn steps<'a>(rule: &Value<'a>, paths: [&'a str; 2]) -> Vec<Step<'a>> {
+    let mut steps = Vec::new();
+    for transition in paths.iter().flat_map(|path| rule.present(path)).take(MOST_STEPS) {
+        for (class, name) in transition.texts("StorageClass") {
+            let Some(rank) = CLASSES.iter().position(|(known, _)| known.eq_ignore_ascii_case(name)) else { continue };
+            steps.extend(transition.numbers("TransitionInDays").map(|(days, day)| Step { class, rank, days, day }));
+        }
+    }
+    steps.truncate(MOST_STEPS);
+    steps.sort_by_key(|step| step.rank);
+    steps
+}
+
+check!(Resource, [BUCKET], [ORDER], check_order);
+
+fn check_order(cx: &Cx, bucket: &Resource) {
+    for rule in bucket.present(RULES) {
+        for (transitions, expirations) in TIMELINES {
+            let steps = steps(&rule, transitions);
+            for (index, step) in steps.iter().enumerate() {
+                check_step(cx, &rule, step, &steps[..index]);
+            }
+            for (expiry, day) in expirations.iter().flat_map(|path| rule.numbers(path)) {
+                let later =
+                    |step: &&Step| step.day >= day && cx.guards().and(step.days.guard, expiry.guard).is_possible();
+                let Some(step) = steps.iter().rfind(later) else { continue };
+                let message = format!(
+                    "`{}` is {day}, but must be greater than the `TransitionInDays` to {}, which is {}",
+                    expiry.name,
+                    step.class.shown(),
+                    step.day
+                );
+                let mut finding = cx.report(&ORDER, expiry, message);
+                finding.given(step.days).given(step.class).help("Expire the objects later, or remove the transition.");
+                if expiry.name == "ExpirationInDays" {
+                    finding.aws(&[&filter(&rule)]);
+                }
+            }
+        }
+    }
+}
+
+/// As S3's errors show it.
+fn filter(rule: &Value) -> String {
+    format!("(prefix={})", rule.get("Prefix").render())
+}
+
+fn check_step(cx: &Cx, rule: &Value, step: &Step, warmer: &[Step]) {
+    let name = CLASSES[step.rank].0;
+    let stay = |earlier: &Step| CLASSES[earlier.rank].1;
+    let clashes = |earlier: &&Step| {
+        let is_early = earlier.rank == step.rank || step.day <= earlier.day || step.day < earlier.day + stay(earlier);
+        is_early && cx.guards().all([earlier, step].iter().flat_map(|it| [it.days.guard, it.class.guard])).is_possible()
+    };
+    let Some(earlier) = warmer.iter().rfind(clashes) else {
+        if CLASSES[step.rank].0.ends_with("_IA") && step.day < 30.0 {
+            // S3's reference has dropped this minimum, but that of the China regions keeps it.
+            cx.report(
+                &ORDER,
+                step.days,
+                format!("`TransitionInDays` is {}, and S3 may refuse less than 30 for `{name}`", step.day),
+            )
+            .given(step.class)
+            .help("Give 30 days or more, or use `INTELLIGENT_TIERING`.")
+            .at_most(Severity::Warning);
+        }
+        return;
+    };
+    let (other, gap) = (CLASSES[earlier.rank].0, stay(earlier));
+    let mut finding = cx.report(&ORDER, step.days, "");
+    finding.given(step.class).given(earlier.days).given(earlier.class).help(ORDER.cure);
+    let start = format!("`TransitionInDays` to `{name}` is {}, but must be", step.day);
+    finding.message = if earlier.rank == step.rank {
+        finding.help("Keep one of them.");
+        format!("the rule has two transitions to the `StorageClass` `{name}`")
+    } else if step.day <= earlier.day {
+        finding.aws_nth(1, &[name, &filter(rule), other]);
+        format!("{start} greater than that to `{other}`, which is {}", earlier.day)
+    } else {
+        finding.aws_nth(2, &[name, &filter(rule), &gap.to_string()]);
+        format!("{start} at least {gap} more than that to `{other}`, which is {}", earlier.day)
+    };
+}
+
+rule!(SETTING {
+    id: "s3-lifecycle-setting",
+    summary: "A lifecycle rule has a number that S3 does not take, or lacks one that it needs.",
+    explanation: "A transition needs a day or a date. Versions and uploads expire after 1 day or more, and a rule keeps up to 100 newer versions. A range of sizes must not be empty.",
+    cure: "Give a whole number of days, from 1 up.",
+    sources: &["https://docs.aws.amazon.com/AmazonS3/latest/API/API_LifecycleRule.html"],
+    example: "
+          Resources:
+            Archive:
+              Type: AWS::S3::Bucket
+              Properties:
+                LifecycleConfiguration:
+                  Rules:
+                    - Status: Enabled
+        -             NoncurrentVersionExpiration: {NoncurrentDays: 0}
+        +             NoncurrentVersionExpiration: {NoncurrentDays: 1}
+    ",
+});
+
+const MOST_DAYS: f64 = i32::MAX as f64;
+
+constraints!(
+    [BUCKET],
+    SETTING,
+    [
+        items("LifecycleConfiguration/Rules", 0, 1000).help("Merge some of the rules."),
+        range("NoncurrentVersionExpiration/NoncurrentDays", 1.0, MOST_DAYS).within(RULES),
+        range("NoncurrentVersionExpirationInDays", 1.0, MOST_DAYS).within(RULES),
+        range("AbortIncompleteMultipartUpload/DaysAfterInitiation", 1.0, MOST_DAYS).within(RULES),
+        range("NoncurrentVersionExpiration/NewerNoncurrentVersions", 0.0, 100.0)
+            .within(RULES)
+            .help("Keep up to 100 versions."),
+        below("ObjectSizeGreaterThan", "ObjectSizeLessThan")
+            .within(RULES)
+            .help("No object has such a size. Swap the two."),
+        requires_any(&["TransitionInDays", "TransitionDate"])
+            .within("LifecycleConfiguration/Rules/*/Transitions/*")
+            .help("Say when the objects move."),
+    ]
+);

@@ -1,0 +1,208 @@
+//! S3 buckets.
+
+mod access;
+mod destinations;
+mod lifecycle;
+mod notifications;
+mod replication;
+#[cfg(test)]
+mod tests;
+
+use crate::eval::{Part, Resource};
+use crate::report::rule;
+use crate::rules::survey::repeats;
+use crate::rules::{Cx, check, constraints};
+
+const BUCKET: &str = "AWS::S3::Bucket";
+const POLICY: &str = "AWS::S3::BucketPolicy";
+
+rule!(NAME {
+    id: "s3-bucket-name",
+    summary: "A bucket's name is not one that S3 takes.",
+    explanation: "A name has 3 to 63 characters, and a dot in it stands between two letters or digits. A bucket with transfer acceleration has no dot at all.",
+    cure: "Change the name, or leave it out to have one made up.",
+    sources: &["https://docs.aws.amazon.com/AmazonS3/latest/userguide/bucketnamingrules.html"],
+    example: "
+          Resources:
+            Archive:
+              Type: AWS::S3::Bucket
+              Properties:
+        -       BucketName: example..archive
+        +       BucketName: example.archive
+    ",
+});
+
+constraints!(
+    [BUCKET],
+    NAME,
+    [matches("BucketName", "[^.]+", "have no dot")
+        .when(Is("AccelerateConfiguration/AccelerationStatus", &["Enabled"]))
+        .help("Use hyphens in the name, or turn acceleration off.")]
+);
+
+check!(Resource, [BUCKET], [NAME], check_dots);
+
+fn check_dots(cx: &Cx, bucket: &Resource) {
+    for name in bucket.present("BucketName") {
+        let holds = |pair: &&&str| name.parts().any(|part| matches!(part, Part::Known(text) if text.contains(**pair)));
+        if let Some(pair) = ["..", ".-", "-."].iter().find(holds) {
+            cx.report(&NAME, name, format!("`BucketName` is {}, but cannot hold `{pair}`", name.shown()))
+                .help(NAME.cure);
+        }
+    }
+}
+
+rule!(REFERENCE {
+    id: "s3-bucket-reference",
+    category: Types,
+    summary: "A bucket is named by its ARN where its name is needed, or the reverse.",
+    explanation: "A policy and access logs take the bucket's name, which `Ref` gives. Inventories and analytics take its `Arn`.",
+    cure: "Use `Ref` for a bucket's name, and `Fn::GetAtt` with `Arn` for its ARN.",
+    sources: &["https://docs.aws.amazon.com/AWSCloudFormation/latest/TemplateReference/aws-resource-s3-bucket.html"],
+    example: "
+          Resources:
+            Logs:
+              Type: AWS::S3::Bucket
+            Archive:
+              Type: AWS::S3::Bucket
+              Properties:
+                LoggingConfiguration:
+        -         DestinationBucketName: !GetAtt Logs.Arn
+        +         DestinationBucketName: !Ref Logs
+    ",
+});
+
+constraints!([POLICY], REFERENCE, [takes_name("Bucket")]);
+constraints!(
+    [BUCKET],
+    REFERENCE,
+    [
+        takes_name("LoggingConfiguration/DestinationBucketName"),
+        takes_arn("InventoryConfigurations/*/Destination/BucketArn", &["s3"]),
+        takes_arn("AnalyticsConfigurations/*/StorageClassAnalysis/DataExport/Destination/BucketArn", &["s3"]),
+    ]
+);
+
+rule!(TIERING {
+    id: "s3-tiering-days",
+    summary: "An Intelligent-Tiering archive tier has a number of days that S3 does not take.",
+    explanation: "Objects move to `ARCHIVE_ACCESS` after 90 days at the earliest, and to `DEEP_ARCHIVE_ACCESS` after 180. The most is 730.",
+    cure: "Give 90 to 730 days for `ARCHIVE_ACCESS`, and 180 to 730 for `DEEP_ARCHIVE_ACCESS`.",
+    cfn_lint: &["E3061"],
+    sources: &["https://docs.aws.amazon.com/AmazonS3/latest/API/API_Tiering.html"],
+    example: "
+          Resources:
+            Archive:
+              Type: AWS::S3::Bucket
+              Properties:
+                IntelligentTieringConfigurations:
+                  - Id: cold
+                    Status: Enabled
+                    Tierings:
+        -             - {AccessTier: ARCHIVE_ACCESS, Days: 30}
+        +             - {AccessTier: ARCHIVE_ACCESS, Days: 90}
+    ",
+});
+
+const TIERINGS: &str = "IntelligentTieringConfigurations/*/Tierings/*";
+
+constraints!(
+    [BUCKET],
+    TIERING,
+    [
+        range("Days", 90.0, 730.0).within(TIERINGS).when(Is("AccessTier", &["ARCHIVE_ACCESS"])),
+        range("Days", 180.0, 730.0).within(TIERINGS).when(Is("AccessTier", &["DEEP_ARCHIVE_ACCESS"])),
+    ]
+);
+
+rule!(SETTING {
+    id: "s3-bucket-setting",
+    summary: "A bucket's object lock, website or CORS settings are incomplete or malformed.",
+    explanation: "A default retention needs a mode and a period. A website needs an index document, which is a file name. A CORS origin or header has one wildcard at most, and an exposed header none.",
+    cure: "Complete or correct the setting.",
+    sources: &[
+        "https://docs.aws.amazon.com/AmazonS3/latest/API/API_DefaultRetention.html",
+        "https://docs.aws.amazon.com/AmazonS3/latest/API/API_IndexDocument.html",
+        "https://docs.aws.amazon.com/AmazonS3/latest/userguide/ManageCorsUsing.html",
+    ],
+    example: "
+          Resources:
+            Site:
+              Type: AWS::S3::Bucket
+              Properties:
+                CorsConfiguration:
+                  CorsRules:
+                    - AllowedMethods: [GET]
+                      AllowedOrigins: ['*']
+        -             ExposedHeaders: ['*']
+        +             ExposedHeaders: [ETag]
+    ",
+});
+
+const RETENTION: &str = "ObjectLockConfiguration/Rule/DefaultRetention";
+const CORS: &str = "CorsConfiguration/CorsRules/*";
+const ONE_WILDCARD: &str = r"[^*]*\*?[^*]*";
+
+constraints!(
+    [BUCKET],
+    SETTING,
+    [
+        requires_any(&["Days", "Years", "DefaultEventHold"])
+            .within(RETENTION)
+            .when(Set("Mode"))
+            .help("Add the period."),
+        requires(&["Mode"]).within(RETENTION).when(Set("Days")).help("Add `Mode: GOVERNANCE` or `COMPLIANCE`."),
+        requires(&["Mode"]).within(RETENTION).when(Set("Years")).help("Add `Mode: GOVERNANCE` or `COMPLIANCE`."),
+        range("Days", 1.0, 36500.0).within(RETENTION).help("Give from 1 day to 100 years."),
+        range("Years", 1.0, 100.0).within(RETENTION).help("Give from 1 to 100 years."),
+        requires(&["IndexDocument"])
+            .within("WebsiteConfiguration")
+            .when(Set("ErrorDocument"))
+            .when(Unset("RedirectAllRequestsTo"))
+            .when(Unset("RoutingRules"))
+            .help("Add `IndexDocument: index.html`."),
+        matches("WebsiteConfiguration/IndexDocument", "[^/]+", "have no slash")
+            .help("Give only the file's name. S3 adds it to each folder's path."),
+        matches("WebsiteConfiguration/RoutingRules/*/RedirectRule/HttpRedirectCode", r"3\d\d", "be a 3xx status")
+            .help("Use a redirect's status, such as 301."),
+        items("CorsConfiguration/CorsRules", 0, 100).help("Merge some of the rules."),
+        matches("AllowedOrigins/*", ONE_WILDCARD, "have one `*` at most")
+            .within(CORS)
+            .help("List the origins one by one."),
+        matches("AllowedHeaders/*", ONE_WILDCARD, "have one `*` at most")
+            .within(CORS)
+            .help("List the headers one by one."),
+        matches("ExposedHeaders/*", "[^*]+", "have no `*`").within(CORS).help("Name each header, such as `ETag`."),
+    ]
+);
+
+rule!(DUPLICATE_ID {
+    id: "s3-duplicate-rule-id",
+    summary: "Two of a bucket's lifecycle or replication rules have the same id.",
+    explanation: "S3 tells the rules of one configuration apart by their ids.",
+    cure: "Give each rule an `Id` of its own.",
+    sources: &["https://docs.aws.amazon.com/AmazonS3/latest/API/API_LifecycleRule.html"],
+    example: "
+          Resources:
+            Archive:
+              Type: AWS::S3::Bucket
+              Properties:
+                LifecycleConfiguration:
+                  Rules:
+                    - {Id: expire, Status: Enabled, Prefix: logs/, ExpirationInDays: 30}
+        -           - {Id: expire, Status: Enabled, Prefix: tmp/, ExpirationInDays: 1}
+        +           - {Id: expire-tmp, Status: Enabled, Prefix: tmp/, ExpirationInDays: 1}
+    ",
+});
+
+check!(Resource, [BUCKET], [DUPLICATE_ID], check_rule_ids);
+
+fn check_rule_ids(cx: &Cx, bucket: &Resource) {
+    for path in ["LifecycleConfiguration/Rules/*/Id", "ReplicationConfiguration/Rules/*/Id"] {
+        for (earlier, id) in repeats(bucket.present(path)) {
+            cx.report(&DUPLICATE_ID, id, format!("two rules have the `Id` {}", id.shown()))
+                .given(earlier)
+                .help(DUPLICATE_ID.cure);
+        }
+    }
+}

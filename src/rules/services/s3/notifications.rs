@@ -1,0 +1,207 @@
+//! The events that a bucket sends, and the filters on them.
+
+use super::BUCKET;
+use crate::eval::{Resource, Value};
+use crate::report::{Severity, rule};
+use crate::rules::services::sqs::fifo_marks;
+use crate::rules::{Cx, check, constraints};
+
+pub(super) const GUIDE: &str =
+    "https://docs.aws.amazon.com/AmazonS3/latest/userguide/notification-how-to-event-types-and-destinations.html";
+pub(super) const FUNCTIONS: &str = "NotificationConfiguration/LambdaConfigurations/*/Function";
+pub(super) const QUEUES: &str = "NotificationConfiguration/QueueConfigurations/*/Queue";
+const TOPICS: &str = "NotificationConfiguration/TopicConfigurations/*/Topic";
+const LISTS: [&str; 3] = [
+    "NotificationConfiguration/LambdaConfigurations/*",
+    "NotificationConfiguration/QueueConfigurations/*",
+    "NotificationConfiguration/TopicConfigurations/*",
+];
+/// S3's own limit.
+const MOST_NOTIFICATIONS: usize = 100;
+const EVENTS: [&str; 35] = [
+    "s3:IntelligentTiering",
+    "s3:LifecycleExpiration:*",
+    "s3:LifecycleExpiration:Delete",
+    "s3:LifecycleExpiration:DeleteMarkerCreated",
+    "s3:LifecycleTransition",
+    "s3:MultipartUpload:*",
+    "s3:MultipartUpload:Aborted",
+    "s3:MultipartUpload:PartCopied",
+    "s3:MultipartUpload:PartUploaded",
+    "s3:ObjectAcl:Put",
+    "s3:ObjectAnnotation:*",
+    "s3:ObjectAnnotation:Delete",
+    "s3:ObjectAnnotation:Put",
+    "s3:ObjectCreated:*",
+    "s3:ObjectCreated:CompleteMultipartUpload",
+    "s3:ObjectCreated:Copy",
+    "s3:ObjectCreated:Post",
+    "s3:ObjectCreated:Put",
+    "s3:ObjectRemoved:*",
+    "s3:ObjectRemoved:Delete",
+    "s3:ObjectRemoved:DeleteMarkerCreated",
+    "s3:ObjectRestore:*",
+    "s3:ObjectRestore:Completed",
+    "s3:ObjectRestore:Delete",
+    "s3:ObjectRestore:Post",
+    "s3:ObjectRetention:Put",
+    "s3:ObjectTagging:*",
+    "s3:ObjectTagging:Delete",
+    "s3:ObjectTagging:Put",
+    "s3:ReducedRedundancyLostObject",
+    "s3:Replication:*",
+    "s3:Replication:OperationFailedReplication",
+    "s3:Replication:OperationMissedThreshold",
+    "s3:Replication:OperationNotTracked",
+    "s3:Replication:OperationReplicatedAfterThreshold",
+];
+
+rule!(NOTIFICATION {
+    id: "s3-notification",
+    summary: "A bucket's notification has an event, a filter or a destination that S3 does not take.",
+    explanation: "A notification names one of S3's events, filters on one prefix and one suffix at most, and goes to the ARN of a function, a standard queue or a standard topic.",
+    cure: "Give the destination's ARN.",
+    aws_errors: &["The event is not supported for notifications", "The ARN is not well formed"],
+    sources: &[GUIDE],
+    example: "
+          Resources:
+            Uploads:
+              Type: AWS::S3::Bucket
+              Properties:
+                NotificationConfiguration:
+                  QueueConfigurations:
+                    - Queue: !ImportValue uploads-queue-arn
+        -             Event: s3:ObjectCreated
+        +             Event: s3:ObjectCreated:*
+    ",
+});
+
+constraints!(
+    [BUCKET],
+    NOTIFICATION,
+    [
+        takes_arn(FUNCTIONS, &["lambda"]).aws(1),
+        takes_arn(QUEUES, &["sqs"]).aws(1),
+        takes_arn(TOPICS, &["sns"]).aws(1),
+        one_of("NotificationConfiguration/*/*/Filter/S3Key/Rules/*/Name", &["prefix", "suffix"])
+            .help("Use `prefix` or `suffix`."),
+    ]
+);
+
+rule!(OVERLAP {
+    id: "s3-notification-overlap",
+    summary: "Two of a bucket's notifications match the same event on the same object.",
+    explanation: "S3 sends each event to one destination, so it refuses notifications whose events, prefixes and suffixes all overlap. A missing filter matches everything.",
+    cure: "Give them prefixes or suffixes that exclude each other, or send the event to one topic or to EventBridge and fan out from there.",
+    aws_errors: &[
+        "Configuration is ambiguously defined. Cannot have overlapping suffixes in two rules if the prefixes are overlapping for the same event type."
+    ],
+    sources: &["https://docs.aws.amazon.com/AmazonS3/latest/userguide/notification-how-to-filtering.html"],
+    example: "
+          Resources:
+            Uploads:
+              Type: AWS::S3::Bucket
+              Properties:
+                NotificationConfiguration:
+                  QueueConfigurations:
+                    - {Event: 's3:ObjectCreated:*', Queue: !ImportValue scan-queue-arn}
+        -           - {Event: 's3:ObjectCreated:Put', Queue: !ImportValue index-queue-arn}
+        +           - {Event: 's3:ObjectRemoved:*', Queue: !ImportValue index-queue-arn}
+    ",
+});
+
+/// A notification whose event and filter are known.
+struct Selection<'a> {
+    event: Value<'a>,
+    name: &'a str,
+    prefix: &'a str,
+    suffix: &'a str,
+}
+
+impl<'a> Selection<'a> {
+    fn of(notification: &Value<'a>) -> Option<Self> {
+        let event = notification.get("Event");
+        let mut selection = Self { event, name: event.text()?, prefix: "", suffix: "" };
+        let rules = notification.get("Filter").get("S3Key").get("Rules");
+        for rule in if notification.get("Filter").is_absent() { &[] } else { rules.items()? } {
+            let text = rule.get("Value").text()?;
+            match rule.get("Name").text()?.to_ascii_lowercase().as_str() {
+                "prefix" => selection.prefix = text,
+                "suffix" => selection.suffix = text,
+                _ => return None,
+            }
+        }
+        Some(selection)
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        let either = |a: &str, b: &str, covers: fn(&str, &str) -> bool| covers(a, b) || covers(b, a);
+        either(self.name, other.name, |a, b| a == b || a.strip_suffix('*').is_some_and(|start| b.starts_with(start)))
+            && either(self.prefix, other.prefix, |a, b| b.starts_with(a))
+            && either(self.suffix, other.suffix, |a, b| b.ends_with(a))
+    }
+}
+
+check!(Resource, [BUCKET], [NOTIFICATION, OVERLAP], check_notifications);
+
+fn check_notifications(cx: &Cx, bucket: &Resource) {
+    let mut selections: Vec<Selection> = Vec::new();
+    for notification in LISTS.iter().flat_map(|path| bucket.present(path)) {
+        check_notification(cx, &notification);
+        let Some(selection) = Selection::of(&notification).filter(|_| selections.len() < MOST_NOTIFICATIONS) else {
+            continue;
+        };
+        let event = selection.event;
+        let clashes = |other: &&Selection| {
+            other.overlaps(&selection) && cx.guards().and(other.event.guard, event.guard).is_possible()
+        };
+        if let Some(other) = selections.iter().find(clashes) {
+            let message = format!(
+                "this notification for {} overlaps another of `{}` for {}: some key matches the prefix and suffix of both",
+                event.shown(),
+                bucket.name,
+                other.event.shown()
+            );
+            cx.report_use(&OVERLAP, event, message).given(other.event).help(OVERLAP.cure);
+        }
+        selections.push(selection);
+    }
+}
+
+fn check_notification(cx: &Cx, notification: &Value) {
+    for (event, name) in notification.texts("Event").filter(|(_, name)| !EVENTS.contains(name)) {
+        cx.report(&NOTIFICATION, event, format!("`Event` is {}, which is no event of S3", event.shown()))
+            .help("Use one such as `s3:ObjectCreated:*` or `s3:ObjectRemoved:*`.")
+            .aws(&[])
+            .suggest_keyword(cx.files(), name, EVENTS);
+    }
+    for arn in ["Queue", "Topic"].iter().flat_map(|key| notification.present(key)) {
+        for fifo in fifo_marks(cx, arn) {
+            cx.report(
+                &NOTIFICATION,
+                arn,
+                format!("`{}` is {}, which is FIFO, and S3 cannot send to that", arn.name, arn.shown()),
+            )
+            .given(fifo)
+            .help("Use a standard one, or pass the events on through EventBridge.");
+        }
+    }
+    for kind in ["prefix", "suffix"] {
+        let mut names =
+            notification.texts("Filter/S3Key/Rules/*/Name").filter(|(_, name)| name.eq_ignore_ascii_case(kind));
+        if let (Some((first, _)), Some((second, _))) = (names.next(), names.next()) {
+            cx.report_use(&NOTIFICATION, second, format!("a `Filter` can have only one `{kind}` rule"))
+                .given(first)
+                .help("Write one notification for each.");
+        }
+    }
+    for (value, _) in notification.texts("Filter/S3Key/Rules/*/Value").filter(|(_, text)| text.contains('*')) {
+        cx.report(
+            &NOTIFICATION,
+            value,
+            format!("the `*` in {} is no wildcard, and matches only itself", value.shown()),
+        )
+        .help("Remove it. A prefix or a suffix matches any key that starts or ends so.")
+        .at_most(Severity::Warning);
+    }
+}

@@ -1,0 +1,83 @@
+//! A bucket's replication rules.
+
+use super::BUCKET;
+use crate::eval::Resource;
+use crate::report::rule;
+use crate::rules::survey::repeats;
+use crate::rules::{Cx, check, constraints};
+
+const RULES: &str = "ReplicationConfiguration/Rules/*";
+
+rule!(REPLICATION {
+    id: "s3-replication",
+    summary: "A bucket's replication cannot be set up as it is written.",
+    explanation: "The destination must keep versions. Rules come in two forms that cannot be mixed: the newer has a `Filter` and a `Priority` of its own, and only it takes delete markers, metrics and a replication time.",
+    cure: "Give every rule a `Filter`, a `Priority` and a `DeleteMarkerReplication`.",
+    aws_errors: &[
+        "Destination bucket must have versioning enabled.",
+        "ReplicationTime cannot be used for this version of the replication configuration schema.",
+    ],
+    sources: &["https://docs.aws.amazon.com/AmazonS3/latest/userguide/replication-add-config.html"],
+    example: "
+          Resources:
+            Copy:
+              Type: AWS::S3::Bucket
+        +     Properties:
+        +       VersioningConfiguration: {Status: Enabled}
+            Archive:
+              Type: AWS::S3::Bucket
+              Properties:
+                VersioningConfiguration: {Status: Enabled}
+                ReplicationConfiguration:
+                  Role: arn:aws:iam::111122223333:role/replication
+                  Rules:
+                    - Status: Enabled
+        >             Destination: {Bucket: !GetAtt Copy.Arn}
+    ",
+});
+
+constraints!(
+    [BUCKET],
+    REPLICATION,
+    [
+        forbids(&["Destination/ReplicationTime"]).within(RULES).when(Unset("Filter")).aws(1),
+        forbids(&["DeleteMarkerReplication"])
+            .within(RULES)
+            .when(Unset("Filter"))
+            .when(Unset("Destination/ReplicationTime")),
+        forbids(&["TagFilter"])
+            .within("ReplicationConfiguration/Rules/*/Filter")
+            .when(Set("Prefix"))
+            .help("Put the prefix and the tag together under `And`."),
+        requires(&["SourceSelectionCriteria/SseKmsEncryptedObjects"])
+            .within(RULES)
+            .when(Set("Destination/EncryptionConfiguration"))
+            .help("Add `SourceSelectionCriteria: {SseKmsEncryptedObjects: {Status: Enabled}}`."),
+        takes_arn("Destination/EncryptionConfiguration/ReplicaKmsKeyID", &["kms"])
+            .within(RULES)
+            .help("Give the ARN of the key or of its alias."),
+    ]
+);
+
+check!(Resource, [BUCKET], [REPLICATION], check_replication);
+
+fn check_replication(cx: &Cx, bucket: &Resource) {
+    for (arn, copy) in cx.targets(bucket, "ReplicationConfiguration/Rules/*/Destination/Bucket", BUCKET) {
+        for (status, _) in
+            copy.texts_or("VersioningConfiguration/Status", "Suspended").filter(|&(_, it)| it == "Suspended")
+        {
+            let message =
+                format!("objects are replicated to `{}`, whose `VersioningConfiguration` is not enabled", copy.name);
+            cx.report_use(&REPLICATION, arn, message)
+                .given(status)
+                .help(format!("Give `{}` `VersioningConfiguration: {{Status: Enabled}}`.", copy.name))
+                .aws(&[]);
+        }
+    }
+    let filtered = bucket.present(RULES).into_iter().filter(|rule| rule.get("Filter").is_present());
+    for (earlier, priority) in repeats(filtered.flat_map(|rule| rule.present("Priority"))) {
+        cx.report(&REPLICATION, priority, format!("two replication rules have the `Priority` {}", priority.shown()))
+            .given(earlier)
+            .help("Give each rule a priority of its own.");
+    }
+}

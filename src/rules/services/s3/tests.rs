@@ -1,0 +1,84 @@
+use crate::testing::check;
+
+#[test]
+fn transitions_are_compared_by_class_whatever_their_order() {
+    check(
+        "
+        Parameters:
+          Days: {Type: Number}
+        Resources:
+          Archive:
+            Type: AWS::S3::Bucket
+            Properties:
+              LifecycleConfiguration:
+                Rules:
+                  - Status: Enabled
+                    ExpirationInDays: !Ref Days
+                    Transitions:
+                      - {StorageClass: DEEP_ARCHIVE, TransitionInDays: 150}
+                      - {StorageClass: Glacier, TransitionInDays: 60}
+                      - {StorageClass: STANDARD_IA, TransitionInDays: 30}
+                  - Status: Enabled
+                    Prefix: logs/
+                    Transitions:
+                      - {StorageClass: STANDARD_IA, TransitionInDays: 30}
+                      - {StorageClass: GLACIER, TransitionInDays: 45} #~ error s3-lifecycle-order: at least 30 more
+        ",
+    );
+}
+
+#[test]
+fn notifications_overlap_only_where_event_prefix_and_suffix_all_do() {
+    check(
+        "
+        Parameters:
+          Queue: {Type: String}
+          Folder: {Type: String}
+        Resources:
+          Uploads:
+            Type: AWS::S3::Bucket
+            Properties:
+              NotificationConfiguration:
+                QueueConfigurations:
+                  - Queue: !Ref Queue
+                    Event: s3:ObjectCreated:*
+                    Filter: {S3Key: {Rules: [{Name: prefix, Value: in/}, {Name: suffix, Value: .jpg}]}}
+                  - Queue: !Ref Queue
+                    Event: s3:ObjectCreated:*
+                    Filter: {S3Key: {Rules: [{Name: Suffix, Value: .png}]}}
+                  - Queue: !Ref Queue
+                    Event: s3:ObjectCreated:*
+                    Filter: {S3Key: {Rules: [{Name: prefix, Value: !Ref Folder}]}}
+                  - Queue: !Ref Queue
+                    Event: s3:ObjectCreated:Put #~ error s3-notification-overlap
+                    Filter: {S3Key: {Rules: [{Name: prefix, Value: in/raw/}]}}
+        ",
+    );
+}
+
+#[test]
+fn a_public_acl_needs_ownership_and_no_block_but_draws_one_error() {
+    check(
+        "
+        Resources:
+          Private:
+            Type: AWS::S3::Bucket
+            Properties: {AccessControl: Private}
+          Bare:
+            Type: AWS::S3::Bucket
+            Properties:
+              AccessControl: PublicRead #~ error s3-acl-disabled: by default
+          Blocked:
+            Type: AWS::S3::Bucket
+            Properties:
+              AccessControl: PublicRead #~ error s3-public-access-blocked: `BlockPublicAcls`
+              OwnershipControls: {Rules: [{ObjectOwnership: ObjectWriter}]}
+          Open:
+            Type: AWS::S3::Bucket
+            Properties:
+              AccessControl: PublicRead
+              OwnershipControls: {Rules: [{ObjectOwnership: ObjectWriter}]}
+              PublicAccessBlockConfiguration: {BlockPublicPolicy: true}
+        ",
+    );
+}

@@ -1,0 +1,188 @@
+//! Subscriptions, as resources and as a topic's own list.
+
+use super::{SUBSCRIPTION, TOPIC};
+use crate::eval::{Resource, Value};
+use crate::report::rule;
+use crate::rules::services::sqs::{fifo_kinds, fifo_marks, kind_name};
+use crate::rules::{Cx, check, constraints};
+
+const SUBSCRIBE: &str = "https://docs.aws.amazon.com/sns/latest/api/API_Subscribe.html";
+const PROTOCOLS: &[&str] = &["http", "https", "email", "email-json", "sms", "sqs", "application", "lambda", "firehose"];
+
+rule!(ENDPOINT {
+    id: "sns-subscription-endpoint",
+    summary: "A subscription's endpoint does not fit its protocol.",
+    explanation: "Queues, functions and delivery streams are named by ARN, web endpoints by a URL of the same scheme, and mailboxes by one address.",
+    cure: "Give the ARN that the protocol takes, or change the protocol.",
+    cfn_lint: &["W3694"],
+    sources: &[SUBSCRIBE],
+    example: "
+          Resources:
+            Alerts:
+              Type: AWS::SNS::Topic
+            Inbox:
+              Type: AWS::SQS::Queue
+            Feed:
+              Type: AWS::SNS::Subscription
+              Properties:
+                TopicArn: !Ref Alerts
+                Protocol: sqs
+        -       Endpoint: !Ref Inbox
+        +       Endpoint: !GetAtt Inbox.Arn
+    ",
+});
+
+/// The same constraints hold on a subscription and on each item of a topic's list.
+macro_rules! endpoint_constraints {
+    ($type_name:expr, $within:expr) => {
+        constraints!(
+            [$type_name],
+            ENDPOINT,
+            [
+                one_of("Protocol", PROTOCOLS).within($within).help(
+                    "Use `sqs`, `lambda`, `firehose`, `https`, `http`, `email`, `email-json`, `sms` or `application`."
+                ),
+                takes_arn("Endpoint", &["sqs"]).within($within).when(Is("Protocol", &["sqs"])),
+                takes_arn("Endpoint", &["lambda"]).within($within).when(Is("Protocol", &["lambda"])),
+                takes_arn("Endpoint", &["firehose"]).within($within).when(Is("Protocol", &["firehose"])),
+                takes_arn("Endpoint", &["sns"]).within($within).when(Is("Protocol", &["application"])),
+                matches("Endpoint", "https://.+", "start with `https://`")
+                    .within($within)
+                    .when(Is("Protocol", &["https"]))
+                    .help("Make the URL's scheme and the protocol the same."),
+                matches("Endpoint", "http://.+", "start with `http://`")
+                    .within($within)
+                    .when(Is("Protocol", &["http"]))
+                    .help("Make the URL's scheme and the protocol the same."),
+                matches("Endpoint", "[^@]+@[^@]+", "be one email address")
+                    .within($within)
+                    .when(Is("Protocol", &["email", "email-json"]))
+                    .help("Give each address a subscription of its own."),
+            ]
+        );
+    };
+}
+
+endpoint_constraints!(SUBSCRIPTION, "");
+endpoint_constraints!(TOPIC, "Subscription/*");
+
+rule!(SETTING {
+    id: "sns-subscription-setting",
+    summary: "A subscription lacks a setting that its protocol needs, or has one that its protocol refuses.",
+    explanation: "Raw delivery is for queues, web endpoints and Firehose. Firehose also needs a role for SNS to write with. Dead letters go to a queue, named by its ARN.",
+    cure: "Add or remove the setting.",
+    sources: &[SUBSCRIBE],
+    example: "
+          Resources:
+            Alerts:
+              Type: AWS::SNS::Topic
+            Feed:
+              Type: AWS::SNS::Subscription
+              Properties:
+                TopicArn: !Ref Alerts
+                Protocol: email
+                Endpoint: ops@example.com
+        -       RawMessageDelivery: true
+    ",
+});
+
+constraints!(
+    [SUBSCRIPTION],
+    SETTING,
+    [
+        requires(&["Endpoint"]).help("Say where the messages go."),
+        none_of("RawMessageDelivery", &["true"])
+            .when(Is("Protocol", &["lambda", "email", "email-json", "sms", "application"]))
+            .help("Remove it. Only `sqs`, `http`, `https` and `firehose` deliver raw messages."),
+        requires(&["SubscriptionRoleArn"])
+            .when(Is("Protocol", &["firehose"]))
+            .help("Give the ARN of a role that SNS can assume, and that may write to the stream."),
+        one_of("FilterPolicyScope", &["MessageAttributes", "MessageBody"])
+            .help("Use `MessageAttributes` or `MessageBody`."),
+        takes_arn("RedrivePolicy/deadLetterTargetArn", &["sqs"]).help("Give the ARN of a queue."),
+        at_most("minDelayTarget", "maxDelayTarget")
+            .within("DeliveryPolicy/healthyRetryPolicy")
+            .help("Lower the minimum, or raise the maximum."),
+        range("DeliveryPolicy/healthyRetryPolicy/numRetries", 0.0, 100.0).help("Lower it."),
+        range("DeliveryPolicy/healthyRetryPolicy/maxDelayTarget", 1.0, 3600.0).help("Give up to an hour, in seconds."),
+    ]
+);
+
+rule!(FIFO {
+    id: "sns-fifo-subscription",
+    summary: "A subscription does not fit its topic's being FIFO or standard.",
+    explanation: "A FIFO topic delivers only to queues. A standard topic cannot deliver to a FIFO queue, nor send dead letters to one.",
+    cure: "Make the topic FIFO too, or use a standard queue.",
+    aws_errors: &[
+        "Invalid parameter: Endpoint Reason: FIFO SQS Queues can not be subscribed to standard SNS topics",
+        "Invalid parameter: Invalid protocol type: {}",
+    ],
+    sources: &["https://docs.aws.amazon.com/sns/latest/dg/fifo-message-delivery.html"],
+    example: "
+          Resources:
+            Orders:
+              Type: AWS::SNS::Topic
+        +     Properties: {FifoTopic: true}
+            Inbox:
+              Type: AWS::SQS::Queue
+              Properties: {FifoQueue: true}
+            Feed:
+              Type: AWS::SNS::Subscription
+              Properties:
+                TopicArn: !Ref Orders
+                Protocol: sqs
+        >       Endpoint: !GetAtt Inbox.Arn
+    ",
+});
+
+check!(Resource, [SUBSCRIPTION], [FIFO], |cx, subscription| {
+    for topic in subscription.present("TopicArn") {
+        for (mark, is_fifo) in fifo_kinds(cx, topic) {
+            let mark = Value { guard: cx.guards().and(mark.guard, topic.guard), ..mark };
+            let name = cx.target(topic).map_or_else(|| topic.shown(), |topic| format!("`{}`", topic.name));
+            check_fifo(cx, subscription, Topic { name: &name, mark, is_fifo });
+        }
+    }
+});
+
+check!(Resource, [TOPIC], [FIFO], check_listed);
+
+fn check_listed(cx: &Cx, topic: &Resource) {
+    for subscription in topic.present("Subscription/*") {
+        for (mark, is_fifo) in topic.booleans_or("FifoTopic", false) {
+            check_fifo(cx, &subscription, Topic { name: &format!("`{}`", topic.name), mark, is_fifo });
+        }
+    }
+}
+
+struct Topic<'a> {
+    name: &'a str,
+    /// The value that says whether it is FIFO.
+    mark: Value<'a>,
+    is_fifo: bool,
+}
+
+fn check_fifo(cx: &Cx, subscription: &Value, Topic { name, mark, is_fifo }: Topic) {
+    let kind = kind_name(is_fifo);
+    if is_fifo {
+        for (protocol, text) in subscription.texts("Protocol").filter(|(_, text)| !text.eq_ignore_ascii_case("sqs")) {
+            let message =
+                format!("`Protocol` is {}, but {name} is {kind} topic, which delivers only to `sqs`", protocol.shown());
+            cx.report(&FIFO, protocol, message)
+                .given(mark)
+                .help("Subscribe a queue and read from that, or use a standard topic.")
+                .aws_nth(1, &[text]);
+        }
+        return;
+    }
+    for queue in ["Endpoint", "RedrivePolicy/deadLetterTargetArn"].iter().flat_map(|path| subscription.present(path)) {
+        for fifo in fifo_marks(cx, queue) {
+            let message = format!("`{}` is {}, a FIFO queue, but {name} is {kind} topic", queue.name, queue.shown());
+            let mut finding = cx.report(&FIFO, queue, message);
+            finding.given(mark).given(fifo).help(FIFO.cure);
+            if queue.name == "Endpoint" {
+                finding.aws(&[]);
+            }
+        }
+    }
+}
