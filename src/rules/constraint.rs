@@ -12,7 +12,7 @@
 
 use super::kind::{Kind, arn_service};
 use super::{Cx, schema};
-use crate::eval::{Draft, Guard, Value};
+use crate::eval::{Alternatives, Draft, Guard, Value};
 use crate::registry::{Pattern, Schema};
 use crate::report::words::any_of;
 use crate::report::{Rule, Severity};
@@ -49,6 +49,8 @@ pub enum When {
     Above(Path, f64),
     Set(Path),
     Unset(Path),
+    /// It holds for the resource of this type that the value at the path refers to.
+    Of(Path, &'static str, &'static When),
 }
 
 #[derive(Debug)]
@@ -56,6 +58,7 @@ enum Demand {
     All(Words),
     Any(Words),
     None(Words),
+    Exclusive(Words),
     /// The words say what a pattern wants, in the place of the pattern.
     Fits(Path, Box<Schema>, Option<&'static str>),
     Takes(Path, Kind),
@@ -97,6 +100,11 @@ pub fn requires_any(paths: Words) -> Constraint {
 /// None of the paths may be set.
 pub fn forbids(paths: Words) -> Constraint {
     demand(Demand::None(paths))
+}
+
+/// At most one of the paths may be set.
+pub fn exclusive(paths: Words) -> Constraint {
+    demand(Demand::Exclusive(paths))
 }
 
 /// The case of the words does not matter.
@@ -207,11 +215,10 @@ impl Constraint {
         }
     }
 
-    fn met<'a>(&self, cx: &Cx, owner: &Value<'a>) -> Option<Met<'a>> {
+    fn met<'a>(&self, cx: &'a Cx, owner: &Value<'a>) -> Option<Met<'a>> {
         let mut met = Met { guard: owner.guard, witnesses: Vec::new() };
         for condition in &self.conditions {
-            let mut holding = owner.at(condition.path());
-            holding.retain(|value| condition.holds(value));
+            let holding = condition.witnesses(cx, owner);
             met.witnesses.push(*holding.first()?);
             met.guard = cx.guards().and(met.guard, cx.guards().any(holding.iter().map(|value| value.guard)));
         }
@@ -242,7 +249,7 @@ impl Constraint {
                 }
             }
             Demand::None(paths) => {
-                for set in paths.iter().flat_map(|path| owner.present(path)) {
+                for set in paths.iter().flat_map(|path| owner.present(path)).filter(|set| !may_be_empty_list(set)) {
                     let verb =
                         if rule.severity.min(self.severity) == Severity::Error { "cannot" } else { "should not" };
                     let mut finding = cx.report_use(rule, set, format!("`{}` {verb} be set", set.name));
@@ -250,6 +257,18 @@ impl Constraint {
                         finding.at_most(Severity::Warning);
                     }
                     file(finding, set);
+                }
+            }
+            Demand::Exclusive(paths) => {
+                let set: Alternatives = paths.iter().flat_map(|path| owner.present(path)).filter(is_set).collect();
+                for (index, &later) in set.iter().enumerate() {
+                    let can_meet = |other: &&Value| cx.guards().and(other.guard, later.guard).is_possible();
+                    for &earlier in set[..index].iter().filter(can_meet).take(1) {
+                        let message = format!("`{}` cannot be set beside `{}`", later.name, earlier.name);
+                        let mut finding = cx.report_use(rule, later, message);
+                        finding.given(earlier);
+                        file(finding, later);
+                    }
                 }
             }
             Demand::Fits(path, wanted, words) => {
@@ -289,6 +308,9 @@ impl Constraint {
                 _ => "set".to_owned(),
             };
             finding.message += &format!(" {} `{}` is {state}", if index == 0 { "when" } else { "and" }, witness.name);
+            if let When::Of(_, type_name, _) = self.conditions[index] {
+                finding.message += &format!(" in its `{}`", type_name.rsplit(':').next().unwrap_or_default());
+            }
             finding.given(Value { guard: met.guard, ..witness });
         }
         let cure = finding.rule.cure;
@@ -306,7 +328,31 @@ fn dotted(path: &str) -> String {
     path.replace("/*", "").replace('/', ".")
 }
 
+fn may_be_empty_list(value: &Value) -> bool {
+    value.count().is_some_and(|(least, _)| least == 0)
+}
+
+/// Many services take an empty string or list for no value.
+fn is_set(value: &Value) -> bool {
+    value.is_present() && !value.is("") && !may_be_empty_list(value)
+}
+
 impl When {
+    /// The alternatives for which it holds.
+    fn witnesses<'a>(self, cx: &'a Cx, owner: &Value<'a>) -> Alternatives<'a> {
+        let Self::Of(path, type_name, inner) = self else {
+            let mut found = owner.at(self.path());
+            found.retain(|value| self.holds(value));
+            return found;
+        };
+        let mut found = Alternatives::new();
+        for (reference, target) in cx.targets(owner, path, type_name) {
+            let narrow = |value: Value<'a>| Value { guard: cx.guards().and(value.guard, reference.guard), ..value };
+            found.extend(inner.witnesses(cx, target).into_iter().map(narrow));
+        }
+        found
+    }
+
     fn path(self) -> Path {
         use When::*;
         let (Is(path, _)
@@ -317,7 +363,8 @@ impl When {
         | IsArnOf(path, _)
         | Above(path, _)
         | Set(path)
-        | Unset(path)) = self;
+        | Unset(path)
+        | Of(path, ..)) = self;
         path
     }
 
@@ -334,9 +381,9 @@ impl When {
                 .is_some_and(|start| start.eq_ignore_ascii_case(prefix)),
             Self::IsArnOf(_, services) => arn_service(value).is_some_and(|service| services.contains(&service)),
             Self::Above(_, bound) => value.number().is_some_and(|number| number > bound),
-            // Many services take an empty string for no value.
-            Self::Set(_) => value.is_present() && !value.is(""),
+            Self::Set(_) => is_set(value),
             Self::Unset(_) => value.is_absent(),
+            Self::Of(.., inner) => inner.holds(value),
         }
     }
 }

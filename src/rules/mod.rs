@@ -5,6 +5,7 @@
 mod attributes;
 pub mod arn;
 pub mod check;
+pub mod clash;
 pub mod constraint;
 pub mod document;
 pub mod iam;
