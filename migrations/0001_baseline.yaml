@@ -219,3 +219,11 @@ add:
   - sqs-fifo-setting
   - sqs-encryption
   - sqs-policy-queue
+  - resource-not-in-inventory
+  - malformed-resource-id
+  - hard-coded-resource
+  - resource-in-other-region
+  - resource-in-other-account
+  - hard-coded-zone
+  - zone-not-in-region
+  - policy-statement-matches-nothing

@@ -2,7 +2,7 @@
 //! region and the inventory.
 
 use crate::eval::{Data, Value};
-use crate::registry::{Form, Region};
+use crate::registry::Form;
 use crate::report::words::quote;
 use crate::report::{Patch, REGIONS, Severity, Sink, rule};
 use crate::rules::{Cx, schema};
@@ -146,7 +146,7 @@ fn may_exist(cx: &Cx, parameter: &Parameter, aws_type: &AwsType, value: Value, t
     let fault_of = |member: &str| {
         if !has_form(aws_type, member) {
             Some(format!("is not {}", aws_type.noun))
-        } else if aws_type.is_zone() && cx.environment.region.is_some_and(|region| !is_zone_of(member, region)) {
+        } else if aws_type.is_zone() && cx.environment.region.is_some_and(|region| !region.has_zone(member)) {
             Some(format!("is not a zone of {REGIONS}"))
         } else {
             // An inventory lists a security group's id, which says nothing of its name.
@@ -184,10 +184,6 @@ fn has_form(aws_type: &AwsType, text: &str) -> bool {
         Some(name) => !name.is_empty(),
         None => false,
     }
-}
-
-fn is_zone_of(zone: &str, region: Region) -> bool {
-    zone.strip_prefix(region.name()).is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// For a value that a parent reads from one of its resources.

@@ -42,6 +42,11 @@ impl Region {
         REGIONS[usize::from(self.0)][2]
     }
 
+    /// Whether a zone's name is of this region. Which zones an account has cannot be known.
+    pub fn has_zone(self, zone: &str) -> bool {
+        zone.strip_prefix(self.name()).is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+    }
+
     /// This region's bit in an archive's index.
     pub(super) fn bit(self) -> u128 {
         1 << self.0

@@ -14,6 +14,8 @@ use crate::source::{self, Kind, Node, ParseError, Quirk, Span, Syntax};
 
 /// Stands on both sides of the number of an unknown part, while the text is parsed.
 const HOLE: char = '\u{e000}';
+/// How much longer a variable is taken to be than the text that it gives.
+const LONGEST_DRIFT: usize = 128;
 
 rule!(pub JSON_SYNTAX {
     id: "embedded-json-syntax",
@@ -75,6 +77,7 @@ fn parse<'v>(cx: &'v Cx, value: Value<'v>, reports: bool) -> Option<Data<'v>> {
     let locate = |range: Range<usize>| {
         let place = |offset: usize| whole.range().start + source.floor_char_boundary(offset);
         match (offsets.get(range.start), offsets.get(range.end.saturating_sub(1))) {
+            (_, Some(&last)) if range.is_empty() => Span::new(whole.file, place(last + 1)..place(last + 1)),
             (Some(&first), Some(&last)) => Span::new(whole.file, place(first)..place(last + 1)),
             _ => whole,
         }
@@ -171,6 +174,10 @@ fn align(text: &str, source: &str) -> Vec<usize> {
         if *byte == b'"' {
             anchors.next();
             at = next_quote;
+        }
+        if *byte == b'\n' {
+            let gap = source.get(at..next_quote).unwrap_or_default();
+            at += gap.iter().take(LONGEST_DRIFT).position(|&byte| byte == b'\n').unwrap_or(0);
         }
         while at < next_quote && source[at].is_ascii_whitespace() {
             at += 1;

@@ -2,14 +2,15 @@
 //!
 //! A rule is declared with `rule!` and subscribed with `check!` or `constraints!`, all in one place.
 
-mod attributes;
 pub mod arn;
+mod attributes;
 pub mod check;
 pub mod clash;
 pub mod constraint;
 pub mod document;
 pub mod iam;
 pub mod kind;
+mod outside;
 mod policy;
 pub mod schema;
 mod services;

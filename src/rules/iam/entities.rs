@@ -2,7 +2,7 @@
 
 use super::QUOTAS;
 use super::walk::when_empty;
-use crate::eval::{Part, Resource, Source, Value};
+use crate::eval::{Part, Resource, Value};
 use crate::report::{Patch, Severity, rule};
 use crate::rules::{Cx, check, constraints};
 
@@ -109,7 +109,7 @@ constraints!(
 rule!(MANAGED {
     id: "iam-managed-policy-arn",
     summary: "What is attached as a managed policy or a boundary is not the ARN of one.",
-    explanation: "IAM finds a managed policy by its whole ARN, path included. An `AWS::IAM::Policy` is an inline policy, and has no ARN.",
+    explanation: "IAM finds a managed policy by its whole ARN, path included. Many of AWS's own stand under `service-role/`.",
     cure: "Give an ARN such as `arn:aws:iam::aws:policy/ReadOnlyAccess`, or the `Ref` of an `AWS::IAM::ManagedPolicy`.",
     aws_errors: &["ARN {} is not valid.", "Policy {} does not exist or is not attachable."],
     sources: &["https://docs.aws.amazon.com/IAM/latest/APIReference/API_AttachRolePolicy.html"],
@@ -118,8 +118,8 @@ rule!(MANAGED {
             Readers:
               Type: AWS::IAM::Group
               Properties:
-        -       ManagedPolicyArns: [AmazonSQSReadOnlyAccess]
-        +       ManagedPolicyArns: ["arn:aws:iam::aws:policy/AmazonSQSReadOnlyAccess"]
+        -       ManagedPolicyArns: ["arn:aws:iam::aws:policy/AWSLambdaRole"]
+        +       ManagedPolicyArns: ["arn:aws:iam::aws:policy/service-role/AWSLambdaRole"]
     "#,
 });
 
@@ -128,20 +128,9 @@ check!(Resource, [ROLE, USER, GROUP], [MANAGED, ATTACHMENTS], |cx, holder| {
     check_attachment_count(cx, holder);
 });
 
-constraints!(
-    [ROLE, USER, GROUP],
-    MANAGED,
-    [
-        matches("ManagedPolicyArns/*", POLICY_ARN, "be a managed policy's ARN").aws(0),
-        matches("PermissionsBoundary", POLICY_ARN, "be a managed policy's ARN").aws(0),
-    ]
-);
+constraints!([ROLE, USER], MANAGED, [matches("PermissionsBoundary", POLICY_ARN, "be a managed policy's ARN").aws(0),]);
 
 fn check_managed_policy(cx: &Cx, arn: Value) {
-    if let Some(Source::Resource { name, type_name: POLICY, .. }) = arn.unknown().map(|unknown| unknown.source) {
-        cx.report(&MANAGED, arn, format!("`ManagedPolicyArns` names `{name}`, an inline policy, which has no ARN"))
-            .help("Make it an `AWS::IAM::ManagedPolicy`.");
-    }
     let Some(Part::Known(end)) = arn.parts().last() else { return };
     let Some((_, written)) = end.split_once(":iam::aws:policy/") else { return };
     let is_namesake = |known: &&str| known.rsplit('/').next() == written.rsplit('/').next();

@@ -9,6 +9,7 @@ mod grammar;
 mod key;
 mod principals;
 mod resources;
+mod scope;
 mod sids;
 mod sizes;
 mod visit;

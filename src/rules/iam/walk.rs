@@ -2,7 +2,7 @@
 
 use super::dialect::{Dialect, Reader};
 use super::visit::{PolicyDocument, one_or_many, written_policies};
-use super::{actions, bucket, conditions, grammar, key, principals, resources, sids, sizes};
+use super::{actions, bucket, conditions, grammar, key, principals, resources, scope, sids, sizes};
 use crate::eval::{Guard, Resource, Value};
 use crate::registry::Shape;
 use crate::report::Severity;
@@ -30,6 +30,7 @@ check!(
         conditions::CONDITION_VALUE,
         bucket::OTHER_BUCKET,
         bucket::MISMATCH,
+        scope::IDLE_STATEMENT,
         key::LOCKOUT,
         sizes::POLICY_SIZE,
     ],
@@ -68,6 +69,7 @@ impl Walk<'_, '_> {
                     _ => {}
                 }
             }
+            self.scope(statement);
             if owner.type_name == "AWS::S3::BucketPolicy" {
                 self.bucket_statement(owner, statement);
             }

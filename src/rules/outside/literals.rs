@@ -1,0 +1,155 @@
+//! Ids and ARNs that are written out: their form, and the reminder to verify them.
+
+use super::kinds::{self, IdKind, LAYER, Named};
+use super::walk::{Site, each_string};
+use super::{places, zones};
+use crate::eval::{Part, Resource};
+use crate::registry::Region;
+use crate::report::rule;
+use crate::report::words::quote;
+use crate::rules::arn::{Arn, Outline, has_wildcard, is_account_id};
+use crate::rules::{Cx, check};
+
+pub(super) const ARN_PAGE: &str = "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference-arns.html";
+/// Services whose ARNs always have a region and an account.
+const REGIONAL: [&str; 12] = [
+    "acm",
+    "cognito-idp",
+    "dynamodb",
+    "ecs",
+    "elasticloadbalancing",
+    "firehose",
+    "kinesis",
+    "kms",
+    "logs",
+    "secretsmanager",
+    "sns",
+    "sqs",
+];
+
+rule!(MALFORMED {
+    id: "malformed-resource-id",
+    category: References,
+    summary: "An id or an ARN cannot be that of any resource.",
+    explanation: "An EC2 id has 8 or 17 hexadecimal digits after its prefix. An ARN has six fields, with a real region and a 12-digit account. Anything else is usually a placeholder, or was cut short when it was copied.",
+    cure: "Copy the whole id or ARN again, or take it as a parameter.",
+    sources: &[ARN_PAGE, "https://docs.aws.amazon.com/AWSEC2/latest/UserGuide/resource-ids.html"],
+    example: "
+          Resources:
+            Out:
+              Type: AWS::EC2::Route
+              Properties:
+        -       RouteTableId: rtb-xxxxxxxx
+        +       RouteTableId: rtb-0a1b2c3d4e5f67890
+                DestinationCidrBlock: 0.0.0.0/0
+                GatewayId: igw-0a1b2c3d4e5f67890
+    ",
+});
+
+rule!(HARD_CODED {
+    id: "hard-coded-resource",
+    category: References,
+    severity: Info,
+    summary: "A property holds the id or ARN of a resource that the template does not create.",
+    explanation: "Whether it exists cannot be known without the account, and it ties the template to one account and region.",
+    cure: "Verify that it exists, or send an `inventory` to have that checked. To deploy elsewhere too, take it as a parameter.",
+    sources: &[ARN_PAGE],
+    example: r#"
+        + Parameters:
+        +   Network: {Type: "AWS::EC2::VPC::Id"}
+          Resources:
+            Routes:
+              Type: AWS::EC2::RouteTable
+              Properties:
+        -       VpcId: vpc-0a1b2c3d4e5f67890
+        +       VpcId: !Ref Network
+    "#,
+});
+
+check!(
+    Resource,
+    [],
+    [MALFORMED, HARD_CODED, places::OTHER_REGION, places::OTHER_ACCOUNT, zones::HARD_CODED_ZONE, zones::FOREIGN_ZONE],
+    check_strings
+);
+
+fn check_strings(cx: &Cx, resource: &Resource) {
+    each_string(resource, |site| match (site.value.parts().next(), site.value.text()) {
+        (Some(Part::Known(start)), _) if start.starts_with("arn:") => check_arn(cx, site),
+        (_, Some(text)) if zones::takes_zone(site) => zones::check(cx, site, text),
+        (_, Some(text)) => check_id(cx, site, text),
+        _ => {}
+    });
+}
+
+fn check_id(cx: &Cx, site: &Site, text: &str) {
+    if let Some(named) = kinds::by_id(site, text).filter(|_| kinds::takes_reference(site)) {
+        remind(cx, site, named, text);
+    } else if let Some((kind, false)) = IdKind::of(text)
+        && kind.is_taken_by(site.key())
+        && !text.contains("${")
+        && site.is_property()
+    {
+        let message = format!("`{}` is {}, which cannot be the id of any {}", site.value.name, quote(text), kind.noun);
+        cx.report(&MALFORMED, site.value, message)
+            .help(format!("An id has 8 or 17 hexadecimal digits after `{}-`. {}", kind.prefix, MALFORMED.cure));
+    }
+}
+
+fn check_arn(cx: &Cx, site: &Site) {
+    let Some(outline) = Outline::of(site.value).filter(|_| kinds::takes_reference(site)) else { return };
+    let Some(arn) = outline.arn() else { return };
+    if let Some(fault) = fault_of(&outline, arn) {
+        let message = format!("`{}` is {}, which {fault}", site.value.name, site.value.shown());
+        cx.report(&MALFORMED, site.value, message).help("An ARN is `arn:partition:service:region:account:resource`.");
+    } else if places::is_within_reach(cx, site, arn)
+        && let Some(text) = site.value.text()
+        && let Some(named) = kinds::by_arn(&arn).filter(|named| is_users_own(&arn, named) && !has_wildcard(text))
+    {
+        remind(cx, site, named, text);
+    }
+}
+
+fn fault_of(outline: &Outline, arn: Arn) -> Option<String> {
+    let is_regional = arn.service.is_some_and(|service| REGIONAL.contains(&service));
+    // A region that opened after the registry was built still has the form of one.
+    let may_be_region = |name: &str| {
+        Region::find(name).is_some() || (name.matches('-').count() >= 2 && name.ends_with(|c: char| c.is_ascii_digit()))
+    };
+    let needs_account = is_regional || matches!(arn.service, Some("iam" | "lambda"));
+    let is_account = |account: &str| is_account_id(account) || matches!(account, "aws" | "cloudfront");
+    let [region, account] = [arn.region, arn.account].map(|field| field.filter(|field| !has_wildcard(field)));
+    if outline.lacks_fields() {
+        let is_pattern = [arn.partition, arn.service, arn.region, arn.account].into_iter().flatten().any(has_wildcard);
+        // Some services' own ARNs, such as EC2's alarm actions, are shorter.
+        return (!is_pattern && (needs_account || arn.service == Some("s3")))
+            .then(|| "has too few colons for an ARN".into());
+    }
+    match (arn.service?, region, account) {
+        // Lambda's own layers are named without a region or an account.
+        ("lambda", Some(""), Some("")) => None,
+        ("iam", Some(region), _) if !region.is_empty() => Some("has a region, though IAM's ARNs have none".into()),
+        (_, Some(region), _) if (is_regional || arn.service == Some("lambda")) && !may_be_region(region) => {
+            Some(format!("has {} where its region must be", quote(region)))
+        }
+        ("lambda", ..) if arn.resource_start.starts_with("runtime:") => None,
+        (_, _, Some(account)) if needs_account && !is_account(account) => {
+            Some(format!("has {} where a 12-digit account id must be", quote(account)))
+        }
+        _ => None,
+    }
+}
+
+/// Layers are mostly published by others, and the CDK's bootstrap stack is checked by the CDK.
+fn is_users_own(arn: &Arn, named: &Named) -> bool {
+    let has_owner = arn.account.is_some_and(is_account_id) || named.type_name == "AWS::S3::Bucket";
+    has_owner && named.type_name != LAYER && !named.name.starts_with("cdk-")
+}
+
+fn remind(cx: &Cx, site: &Site, named: Named, text: &str) {
+    let is_written_here = site.value.origin.is_none() && cx.files().text(site.value.span).contains(text);
+    if is_written_here && !cx.inventory.resources.contains_key(named.type_name) {
+        let message = format!("the {} {} is not in this template, and must exist already", named.noun, quote(text));
+        cx.report(&HARD_CODED, site.value, message).help(HARD_CODED.cure);
+    }
+}

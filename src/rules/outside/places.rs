@@ -1,0 +1,215 @@
+//! Properties whose resource must be in a certain region, or in the stack's own account.
+
+use super::literals::ARN_PAGE;
+use super::walk::{Site, each_string};
+use crate::report::words::quote;
+use crate::report::{Patch, REGIONS, rule};
+use crate::rules::arn::{Arn, has_wildcard, is_account_id};
+use crate::rules::{Cx, check};
+
+/// The region in which the global services keep their certificates, firewalls and functions.
+const GLOBAL_HOME: &str = "us-east-1";
+
+/// A type without its `AWS::`, and paths within it that spaces keep apart.
+type Places = [(&'static str, &'static str)];
+
+/// What must be in the stack's own region.
+#[rustfmt::skip]
+static SAME_REGION: &Places = &[
+    ("ApiGateway::DomainName", "RegionalCertificateArn"),
+    ("ApiGateway::Stage", "AccessLogSetting.DestinationArn"),
+    ("ApiGateway::VpcLink", "TargetArns"),
+    ("ApiGatewayV2::DomainName", "DomainNameConfigurations.CertificateArn"),
+    ("ApiGatewayV2::Stage", "AccessLogSettings.DestinationArn"),
+    ("AutoScaling::AutoScalingGroup", "TargetGroupARNs NotificationConfigurations.TopicARN"),
+    ("Backup::BackupVault", "EncryptionKeyArn"),
+    ("CloudFormation::CustomResource", "ServiceToken"),
+    ("CloudWatch::Alarm", "AlarmActions OKActions InsufficientDataActions"),
+    ("CloudWatch::CompositeAlarm", "AlarmActions OKActions InsufficientDataActions"),
+    ("DynamoDB::Table", "SSESpecification.KMSMasterKeyId KinesisStreamSpecification.StreamArn"),
+    ("EC2::Instance", "BlockDeviceMappings.Ebs.KmsKeyId"),
+    ("EC2::Volume", "KmsKeyId"),
+    ("ECR::Repository", "EncryptionConfiguration.KmsKey"),
+    ("ECS::Service", "Cluster TaskDefinition LoadBalancers.TargetGroupArn"),
+    ("EFS::FileSystem", "KmsKeyId"),
+    ("EKS::Cluster", "EncryptionConfig.Provider.KeyArn"),
+    ("ElastiCache::ReplicationGroup", "KmsKeyId"),
+    ("ElasticLoadBalancing::LoadBalancer", "Listeners.SSLCertificateId"),
+    ("ElasticLoadBalancingV2::Listener", "LoadBalancerArn Certificates.CertificateArn DefaultActions.TargetGroupArn"),
+    ("ElasticLoadBalancingV2::ListenerCertificate", "ListenerArn Certificates.CertificateArn"),
+    ("ElasticLoadBalancingV2::ListenerRule", "ListenerArn Actions.TargetGroupArn"),
+    ("Events::Rule", "Targets.DeadLetterConfig.Arn"),
+    ("KMS::Alias", "TargetKeyId"),
+    ("Kinesis::Stream", "StreamEncryption.KeyId"),
+    ("Kinesis::StreamConsumer", "StreamARN"),
+    ("Lambda::EventInvokeConfig", "DestinationConfig.OnFailure.Destination DestinationConfig.OnSuccess.Destination"),
+    ("Lambda::EventSourceMapping", "EventSourceArn FunctionName"),
+    ("Lambda::Function", "Layers KmsKeyArn DeadLetterConfig.TargetArn CodeSigningConfigArn FileSystemConfigs.Arn"),
+    ("Lambda::Permission", "FunctionName"),
+    ("Logs::LogGroup", "KmsKeyId"),
+    ("Logs::SubscriptionFilter", "DestinationArn"),
+    ("OpenSearchService::Domain", "EncryptionAtRestOptions.KmsKeyId DomainEndpointOptions.CustomEndpointCertificateArn"),
+    ("RDS::DBCluster", "KmsKeyId PerformanceInsightsKmsKeyId"),
+    ("RDS::DBInstance", "KmsKeyId PerformanceInsightsKMSKeyId"),
+    ("S3::Bucket", "NotificationConfiguration.LambdaConfigurations.Function"),
+    ("S3::Bucket", "NotificationConfiguration.QueueConfigurations.Queue NotificationConfiguration.TopicConfigurations.Topic"),
+    ("SNS::TopicPolicy", "Topics"),
+    ("SecretsManager::RotationSchedule", "RotationLambdaARN"),
+    ("SecretsManager::Secret", "KmsKeyId"),
+    ("WAFv2::WebACLAssociation", "ResourceArn WebACLArn"),
+];
+
+/// What must be in [`GLOBAL_HOME`], wherever the stack is.
+#[rustfmt::skip]
+static IN_GLOBAL_HOME: &Places = &[
+    ("ApiGateway::DomainName", "CertificateArn"),
+    ("AppSync::DomainName", "CertificateArn"),
+    ("CloudFront::Distribution", "DistributionConfig.ViewerCertificate.AcmCertificateArn DistributionConfig.WebACLId"),
+    ("CloudFront::Distribution", "DistributionConfig.DefaultCacheBehavior.LambdaFunctionAssociations.LambdaFunctionARN"),
+    ("CloudFront::Distribution", "DistributionConfig.CacheBehaviors.LambdaFunctionAssociations.LambdaFunctionARN"),
+    ("Cognito::UserPoolDomain", "CustomDomainConfig.CertificateArn"),
+    ("Route53::HostedZone", "QueryLoggingConfig.CloudWatchLogsLogGroupArn"),
+];
+
+/// What must be in the stack's own account: roles that are passed to a service, and policies that are attached.
+#[rustfmt::skip]
+static SAME_ACCOUNT: &Places = &[
+    ("CodeBuild::Project", "ServiceRole"),
+    ("CodePipeline::Pipeline", "RoleArn"),
+    ("ECS::TaskDefinition", "ExecutionRoleArn TaskRoleArn"),
+    ("EKS::Cluster", "RoleArn"),
+    ("EKS::Nodegroup", "NodeRole"),
+    ("Events::Rule", "RoleArn Targets.RoleArn"),
+    ("Glue::Crawler", "Role"),
+    ("Glue::Job", "Role"),
+    ("IAM::Group", "ManagedPolicyArns"),
+    ("IAM::Role", "ManagedPolicyArns PermissionsBoundary"),
+    ("IAM::User", "ManagedPolicyArns PermissionsBoundary"),
+    ("KinesisFirehose::DeliveryStream", "ExtendedS3DestinationConfiguration.RoleARN S3DestinationConfiguration.RoleARN"),
+    ("Lambda::Function", "Role"),
+    ("Logs::SubscriptionFilter", "RoleArn"),
+    ("Pipes::Pipe", "RoleArn"),
+    ("RDS::DBInstance", "MonitoringRoleArn"),
+    ("S3::Bucket", "ReplicationConfiguration.Role"),
+    ("Scheduler::Schedule", "Target.RoleArn"),
+    ("StepFunctions::StateMachine", "RoleArn"),
+];
+
+rule!(pub OTHER_REGION {
+    id: "resource-in-other-region",
+    category: References,
+    summary: "An ARN is in a region or partition that the service cannot use.",
+    explanation: "Most services reach only their own region for triggers, layers, keys, certificates and alarm actions, and nothing reaches across partitions. CloudFront, and what is built on it, takes certificates, firewalls and functions only from us-east-1.",
+    cure: "Use a resource in the right region, and build its ARN from `AWS::Partition` and `AWS::Region`.",
+    sources: &[
+        ARN_PAGE,
+        "https://docs.aws.amazon.com/lambda/latest/dg/with-sqs.html",
+        "https://docs.aws.amazon.com/AmazonCloudFront/latest/DeveloperGuide/cnames-and-https-requirements.html",
+    ],
+    example: "
+          Resources:
+            Trigger:
+              Type: AWS::Lambda::EventSourceMapping
+              Properties:
+                FunctionName: worker
+        -       EventSourceArn: arn:aws:sqs:us-west-2:111122223333:jobs
+        +       EventSourceArn: arn:aws:sqs:eu-west-1:111122223333:jobs
+          === request.yaml
+          regions: [eu-west-1]
+    ",
+});
+
+rule!(pub OTHER_ACCOUNT {
+    id: "resource-in-other-account",
+    category: References,
+    summary: "A role or a managed policy belongs to another account than the stack.",
+    explanation: "A role can be passed only to a service in its own account, and a customer's managed policy attached only there.",
+    cure: "Use one in the stack's account, and build its ARN from `AWS::AccountId`.",
+    aws_errors: &["Cross-account pass role is not allowed."],
+    sources: &["https://docs.aws.amazon.com/IAM/latest/UserGuide/id_roles_use_passrole.html"],
+    example: r#"
+          Resources:
+            Nightly:
+              Type: AWS::Events::Rule
+              Properties:
+                ScheduleExpression: rate(1 day)
+        -       RoleArn: arn:aws:iam::444455556666:role/nightly
+        +       RoleArn: arn:aws:iam::111122223333:role/nightly
+          === request.yaml
+          parameter_sets: [{account_id: "111122223333"}]
+    "#,
+});
+
+fn is_among(places: &Places, site: &Site) -> bool {
+    let own = site.owner.type_name.strip_prefix("AWS::");
+    places.iter().any(|&(name, paths)| Some(name) == own && paths.split(' ').any(|path| site.is_at(path)))
+}
+
+/// Reports an ARN that its property cannot use from where the stack is, and then gives false.
+pub fn is_within_reach(cx: &Cx, site: &Site, arn: Arn) -> bool {
+    let (value, stack) = (site.value, cx.environment);
+    let region = arn.region.filter(|region| !region.is_empty() && !has_wildcard(region));
+    if let Some(partition) = arn.foreign_partition(stack.region) {
+        let place = if stack.region.is_some() { format!("that of {REGIONS}") } else { "one of AWS's".to_owned() };
+        let message = format!("`{}` is in the partition {}, which is not {place}", value.name, quote(partition));
+        let mut finding = cx.report(&OTHER_REGION, value, message);
+        let meant = format!("arn:{}:", stack.region.map_or("aws", |region| region.partition()));
+        let patch = Patch::rename(cx.files(), finding.span, &format!("arn:{partition}:"), &meant);
+        finding.help("Write `arn:${AWS::Partition}:` in an `Fn::Sub`.").fix(patch.filter(|_| stack.region.is_none()));
+    } else if let Some(region) = region.filter(|&region| region != GLOBAL_HOME)
+        && arn.partition.is_none_or(|partition| partition == "aws")
+        && is_among(IN_GLOBAL_HOME, site)
+    {
+        let message = format!("`{}` must be in {GLOBAL_HOME}, but this ARN is in {}", value.name, quote(region));
+        cx.report(&OTHER_REGION, value, message).help("Create the resource in us-east-1, wherever this stack is.");
+    } else if let Some(region) = region.filter(|&region| stack.region.is_some_and(|own| own.name() != region))
+        && is_among(SAME_REGION, site)
+    {
+        let message = format!("`{}` is in {}, but must be in the stack's region, {REGIONS}", value.name, quote(region));
+        cx.report(&OTHER_REGION, value, message).help(OTHER_REGION.cure);
+    } else if let Some(account) = arn.account.filter(|account| is_account_id(account))
+        && stack.account_id.is_some_and(|own| own != account)
+        && is_among(SAME_ACCOUNT, site)
+    {
+        let message = format!("`{}` is in the account {account}, but must be in the stack's own", value.name);
+        let mut finding = cx.report(&OTHER_ACCOUNT, value, message);
+        finding.help(OTHER_ACCOUNT.cure).aws_error.take_if(|_| !arn.resource_may_start_with("role/"));
+    } else {
+        return true;
+    }
+    false
+}
+
+check!(
+    Resource,
+    [
+        "AWS::ApiGateway::DomainName",
+        "AWS::AppSync::DomainName",
+        "AWS::CloudFront::Distribution",
+        "AWS::Cognito::UserPoolDomain",
+        "AWS::Route53::HostedZone"
+    ],
+    [OTHER_REGION],
+    |cx, resource| {
+        if cx.environment.region.is_some_and(|region| region.partition() == "aws" && region.name() != GLOBAL_HOME) {
+            each_string(resource, |site| check_own_resource(cx, site));
+        }
+    }
+);
+
+/// What this stack creates is in this stack's region.
+fn check_own_resource(cx: &Cx, site: &Site) {
+    let is_regional = |type_name: &str| {
+        ["AWS::CertificateManager::", "AWS::Lambda::", "AWS::Logs::", "AWS::WAFv2::"]
+            .iter()
+            .any(|it| type_name.starts_with(it))
+    };
+    if let Some(target) = cx.target(site.value).filter(|target| is_regional(target.type_name))
+        && is_among(IN_GLOBAL_HOME, site)
+    {
+        let message =
+            format!("`{}` must be in {GLOBAL_HOME}, but `{}` is created in {REGIONS}", site.value.name, target.name);
+        cx.report(&OTHER_REGION, site.value, message)
+            .help("Create it in a stack in us-east-1, and pass its ARN as a parameter.");
+    }
+}
