@@ -48,7 +48,9 @@ impl Service {
 
     /// The ARNs of a resource type, such as `arn:${Partition}:sqs:${Region}:${Account}:.*`, where `.*` is any text.
     pub fn arn_formats(&self, resource_type: &str) -> &[String] {
-        self.arn_formats.get(resource_type).map_or(&[], Vec::as_slice)
+        // Actions spell some types with capitals, where the types' own list does not.
+        let lower_case = || self.arn_formats.get(&resource_type.to_ascii_lowercase());
+        self.arn_formats.get(resource_type).or_else(lower_case).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -68,6 +70,12 @@ mod tests {
         assert_eq!(sqs.arn_formats(&send.resource_types[0]), ["arn:${Partition}:sqs:${Region}:${Account}:.*"]);
         assert!(sqs.action("ListQueues").unwrap().resource_types.is_empty());
         assert!(sqs.action("SendMessages").is_none() && service("sqss").is_none());
+    }
+
+    #[test]
+    fn a_resource_type_is_found_as_its_actions_spell_it() {
+        let secrets = service("secretsmanager").unwrap();
+        assert!(!secrets.arn_formats(&secrets.action("GetSecretValue").unwrap().resource_types[0]).is_empty());
     }
 
     #[test]

@@ -97,6 +97,12 @@ impl Arn<'_> {
     }
 }
 
+/// Whether an ARN's partition, region or account is the very text `${AWS::…}`, for want of an `Fn::Sub`.
+pub fn has_unfilled_field(value: Value) -> bool {
+    let before = value.text().filter(|text| text.contains('$')).and_then(|text| text.split_once("${AWS::"));
+    before.is_some_and(|(before, _)| before.starts_with("arn:") && before.matches(':').count() < 5)
+}
+
 pub fn has_wildcard(text: &str) -> bool {
     text.bytes().any(|byte| byte == b'*' || byte == b'?')
 }

@@ -9,7 +9,7 @@ use crate::eval::{Data, Draft, Part, Source, Value};
 use crate::registry::{Shape, iam};
 use crate::report::words::{near_miss, quote};
 use crate::report::{Patch, rule};
-use crate::rules::arn::{Outline, has_wildcard, is_account_id};
+use crate::rules::arn::{Outline, has_unfilled_field, has_wildcard, is_account_id};
 
 const KINDS: [&str; 4] = ["AWS", "Service", "Federated", "CanonicalUser"];
 /// The readers that are known to look each principal up.
@@ -176,6 +176,7 @@ impl<'c, 'a> Walk<'c, 'a> {
             }
             (None, _) => return,
             (Some(_), _) if has_pattern => "has a wildcard, which a principal's ARN may not",
+            (Some(_), _) if has_unfilled_field(principal) => "has a variable, but no `Fn::Sub` to fill it in",
             (Some(_), _) if outline.lacks_fields() => "has too few colons for an ARN",
             (Some(arn), _) => {
                 let kinds = ["root", "user/", "role/", "assumed-role/", "federated-user/"];
@@ -248,9 +249,9 @@ impl<'c, 'a> Walk<'c, 'a> {
     }
 }
 
-/// IAM's own id of a user or role.
+/// IAM's own id of a user or role, or S3's of an account.
 fn is_unique_id(text: &str) -> bool {
-    text.starts_with("AIDA") || text.starts_with("AROA")
+    text.starts_with("AIDA") || text.starts_with("AROA") || text.len() == 64
 }
 
 fn misspelt_service(name: &str) -> Option<&'static str> {

@@ -7,7 +7,7 @@ use crate::eval::{Data, Draft, Part, Source, Value};
 use crate::registry::{self, Form};
 use crate::report::words::quote;
 use crate::report::{Patch, REGIONS, Severity, rule};
-use crate::rules::arn::{Arn, Outline, has_wildcard, is_account_id};
+use crate::rules::arn::{Arn, Outline, has_unfilled_field, has_wildcard, is_account_id};
 use crate::rules::{Cx, check, schema};
 use crate::template::Pseudo;
 
@@ -178,6 +178,9 @@ impl Walk<'_, '_> {
         let fault = |what: &str, help, wording| Some(Fault { what: what.to_owned(), help, wording });
         let is_set = |field: Option<&str>| field.is_some_and(|field| !field.is_empty() && !has_wildcard(field));
         let region = self.cx.environment.region;
+        if has_unfilled_field(resource) {
+            return fault("has a variable that nothing fills in", "Put `!Sub` before the string.", 1);
+        }
         if let Some(partition) = arn.foreign_partition(region) {
             let place = if region.is_some() { format!("that of {REGIONS}") } else { "one of AWS's".to_owned() };
             let what = format!("is in the partition {}, which is not {place}", quote(partition));

@@ -53,7 +53,8 @@ impl Walk<'_, '_> {
         if let Some(first) = actions.next().filter(|&first| is_idle(first) && actions.all(is_idle)) {
             let takes_none = facts_of(first).is_some_and(|(_, action)| action.resource_types.is_empty());
             let takes = if takes_none { "only `*` as its resource" } else { "no resource of this service" };
-            let message = format!("{} takes {takes}, so this statement has no effect", first.shown());
+            let message =
+                format!("by AWS's reference, {} takes {takes}, so this statement has no effect", first.shown());
             self.cx.report(&IDLE_STATEMENT, first, message).help(IDLE_STATEMENT.cure);
         }
     }

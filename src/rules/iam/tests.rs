@@ -100,6 +100,7 @@ fn each_mistake_in_an_identity_policy_is_one_error() {
             - !Ref Jobs #~ error policy-resource: Jobs.Arn
             - arn:aws:s3::archive #~ error policy-resource: too few colons
             - !Sub arn:aws:s3:${AWS::Region}::archive #~ error policy-resource: has a region
+            - arn:aws:sqs:${AWS::Region}:*:jobs #~ error policy-resource: !Sub #~ warning sub-needed
             - arn:aws:iam::111122223333:worker #~ error policy-resource: what kind
         - Sid: Send #~ error policy-sid: two statements
           Effect: Allow
@@ -111,6 +112,14 @@ fn each_mistake_in_an_identity_policy_is_one_error() {
             DateLessThan: {"aws:CurrentTime": tomorrow} #~ error policy-condition-value: a date
         "#,
     );
+}
+
+#[test]
+fn a_statement_whose_actions_fit_no_resource_draws_a_note() {
+    let statements = r#"
+        - {Effect: Allow, Action: "sns:Publish", Resource: !GetAtt Jobs.Arn} #~ info policy-statement-matches-nothing: sns:Publish
+        "#;
+    check_statements(MANAGED, statements);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::eval::{Part, Resource};
 use crate::registry::Region;
 use crate::report::rule;
 use crate::report::words::quote;
-use crate::rules::arn::{Arn, Outline, has_wildcard, is_account_id};
+use crate::rules::arn::{Arn, Outline, has_unfilled_field, has_wildcard, is_account_id};
 use crate::rules::{Cx, check};
 
 pub(super) const ARN_PAGE: &str = "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference-arns.html";
@@ -99,7 +99,10 @@ fn check_id(cx: &Cx, site: &Site, text: &str) {
 fn check_arn(cx: &Cx, site: &Site) {
     let Some(outline) = Outline::of(site.value).filter(|_| kinds::takes_reference(site)) else { return };
     let Some(arn) = outline.arn() else { return };
-    if let Some(fault) = fault_of(&outline, arn) {
+    if has_unfilled_field(site.value) {
+        let message = format!("`{}` is {}, whose variables nothing fills in", site.value.name, site.value.shown());
+        cx.report(&MALFORMED, site.value, message).help("Put `!Sub` before the string.");
+    } else if let Some(fault) = fault_of(&outline, arn) {
         let message = format!("`{}` is {}, which {fault}", site.value.name, site.value.shown());
         cx.report(&MALFORMED, site.value, message).help("An ARN is `arn:partition:service:region:account:resource`.");
     } else if places::is_within_reach(cx, site, arn)
