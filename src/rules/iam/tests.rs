@@ -245,7 +245,7 @@ fn attachments_take_names_and_managed_policies_arns() {
                 Statement: {Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: ec2.amazonaws.com}}
               ManagedPolicyArns:
                 - !Sub arn:${AWS::Partition}:iam::aws:policy/AWSLambdaBasicExecutionRole #~ error iam-managed-policy-arn: service-role/
-              PermissionsBoundary: limits #~ error iam-managed-policy-arn: limits
+              PermissionsBoundary: limits-for-all-developers #~ error iam-managed-policy-arn: limits
           Inline:
             Type: AWS::IAM::Policy
             Properties:

@@ -111,7 +111,7 @@ fn check_site(cx: &Cx, site: &Site, known: &mut FxHashMap<&'static str, Known>) 
     let outline = Outline::of_text(text);
     let arn = outline.arn();
     let named = match arn {
-        Some(arn) => kinds::by_arn(&arn),
+        Some(arn) => kinds::by_arn(&arn).filter(|_| kinds::takes_arn(site)),
         None => kinds::by_id(site, text).or_else(|| kinds::by_name(site, text)),
     };
     let Some(Named { type_name, noun, name }) = named.filter(|named| !named.name.starts_with("alias/aws/")) else {

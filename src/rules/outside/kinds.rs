@@ -1,6 +1,7 @@
 //! What kind of resource an id, an ARN or a name stands for.
 
 use super::walk::Site;
+use crate::eval::Part;
 use crate::rules::arn::Arn;
 
 /// A kind of resource whose ids are a prefix, a hyphen and 8 or 17 hexadecimal digits.
@@ -126,6 +127,15 @@ pub fn takes_reference(site: &Site) -> bool {
         ["Value", "Description", "Comment", "Input", "Prefix", "Pattern"].iter().any(|end| site.key().ends_with(end));
     let is_pattern = matches!(site.key(), "SourceArn" | "Principal" | "Resource" | "NotResource");
     !is_text && !is_pattern && site.is_property()
+}
+
+/// Whether a key takes a whole ARN, rather than the start of one to match against.
+pub fn takes_arn(site: &Site) -> bool {
+    const ENDINGS: &str = "Arn ARN ArnList Role Action Layer Id ID Key Topic Queue Function FunctionName Destination Endpoint \
+                           Cluster TaskDefinition ServiceToken Boundary Source Target Certificate Profile ValueFrom";
+    // Systems Manager fills in `{{global:ACCOUNT_ID}}` and the like.
+    let has_variable = site.value.parts().any(|part| matches!(part, Part::Known(text) if text.contains("{{")));
+    ENDINGS.split(' ').any(|ending| site.key().ends_with(ending)) && !has_variable && takes_reference(site)
 }
 
 /// What a wholly known ARN names.

@@ -97,7 +97,7 @@ fn check_id(cx: &Cx, site: &Site, text: &str) {
 }
 
 fn check_arn(cx: &Cx, site: &Site) {
-    let Some(outline) = Outline::of(site.value).filter(|_| kinds::takes_reference(site)) else { return };
+    let Some(outline) = Outline::of(site.value).filter(|_| kinds::takes_arn(site)) else { return };
     let Some(arn) = outline.arn() else { return };
     if has_unfilled_field(site.value) {
         let message = format!("`{}` is {}, whose variables nothing fills in", site.value.name, site.value.shown());

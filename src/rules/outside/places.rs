@@ -213,3 +213,19 @@ fn check_own_resource(cx: &Cx, site: &Site) {
             .help("Create it in a stack in us-east-1, and pass its ARN as a parameter.");
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::outside::walk::has_property;
+
+    #[test]
+    fn every_place_is_a_real_property() {
+        for (name, paths) in [SAME_REGION, IN_GLOBAL_HOME, SAME_ACCOUNT].into_iter().flatten() {
+            let facts = crate::registry::resource_type(&format!("AWS::{name}"), None).expect(name);
+            for path in paths.split(' ') {
+                assert!(has_property(facts, &path.split('.').collect::<Vec<_>>()), "{name} {path}");
+            }
+        }
+    }
+}

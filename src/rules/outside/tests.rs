@@ -20,6 +20,10 @@ fn ids_and_arns_are_judged_only_where_aws_reads_them() {
                 - arn:aws:sns:eu-west-1:ACCOUNT:pager #~ error malformed-resource-id: 12-digit
                 - !Sub arn:aws:sns:${AWS::AccountId}:pager #~ error malformed-resource-id: too few colons
                 - !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:pager
+          Trail:
+            Type: AWS::CloudTrail::EventDataStore
+            Properties:
+              AdvancedEventSelectors: [{FieldSelectors: [{Field: resources.ARN, StartsWith: ["arn:aws:lambda"]}]}]
           Call:
             Type: Custom::Lookup
             Properties:

@@ -60,9 +60,13 @@ impl<'a> Site<'_, 'a> {
     /// Whether the type's schema names each of the keys. What stands in a free-form map, such as a function's
     /// environment, is only text to AWS.
     pub fn is_property(&self) -> bool {
-        let mut allowance = MOST_SCHEMAS;
-        self.owner.facts.is_some_and(|facts| declares(facts, &facts.schema, self.keys, &mut allowance))
+        self.owner.facts.is_some_and(|facts| has_property(facts, self.keys))
     }
+}
+
+pub fn has_property(facts: &ResourceType, keys: &[&str]) -> bool {
+    let mut allowance = MOST_SCHEMAS;
+    declares(facts, &facts.schema, keys, &mut allowance)
 }
 
 fn declares(facts: &ResourceType, schema: &Schema, keys: &[&str], allowance: &mut usize) -> bool {
