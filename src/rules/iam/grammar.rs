@@ -160,7 +160,10 @@ impl Walk<'_, '_> {
         for version in policy.get("Version").each() {
             let mut finding = match version.text() {
                 Some(CURRENT_VERSION) => continue,
-                None if version.is_absent() && self.dialect.needs_current_version => {
+                None if version.is_absent()
+                    && self.dialect.needs_current_version
+                    && !policy.get("Statement").is_absent() =>
+                {
                     cx.report(&VERSION, version, format!("{} needs a `Version`", self.dialect.noun))
                 }
                 None => continue,

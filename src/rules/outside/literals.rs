@@ -128,6 +128,9 @@ fn fault_of(outline: &Outline, arn: Arn) -> Option<String> {
         return (!is_pattern && (needs_account || arn.service == Some("s3")))
             .then(|| "has too few colons for an ARN".into());
     }
+    if arn.partition == Some("") {
+        return Some("has two colons after `arn`, where its partition must be".into());
+    }
     match (arn.service?, region, account) {
         // Lambda's own layers are named without a region or an account.
         ("lambda", Some(""), Some("")) => None,

@@ -19,6 +19,7 @@ fn ids_and_arns_are_judged_only_where_aws_reads_them() {
               AlarmActions:
                 - arn:aws:sns:eu-west-1:ACCOUNT:pager #~ error malformed-resource-id: 12-digit
                 - !Sub arn:aws:sns:${AWS::AccountId}:pager #~ error malformed-resource-id: too few colons
+                - !Sub arn::${AWS::Partition}:sns:eu-west-1:111122223333:pager #~ error malformed-resource-id: two colons
                 - !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:pager
           Trail:
             Type: AWS::CloudTrail::EventDataStore
