@@ -227,3 +227,5 @@ add:
   - hard-coded-zone
   - zone-not-in-region
   - policy-statement-matches-nothing
+  - lambda-role-trust
+  - lambda-role-permission

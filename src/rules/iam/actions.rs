@@ -216,7 +216,7 @@ fn has_action(service: &Service, name: &str) -> bool {
 }
 
 /// Whether a name with wildcards covers an action. Case does not matter.
-pub(super) fn matches(pattern: &str, action: &str) -> bool {
+pub fn matches(pattern: &str, action: &str) -> bool {
     let (pattern, action) = (pattern.as_bytes(), action.as_bytes());
     let (mut at, mut read) = (0, 0);
     // Where to go on from if the last `*` must take one more character.

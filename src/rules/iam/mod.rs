@@ -15,6 +15,7 @@ mod sizes;
 mod visit;
 mod walk;
 
+pub use actions::matches as action_matches;
 pub use dialect::Kind;
 pub use visit::{PolicyDocument, one_or_many, policies};
 

@@ -146,7 +146,16 @@ fn check_dead_letters(cx: &Cx, queue: &Resource) {
                 continue;
             }
             check_dead_letter_kind(cx, queue, arn);
+            check_dead_letters_allowed(cx, arn);
         }
+    }
+}
+
+fn check_dead_letters_allowed(cx: &Cx, arn: Value) {
+    let Some(target) = cx.target(arn).filter(|target| target.type_name == QUEUE) else { return };
+    for permission in target.at("RedriveAllowPolicy/redrivePermission").into_iter().filter(|it| it.is("denyAll")) {
+        let message = format!("`{}` cannot take dead letters, since its `redrivePermission` is `denyAll`", target.name);
+        cx.report_use(&REDRIVE, arn, message).given(permission).help("Use `allowAll` or `byQueue` on that queue.");
     }
 }
 

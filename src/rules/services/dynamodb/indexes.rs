@@ -3,7 +3,7 @@
 use super::{CREATE_TABLE, GLOBAL_TABLE, TABLE};
 use crate::eval::Resource;
 use crate::report::rule;
-use crate::rules::survey::repeats;
+use crate::rules::clash::{Claims, clashes};
 use crate::rules::{Cx, check, constraints};
 
 const GLOBAL: &str = "GlobalSecondaryIndexes/*/Projection";
@@ -36,6 +36,17 @@ rule!(PROJECTION {
         +           Projection: {ProjectionType: INCLUDE, NonKeyAttributes: [amount]}
     ",
 });
+
+const CHOOSE: &str = "Add `ProjectionType`: `ALL`, `KEYS_ONLY` or `INCLUDE`.";
+
+constraints!(
+    [TABLE, GLOBAL_TABLE],
+    PROJECTION,
+    [
+        requires(&["ProjectionType"]).within(GLOBAL).help(CHOOSE),
+        requires(&["ProjectionType"]).within(LOCAL).help(CHOOSE)
+    ]
+);
 
 check!(Resource, [TABLE, GLOBAL_TABLE], [PROJECTION], check_projections);
 
@@ -113,10 +124,9 @@ check!(Resource, [TABLE, GLOBAL_TABLE], [INDEXES], check_names);
 fn check_names(cx: &Cx, table: &Resource) {
     let paths =
         ["LocalSecondaryIndexes/*/IndexName", "GlobalSecondaryIndexes/*/IndexName", "VectorIndexes/*/IndexName"];
-    for (earlier, name) in repeats(paths.iter().flat_map(|path| table.present(path))) {
-        cx.report(&INDEXES, name, format!("two indexes have the `IndexName` {}", name.shown()))
-            .given(earlier)
-            .help(INDEXES.cure)
-            .aws(&[&name.render()]);
+    let names = paths.iter().flat_map(|path| table.present(path));
+    for clash in clashes(cx, names.map(|name| Claims::at(cx, &name, &[""]))) {
+        let message = format!("two indexes have the `IndexName` {}", clash.value.shown());
+        clash.report(cx, &INDEXES, message).aws(&[&clash.value.render()]);
     }
 }

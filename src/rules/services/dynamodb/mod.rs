@@ -8,7 +8,7 @@ mod replicas;
 mod tests;
 
 use crate::report::rule;
-use crate::rules::survey::readings;
+use crate::rules::readings::readings;
 use crate::rules::{Cx, check, constraints};
 
 const TABLE: &str = "AWS::DynamoDB::Table";
@@ -63,6 +63,7 @@ rule!(NO_STREAM {
     category: References,
     summary: "Something reads the `StreamArn` of a table that has no stream.",
     explanation: "A table has the attribute only with a `StreamSpecification`. CloudFormation finds out after it has created the table, and rolls back.",
+    aws_errors: &["Attribute: StreamArn was not found for resource: {}"],
     cure: "Give the table `StreamSpecification: {StreamViewType: NEW_AND_OLD_IMAGES}`.",
     sources: &[
         "https://docs.aws.amazon.com/AWSCloudFormation/latest/TemplateReference/aws-resource-dynamodb-table.html"
@@ -99,6 +100,7 @@ fn check_streams(cx: &Cx) {
             cx.report_use(&NO_STREAM, reading.value, message)
                 .given(lacking)
                 .help(NO_STREAM.cure)
+                .aws(&[table.get("TableName").text().unwrap_or(table.name)])
                 .related(table.declaration.key_span, "the table");
         }
     }

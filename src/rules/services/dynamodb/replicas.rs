@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::GLOBAL_TABLE;
 use crate::eval::{Resource, Value};
 use crate::report::{REGIONS, rule};
-use crate::rules::survey::repeats;
+use crate::rules::clash::repeats;
 use crate::rules::{Cx, check, constraints};
 
 rule!(REPLICAS {
@@ -48,10 +48,8 @@ check!(Resource, [GLOBAL_TABLE], [REPLICAS], check_replicas);
 fn check_replicas(cx: &Cx, table: &Resource) {
     for replicas in table.present("Replicas") {
         let regions = replicas.at("*/Region");
-        for (earlier, region) in repeats(regions.iter().copied()) {
-            cx.report(&REPLICAS, region, format!("two `Replicas` have the `Region` {}", region.shown()))
-                .given(earlier)
-                .help(REPLICAS.cure);
+        for clash in repeats(cx, &replicas, "*/Region") {
+            clash.report(cx, &REPLICAS, format!("two `Replicas` have the `Region` {}", clash.value.shown()));
         }
         if let Some(own) = cx.environment.region.filter(|_| !regions.is_empty()) {
             let may_be_own = |region: &&Value| region.text().is_none_or(|name| name == own.name());

@@ -1,10 +1,9 @@
 //! Event source mappings: what each kind of source needs and refuses.
 
-use rustc_hash::FxHashMap;
-
 use super::{CREATE_MAPPING, MAPPING};
 use crate::eval::{Resource, Source, Value};
 use crate::report::{Severity, rule};
+use crate::rules::clash::{Claims, clashes};
 use crate::rules::kind::arn_service;
 use crate::rules::services::patterns;
 use crate::rules::{Cx, check, constraints, document};
@@ -205,18 +204,13 @@ rule!(DUPLICATE {
 check!(Stack, [MAPPING], [DUPLICATE], check_duplicates);
 
 fn check_duplicates(cx: &Cx) {
-    let mut first = FxHashMap::<_, (&Resource, Value, Value)>::default();
-    for mapping in cx.resources_of(MAPPING) {
-        let (source, function) = (mapping.get("EventSourceArn"), mapping.get("FunctionName"));
-        if !matches!(arn_service(&source), Some("sqs" | "dynamodb" | "kinesis")) {
-            continue;
-        }
-        let &mut (earlier, its_source, its_function) =
-            first.entry((source.render(), function.render())).or_insert((mapping, source, function));
-        if earlier.index != mapping.index && source.is_same(&its_source) && function.is_same(&its_function) {
-            let message =
-                format!("`{}` already maps {} to the function of `{}`", earlier.name, source.shown(), mapping.name);
-            cx.report_use(&DUPLICATE, source, message).given(its_source).help(DUPLICATE.cure);
-        }
+    let is_exclusive = |source: &Value| matches!(arn_service(source), Some("sqs" | "dynamodb" | "kinesis"));
+    let claims = cx.resources_of(MAPPING).map(|mapping| {
+        let sources = mapping.present("EventSourceArn").into_iter().filter(is_exclusive);
+        Claims::at(cx, mapping, &["FunctionName"]).and(cx, sources)
+    });
+    for clash in clashes(cx, claims) {
+        let (earlier, source) = (clash.earlier_owner, clash.value.shown());
+        clash.report(cx, &DUPLICATE, format!("`{earlier}` already maps {source} to the function of `{}`", clash.owner));
     }
 }

@@ -5,6 +5,7 @@ mod function;
 mod mapping;
 mod permission;
 mod queue_trigger;
+mod role;
 mod runtime;
 #[cfg(test)]
 mod tests;

@@ -113,3 +113,44 @@ fn a_runtime_is_judged_by_the_day() {
         ));
     }
 }
+
+#[test]
+fn a_role_may_get_its_permission_from_a_policy_of_its_own() {
+    for (action, marker) in [("EC2:*Network*", ""), ("logs:*", "#~ error lambda-role-permission: AWSLambdaVPCAccess")] {
+        check(&format!(
+            "
+            Parameters:
+              Subnets: {{Type: 'List<AWS::EC2::Subnet::Id>'}}
+              Group: {{Type: 'AWS::EC2::SecurityGroup::Id'}}
+            Resources:
+              Runner:
+                Type: AWS::IAM::Role
+                Properties:
+                  AssumeRolePolicyDocument:
+                    Version: '2012-10-17'
+                    Statement:
+                      Effect: Allow
+                      Action: sts:AssumeRole
+                      Principal: {{Service: [edgelambda.amazonaws.com, !Sub 'lambda.${{AWS::URLSuffix}}']}}
+              Grant:
+                Type: AWS::IAM::Policy
+                Properties:
+                  PolicyName: grant
+                  Roles: [!Ref Runner]
+                  PolicyDocument:
+                    Version: '2012-10-17'
+                    Statement: [{{Effect: Allow, Action: '{action}', Resource: '*'}}]
+              Worker:
+                Type: AWS::Lambda::Function
+                Properties:
+                  Role: !GetAtt Runner.Arn
+                  Code: {{ZipFile: pass}}
+                  Handler: index.run
+                  Runtime: python3.14
+                  VpcConfig:
+                    SecurityGroupIds: [!Ref Group]
+                    SubnetIds: !Ref Subnets {marker}
+            "
+        ));
+    }
+}

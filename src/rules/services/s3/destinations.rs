@@ -6,9 +6,9 @@ use super::BUCKET;
 use super::notifications::{FUNCTIONS, GUIDE, QUEUES};
 use crate::eval::{Resource, Value};
 use crate::report::{Severity, rule};
+use crate::rules::readings::readings;
 use crate::rules::services::lambda::{FUNCTION, PERMISSION, function_of};
 use crate::rules::services::sqs::QUEUE;
-use crate::rules::survey::readings;
 use crate::rules::{Cx, check};
 
 /// The types that grant access to a destination, and where each names it.

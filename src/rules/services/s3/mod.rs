@@ -10,7 +10,7 @@ mod tests;
 
 use crate::eval::{Part, Resource};
 use crate::report::rule;
-use crate::rules::survey::repeats;
+use crate::rules::clash::repeats;
 use crate::rules::{Cx, check, constraints};
 
 const BUCKET: &str = "AWS::S3::Bucket";
@@ -199,10 +199,8 @@ check!(Resource, [BUCKET], [DUPLICATE_ID], check_rule_ids);
 
 fn check_rule_ids(cx: &Cx, bucket: &Resource) {
     for path in ["LifecycleConfiguration/Rules/*/Id", "ReplicationConfiguration/Rules/*/Id"] {
-        for (earlier, id) in repeats(bucket.present(path)) {
-            cx.report(&DUPLICATE_ID, id, format!("two rules have the `Id` {}", id.shown()))
-                .given(earlier)
-                .help(DUPLICATE_ID.cure);
+        for clash in repeats(cx, bucket, path).into_iter().filter(|clash| !clash.value.is("")) {
+            clash.report(cx, &DUPLICATE_ID, format!("two rules have the `Id` {}", clash.value.shown()));
         }
     }
 }

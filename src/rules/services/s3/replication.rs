@@ -3,7 +3,7 @@
 use super::BUCKET;
 use crate::eval::Resource;
 use crate::report::rule;
-use crate::rules::survey::repeats;
+use crate::rules::clash::{Claims, clashes};
 use crate::rules::{Cx, check, constraints};
 
 const RULES: &str = "ReplicationConfiguration/Rules/*";
@@ -11,7 +11,7 @@ const RULES: &str = "ReplicationConfiguration/Rules/*";
 rule!(REPLICATION {
     id: "s3-replication",
     summary: "A bucket's replication cannot be set up as it is written.",
-    explanation: "The destination must keep versions. Rules come in two forms that cannot be mixed: the newer has a `Filter` and a `Priority` of its own, and only it takes delete markers, metrics and a replication time.",
+    explanation: "The destination must keep versions. Rules come in two forms: the newer has a `Filter` and a `Priority` of its own, and only it takes delete markers, metrics and a replication time.",
     cure: "Give every rule a `Filter`, a `Priority` and a `DeleteMarkerReplication`.",
     aws_errors: &[
         "Destination bucket must have versioning enabled.",
@@ -75,9 +75,8 @@ fn check_replication(cx: &Cx, bucket: &Resource) {
         }
     }
     let filtered = bucket.present(RULES).into_iter().filter(|rule| rule.get("Filter").is_present());
-    for (earlier, priority) in repeats(filtered.flat_map(|rule| rule.present("Priority"))) {
-        cx.report(&REPLICATION, priority, format!("two replication rules have the `Priority` {}", priority.shown()))
-            .given(earlier)
-            .help("Give each rule a priority of its own.");
+    for clash in clashes(cx, filtered.map(|rule| Claims::at(cx, &rule, &["Priority"]))) {
+        let message = format!("two replication rules have the `Priority` {}", clash.value.shown());
+        clash.report(cx, &REPLICATION, message).help("Give each rule a priority of its own.");
     }
 }

@@ -1,24 +1,7 @@
-//! Questions about many values at once: which of them repeat, and what a tree of them reads.
-
-use std::collections::hash_map::Entry;
-
-use rustc_hash::FxHashMap;
+//! What a tree of values reads from the stack's resources.
 
 use super::Cx;
 use crate::eval::{Data, Part, Source, Value};
-
-/// Each string that is surely the same as an earlier one, as `(earlier, later)`.
-pub fn repeats<'a>(values: impl IntoIterator<Item = Value<'a>>) -> Vec<(Value<'a>, Value<'a>)> {
-    let mut first = FxHashMap::<String, Value>::default();
-    let repeat = |value: Value<'a>| match first.entry(value.render()) {
-        Entry::Occupied(earlier) => earlier.get().is_same(&value).then(|| (*earlier.get(), value)),
-        Entry::Vacant(place) => {
-            place.insert(value);
-            None
-        }
-    };
-    values.into_iter().filter(|value| value.parts().next().is_some() && !value.is("")).filter_map(repeat).collect()
-}
 
 /// A `Ref` or an attribute of a resource in the same stack.
 pub struct Reading<'a> {

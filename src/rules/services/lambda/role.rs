@@ -1,0 +1,232 @@
+//! What Lambda checks of a function's role before it accepts the function, a trigger or a destination.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{FUNCTION, MAPPING, functions_of};
+use crate::eval::{Part, Resource, Value};
+use crate::report::{Severity, rule};
+use crate::rules::iam::{self, one_or_many};
+use crate::rules::kind::arn_service;
+use crate::rules::{Cx, check, document};
+
+const ROLE: &str = "AWS::IAM::Role";
+const MANAGED_POLICY: &str = "AWS::IAM::ManagedPolicy";
+const GUIDE: &str = "https://docs.aws.amazon.com/lambda/latest/dg/lambda-intro-execution-role.html";
+
+/// The types that attach a policy to a role, and where each names it.
+const ATTACHMENTS: [(&str, &str); 3] =
+    [("AWS::IAM::Policy", "Roles/*"), ("AWS::IAM::RolePolicy", "RoleName"), (MANAGED_POLICY, "Roles/*")];
+
+/// AWS's narrow policies for functions, each with the one action that it allows of those asked about here.
+const NARROW_POLICIES: [(&str, &str); 7] = [
+    ("AWSLambdaBasicExecutionRole", ""),
+    ("AWSLambdaDynamoDBExecutionRole", "dynamodb:GetRecords"),
+    ("AWSLambdaKinesisExecutionRole", "kinesis:GetRecords"),
+    ("AWSLambdaSQSQueueExecutionRole", "sqs:ReceiveMessage"),
+    ("AWSLambdaVPCAccessExecutionRole", "ec2:CreateNetworkInterface"),
+    ("AWSXRayDaemonWriteAccess", ""),
+    ("AWSXrayWriteOnlyAccess", ""),
+];
+
+rule!(TRUST {
+    id: "lambda-role-trust",
+    summary: "A function's role does not trust Lambda.",
+    explanation: "Lambda tries to assume the role when the function is created. A Lambda@Edge role needs `lambda.amazonaws.com` as well as `edgelambda.amazonaws.com`.",
+    cure: "Add `lambda.amazonaws.com` to the `Service` principals of the role's `AssumeRolePolicyDocument`.",
+    aws_errors: &["The role defined for the function cannot be assumed by Lambda."],
+    sources: &[GUIDE],
+    example: r#"
+          Resources:
+            Runner:
+              Type: AWS::IAM::Role
+              Properties:
+                AssumeRolePolicyDocument:
+                  Version: "2012-10-17"
+                  Statement:
+                    - Effect: Allow
+                      Action: sts:AssumeRole
+        -             Principal: {Service: ec2.amazonaws.com}
+        +             Principal: {Service: lambda.amazonaws.com}
+            Worker:
+              Type: AWS::Lambda::Function
+              Properties:
+                Role: !GetAtt Runner.Arn
+                Code: {S3Bucket: example-artifacts, S3Key: worker.zip}
+                Handler: worker.run
+                Runtime: python3.14
+    "#,
+});
+
+check!(Resource, [FUNCTION], [TRUST], check_trust);
+
+fn check_trust(cx: &Cx, function: &Resource) {
+    for (arn, role) in cx.targets(function, "Role", ROLE) {
+        let policy = document::read(cx, role.get("AssumeRolePolicyDocument"));
+        let principals = || one_or_many(policy.get("Statement")).flat_map(|statement| statement.at("Principal"));
+        let services = || principals().flat_map(|principal| one_or_many(principal.get("Service")));
+        let may_be_anyone = principals().flat_map(|it| one_or_many(it.get("AWS"))).any(|it| it.may_start_with("*"));
+        if may_be_anyone || services().any(|service| service.may_start_with("lambda.")) {
+            continue;
+        }
+        // A service that does not exist is the policy's own mistake.
+        let Some(service) = services().next().filter(|service| service.render().contains(".amazonaws.")) else {
+            continue;
+        };
+        let message = format!(
+            "`{}` is the `Role` of `{}`, but trusts {} and not `lambda.amazonaws.com`",
+            role.name,
+            function.name,
+            service.shown()
+        );
+        let reach = cx.guards().and(service.reach, arn.reach);
+        cx.report(&TRUST, Value { reach, ..service }, message).given(arn).help(TRUST.cure);
+    }
+}
+
+rule!(PERMISSIONS {
+    id: "lambda-role-permission",
+    summary: "A function's role may not do what the function's settings or triggers need.",
+    explanation: "Lambda uses the role to join a VPC, to poll a queue or a stream, and to send dead letters. It checks the permissions when each is set up.",
+    cure: "Allow the action in one of the role's policies.",
+    aws_errors: &["The provided execution role does not have permissions to call {} on {}"],
+    sources: &[GUIDE],
+    example: r#"
+          Resources:
+            Runner:
+              Type: AWS::IAM::Role
+              Properties:
+                AssumeRolePolicyDocument:
+                  Version: "2012-10-17"
+                  Statement: [{Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: lambda.amazonaws.com}}]
+                ManagedPolicyArns:
+        -         - arn:aws:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        +         - arn:aws:iam::aws:policy/service-role/AWSLambdaSQSQueueExecutionRole
+            Worker:
+              Type: AWS::Lambda::Function
+              Properties:
+                Role: !GetAtt Runner.Arn
+                Code: {S3Bucket: example-artifacts, S3Key: worker.zip}
+                Handler: worker.run
+                Runtime: python3.14
+            Drain:
+              Type: AWS::Lambda::EventSourceMapping
+              Properties:
+                FunctionName: !Ref Worker
+        >       EventSourceArn: !Sub "arn:aws:sqs:${AWS::Region}:${AWS::AccountId}:jobs"
+    "#,
+});
+
+/// An action that a setting needs of a function's role.
+struct Need<'a> {
+    setting: Value<'a>,
+    function: &'a Resource<'a>,
+    action: &'static str,
+}
+
+fn needs<'a>(cx: &Cx<'a>) -> Vec<Need<'a>> {
+    let mut needs = Vec::new();
+    for function in cx.resources_of(FUNCTION) {
+        let subnets = function.present("VpcConfig/SubnetIds").into_iter();
+        let subnets = subnets.filter(|subnets| subnets.count().is_none_or(|(least, _)| least > 0));
+        needs.extend(subnets.map(|setting| Need { setting, function, action: "ec2:CreateNetworkInterface" }));
+        for setting in function.present("DeadLetterConfig/TargetArn") {
+            let action = match arn_service(&setting) {
+                Some("sqs") => "sqs:SendMessage",
+                Some("sns") => "sns:Publish",
+                _ => continue,
+            };
+            needs.push(Need { setting, function, action });
+        }
+    }
+    for mapping in cx.resources_of(MAPPING) {
+        for source in mapping.present("EventSourceArn") {
+            let action = match arn_service(&source) {
+                Some("sqs") => "sqs:ReceiveMessage",
+                Some("dynamodb") => "dynamodb:GetRecords",
+                Some("kinesis") => "kinesis:GetRecords",
+                _ => continue,
+            };
+            for (name, function) in functions_of(cx, mapping) {
+                let setting = Value { guard: cx.guards().and(source.guard, name.guard), ..source };
+                needs.push(Need { setting, function, action });
+            }
+        }
+    }
+    needs
+}
+
+check!(Stack, [FUNCTION], [PERMISSIONS], check_permissions);
+
+fn check_permissions(cx: &Cx) {
+    let mut allowed = FxHashMap::default();
+    for Need { setting, function, action } in needs(cx) {
+        let Some(allowed) = allowed.entry(action).or_insert_with(|| roles_allowed(cx, action)) else { continue };
+        for (arn, role) in
+            cx.targets(function, "Role", ROLE).into_iter().filter(|(_, role)| !allowed.contains(&role.index))
+        {
+            let message = format!(
+                "`{}` needs the role of `{}` to allow `{action}`, but no policy of `{}` does",
+                setting.name, function.name, role.name
+            );
+            let mut finding = cx.report_use(&PERMISSIONS, setting, message);
+            finding.given(arn).help(match NARROW_POLICIES.iter().find(|&&(_, allows)| allows == action) {
+                Some((name, _)) => format!("Add AWS's policy `service-role/{name}` to the role's `ManagedPolicyArns`."),
+                None => PERMISSIONS.cure.to_owned(),
+            });
+            if let Some((service @ ("ec2" | "sqs" | "sns"), name)) = action.split_once(':') {
+                finding.aws(&[name, &service.to_uppercase()]);
+            }
+            if may_be_granted_elsewhere(cx, action) {
+                finding.at_most(Severity::Warning);
+            }
+        }
+    }
+}
+
+/// A nested stack or a custom resource may attach a policy, and a queue's or a stream's own may let the role in.
+fn may_be_granted_elsewhere(cx: &Cx, action: &str) -> bool {
+    let own_policy = match action.split_once(':') {
+        Some(("sqs", _)) => "AWS::SQS::QueuePolicy",
+        Some(("sns", _)) => "AWS::SNS::TopicPolicy",
+        _ => "AWS::Kinesis::ResourcePolicy",
+    };
+    let may_grant = |name: &str| name == own_policy || name.starts_with("AWS::CloudFormation::");
+    cx.template.resources.iter().any(|resource| resource.facts.is_none() || may_grant(resource.type_name))
+}
+
+/// The roles of the stack that may be allowed an action, on any resource. None if a policy allows it to a role
+/// that is not known, and so may be any.
+fn roles_allowed(cx: &Cx, action: &str) -> Option<FxHashSet<usize>> {
+    let mut allowing = FxHashSet::default();
+    for (type_name, path) in ATTACHMENTS {
+        for policy in cx.resources_of(type_name).filter(|policy| may_allow(cx, policy, action)) {
+            allowing.insert(policy.index);
+            for role in policy.at(path) {
+                allowing.insert(cx.target(role)?.index);
+            }
+        }
+    }
+    for role in cx.resources_of(ROLE) {
+        let may_allow_managed = |arn: &Value| match (cx.target(*arn), arn.parts().last()) {
+            (Some(policy), _) if policy.type_name == MANAGED_POLICY => allowing.contains(&policy.index),
+            (_, Some(Part::Known(end))) if end.contains(":aws:policy/") => {
+                NARROW_POLICIES.iter().all(|&(name, allows)| allows == action || !end.ends_with(name))
+            }
+            _ => true,
+        };
+        if may_allow(cx, role, action) || role.at("ManagedPolicyArns/*").iter().any(may_allow_managed) {
+            allowing.insert(role.index);
+        }
+    }
+    Some(allowing)
+}
+
+fn may_allow(cx: &Cx, owner: &Resource, action: &str) -> bool {
+    let path = if owner.type_name == ROLE { "Policies/*/PolicyDocument" } else { "PolicyDocument" };
+    let documents = owner.at(path).into_iter().flat_map(|written| document::read(cx, written).each());
+    documents.flat_map(|policy| one_or_many(policy.get("Statement"))).any(|statement| {
+        let names = |listed: Value| listed.text().is_none_or(|pattern| iam::action_matches(pattern, action));
+        !statement.get("Effect").is("Deny")
+            && (!statement.get("NotAction").is_absent() || one_or_many(statement.get("Action")).any(names))
+    })
+}
