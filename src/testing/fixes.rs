@@ -67,7 +67,7 @@ fn rewritten(request: &Request, rewrite: impl Fn(&File) -> Option<String>) -> Re
 }
 
 /// The file keeps its name, by which others refer to it. One with YAML's own quirks has no twin in JSON.
-fn as_json(file: &File) -> Option<String> {
+pub fn as_json(file: &File) -> Option<String> {
     let (arena, files) = (Bump::new(), Files::new([(file.path.as_str(), file.text.as_str())]));
     let document = source::parse_file(&arena, &files.all()[0], &Budget::default()).ok()?;
     let has_twin = file.path.ends_with(".yaml") && document.root.as_map().is_some() && document.quirks.is_empty();

@@ -3,6 +3,7 @@
 mod access;
 mod archives;
 mod bodies;
+mod cases;
 mod check;
 mod deploy;
 mod explain;

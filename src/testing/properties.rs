@@ -1,0 +1,92 @@
+//! What holds for any input, tried on the rules' examples and on seeded damage to them.
+
+use fastrand::Rng;
+use serde_json::Value;
+
+use super::fixes::as_json;
+use super::request_of;
+use crate::{Budget, File, Location, Pack, Report, Request, Rule, Severity};
+
+const DAMAGE: [&str; 14] = ["", "\n", "  ", "- ", ": ", "[", "{", "\"", "!Ref ", "!If [", "${", "é", "*a", "null"];
+
+fn bad_examples() -> impl Iterator<Item = (&'static str, Request)> {
+    Rule::all().iter().map(|rule| (rule.id, request_of(rule.example().bad.iter().map(|file| File::new(&file.path, &file.text))).0))
+}
+
+fn validate(request: &Request) -> Option<Report> {
+    crate::validate(request, &Pack::baseline(), &Budget::default()).ok()
+}
+
+/// Each finding's rule and severity, in an order that does not depend on where it stands.
+fn verdict(request: &Request) -> Vec<(String, Severity)> {
+    let findings = validate(request).map(|report| report.findings).unwrap_or_default();
+    let mut verdict: Vec<_> = findings.into_iter().map(|finding| (finding.rule, finding.severity)).collect();
+    verdict.sort();
+    verdict
+}
+
+/// The examples that are one YAML template which JSON can say too, each with that JSON.
+fn twins() -> impl Iterator<Item = (&'static str, Request, Value)> {
+    bad_examples().filter_map(|(id, request)| match &request.files[..] {
+        [only] if Rule::find(id)?.category != crate::Category::Syntax => {
+            let json = serde_json::from_str(&as_json(only)?).ok()?;
+            Some((id, request, json))
+        }
+        _ => None,
+    })
+}
+
+fn with_json(request: &Request, json: &Value) -> Request {
+    Request { files: vec![File::new(&request.files[0].path, format!("{json:#}"))], ..request.clone() }
+}
+
+fn shuffle_keys(json: &mut Value, random: &mut Rng) {
+    match json {
+        Value::Array(items) => items.iter_mut().for_each(|item| shuffle_keys(item, random)),
+        Value::Object(members) => {
+            let mut entries: Vec<_> = std::mem::take(members).into_iter().collect();
+            random.shuffle(&mut entries);
+            members.extend(entries);
+            members.values_mut().for_each(|member| shuffle_keys(member, random));
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn yaml_and_json_give_the_same_findings_in_any_order_of_keys() {
+    let mut random = Rng::with_seed(1);
+    let mut tried = 0;
+    for (id, request, mut json) in twins() {
+        let expected = verdict(&request);
+        assert_eq!(verdict(&with_json(&request, &json)), expected, "{id} as JSON");
+        shuffle_keys(&mut json, &mut random);
+        assert_eq!(verdict(&with_json(&request, &json)), expected, "{id} as {json:#}");
+        tried += 1;
+    }
+    assert!(tried > 100, "only {tried} examples have a JSON form");
+}
+
+fn is_inside(location: &Location, request: &Request) -> bool {
+    let text = request.files.iter().find(|file| file.path == location.file).map_or("", |file| &file.text);
+    let has = |line: u32, column: u32| text.split('\n').nth(line as usize - 1).is_some_and(|line| column as usize <= line.chars().count() + 1);
+    has(location.line, location.column) && has(location.end_line, location.end_column) && (location.line, location.column) <= (location.end_line, location.end_column)
+}
+
+#[test]
+fn every_span_lies_inside_its_file_however_that_is_damaged() {
+    let mut random = Rng::with_seed(2);
+    for (id, mut request) in bad_examples() {
+        for _ in 0..3 {
+            let index = random.usize(..request.files.len());
+            let text = &mut request.files[index].text;
+            let start = text.floor_char_boundary(random.usize(..=text.len()));
+            text.replace_range(start..text.floor_char_boundary(start + random.usize(..4)), DAMAGE[random.usize(..DAMAGE.len())]);
+            for finding in validate(&request).iter().flat_map(|report| &report.findings) {
+                let edits = finding.fix.iter().flat_map(|fix| &fix.edits).map(|edit| &edit.location);
+                let mut places = finding.related.iter().map(|related| &related.location).chain(edits).chain([&finding.location]);
+                assert!(places.all(|place| is_inside(place, &request)), "{id}: {finding:?} in {:?}", request.files);
+            }
+        }
+    }
+}
