@@ -229,3 +229,6 @@ add:
   - policy-statement-matches-nothing
   - lambda-role-trust
   - lambda-role-permission
+  - retyped-scalar
+  - invalid-exported-value
+  - template-url

@@ -273,7 +273,7 @@ fn place<'a>(cx: &Cx<'a>, parameter: &Parameter<'a>, passed: &Passed<'a>, mut va
     } else if !value.is_absent() {
         value.origin = value.origin.or(Some(value.span));
     }
-    if parameter.is_secret && value.unknown().is_none_or(|_| passed.not_text.is_some()) {
+    if parameter.is_secret && value.unknown().is_none_or(|unknown| unknown.label().is_none()) {
         cx.session.sink.secret(value.origin, value.text().or(passed.not_text.flatten()).unwrap_or_default());
     }
     if let Some(joined) = passed.not_text {

@@ -53,7 +53,7 @@ impl<'a> Tree<'a> {
                 continue;
             }
             self.count_call()?;
-            let instance = self.instance(resource, parent, template, guard);
+            let instance = self.instance(cx, resource, parent, template, guard);
             if let Some(outputs) = self.stack(instance)?.filter(|_| is_one_child) {
                 cx.set_nested_outputs(resource.index, outputs);
             }
@@ -98,6 +98,7 @@ impl<'a> Tree<'a> {
 
     fn instance(
         &self,
+        cx: &Cx<'a>,
         resource: &Resource<'a>,
         parent: &Instance<'a>,
         template: usize,
@@ -107,7 +108,7 @@ impl<'a> Tree<'a> {
         let environment = if is_set {
             Environment { scope: self.session.new_scope(), ..Environment::default() }
         } else {
-            Environment { stack_name: None, ..parent.environment }
+            cx.nested_environment(resource.name)
         };
         let label = if parent.label.is_empty() {
             resource.name

@@ -79,7 +79,7 @@ pub fn evaluate(inputs: Inputs, templates: &[Prepared], run: &Run) -> Result<Out
     let stack_name = stack_name.filter(|name| {
         super::values::is_stack_name(name, run.call.and_then(|call| call.site).unwrap_or(head), &session.sink)
     });
-    let environment = Environment { region: run.region, account_id, stack_name, scope: 0 };
+    let environment = Environment { region: run.region, account_id, stack_name, ..Environment::default() };
     let caller = run.call.map_or_else(Caller::open, |call| Caller::of_call(call, head));
     tree.stack(Instance { template: run.template, label: "", environment, guard: Guard::ALWAYS, caller })?;
     if session.guards.is_spent() {

@@ -128,6 +128,24 @@ fn a_child_used_twice_clashes_only_on_names_that_are_the_same() {
 }
 
 #[test]
+fn a_nested_stacks_name_has_its_logical_id_in_it() {
+    check(
+        "
+        Resources:
+          Storage:
+            Type: AWS::CloudFormation::Stack
+            Properties: {TemplateURL: child.yaml}
+        === child.yaml
+        Resources:
+          Archive:
+            Type: AWS::S3::Bucket
+            Properties:
+              BucketName: !Sub ${AWS::StackName}-archive  #~ error property-pattern: -Storage-
+        ",
+    );
+}
+
+#[test]
 fn two_sets_clash_on_an_export_only_in_one_account_and_region() {
     let template = |marker, prod| {
         format!(

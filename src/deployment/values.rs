@@ -49,7 +49,10 @@ rule!(AWS_TYPED_VALUE {
     summary: "The value of a parameter of an AWS type cannot exist in the stack's account and region.",
     explanation: "For a type such as `AWS::EC2::Subnet::Id`, CloudFormation looks each value up before it creates anything. One of another form, a zone of another region, or one that the inventory lacks is not found, and nor is an empty one.",
     cure: "Give a value that exists. For an optional parameter, use the type `String`.",
-    aws_errors: &["Parameter validation failed: parameter value {} for parameter name {} does not exist"],
+    aws_errors: &[
+        "Parameter validation failed: parameter value {} for parameter name {} does not exist",
+        "Unable to fetch parameters [{}] from parameter store for this account."
+    ],
     example: r#"
           Parameters:
             Zone: {Type: "AWS::EC2::AvailabilityZone::Name"}
@@ -103,6 +106,13 @@ pub fn check<'a>(cx: &Cx<'a>, parameter: &Parameter<'a>, value: Value<'a>) -> Va
     let aws_type = parameter.ty.aws.filter(|_| !parameter.ty.is_stored);
     let is_fit = match value.text() {
         Some(text) if text.contains("{{resolve:") => true,
+        Some(text) if parameter.ty.is_stored && !is_store_key(text) => {
+            cx.report(&AWS_TYPED_VALUE, value, format!("`{}` takes the name of an entry in Parameter Store, and its value cannot be one", parameter.name))
+                .help("Give the entry's name, such as `/shop/image`. For an optional or a literal value, use the type `String`.")
+                .related(parameter.key_span, "declared here")
+                .aws_nth(1, &[if parameter.is_secret { "****" } else { text }]);
+            false
+        }
         Some(text) => {
             meets_constraints(cx, parameter, value, text)
                 && aws_type.is_none_or(|aws_type| may_exist(cx, parameter, aws_type, value, text))
@@ -110,6 +120,11 @@ pub fn check<'a>(cx: &Cx<'a>, parameter: &Parameter<'a>, value: Value<'a>) -> Va
         None => aws_type.is_none_or(|aws_type| may_be_of_kind(cx, parameter, aws_type, value)),
     };
     if is_fit { value } else { value.with(Data::OPAQUE) }
+}
+
+/// A name, perhaps with a version, or an ARN.
+fn is_store_key(text: &str) -> bool {
+    !text.trim().is_empty() && text.trim().bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-/:".contains(&byte))
 }
 
 fn meets_constraints<'a>(cx: &Cx<'a>, parameter: &Parameter<'a>, value: Value<'a>, text: &'a str) -> bool {

@@ -3,13 +3,14 @@
 use ipnet::IpNet;
 
 use super::operands::FUNCTION_ARGUMENT;
-use super::{Data, Part, Stack, Unknown, Value};
+use super::{Data, Part, Source, Stack, Unknown, Value};
 use crate::registry::{Region, Shape};
-use crate::report::rule;
 use crate::report::words::count;
+use crate::report::{Severity, rule};
 use crate::template::Function;
 
 const MOST_CIDR_BLOCKS: usize = 256;
+const MOST_ZONES: usize = 6;
 
 rule!(SELECT_OUT_OF_RANGE {
     id: "select-out-of-range",
@@ -106,6 +107,11 @@ impl<'a> Stack<'a> {
             .aws_error = Function::Select.aws_error().map(str::to_owned);
             return here;
         }
+        if let Some(position) =
+            whole_number(index).filter(|_| list.unknown().is_some_and(|list| list.source == Source::Zones))
+        {
+            self.check_zone_index(position, here);
+        }
         match (list.data, whole_number(index)) {
             (Data::List(items), Some(position)) => match items.get(position) {
                 // Whether an item that is left out still counts is not known.
@@ -119,11 +125,7 @@ impl<'a> Stack<'a> {
             },
             (Data::Unknown(unknown), _) => match unknown.member {
                 Some(member) => self.unknown(
-                    Unknown {
-                        variable: self.derive("select", &[index, list]),
-                        source: super::Source::Computed,
-                        ..*member
-                    },
+                    Unknown { variable: self.derive("select", &[index, list]), source: Source::Computed, ..*member },
                     here,
                 ),
                 None => here,
@@ -168,11 +170,30 @@ impl<'a> Stack<'a> {
                     format!("`Fn::GetAZs` takes a region, and {} is none", region.shown()),
                 )
                 .help("Give it an empty string for the stack's own region.")
-                .at_most(crate::report::Severity::Warning)
+                .at_most(Severity::Warning)
                 .suggest_keyword(self.files(), name, Region::all().map(|region| region.name()));
             }
         }
-        here.with(Data::Unknown(&Unknown::LIST))
+        here.with(Data::Unknown(&const { Unknown { source: Source::Zones, ..Unknown::LIST } }))
+    }
+
+    fn check_zone_index(&self, position: usize, here: Value) {
+        let is_northern_california = self.environment.region.is_some_and(|region| region.name() == "us-west-1");
+        let (message, severity) = match position {
+            MOST_ZONES.. => (format!("no region has more than {MOST_ZONES} availability zones"), Severity::Error),
+            2.. if is_northern_california => {
+                ("most accounts have only 2 availability zones in us-west-1".to_owned(), Severity::Warning)
+            }
+            _ => return,
+        };
+        self.report(
+            &SELECT_OUT_OF_RANGE,
+            here,
+            format!("`Fn::Select` asks for the zone at index {position}, but {message}"),
+        )
+        .help("The index counts from 0.")
+        .aws(&[&position.to_string()])
+        .at_most(severity);
     }
 
     pub(super) fn cidr(

@@ -1,6 +1,6 @@
 //! What parameters and pseudo parameters give.
 
-use super::{Data, Guard, Source, Stack, Unknown, Value};
+use super::{Data, Environment, Guard, Part, Source, Stack, Unknown, Value};
 use crate::registry::Shape;
 use crate::template::{DefaultValue, Parameter, Pseudo};
 
@@ -111,6 +111,23 @@ impl<'a> Stack<'a> {
         }
     }
 
+    /// The environment of one of its nested stacks, which is named `Parent-LogicalId-RANDOM` unless
+    /// that is so long that CloudFormation cuts it.
+    pub fn nested_environment(&self, logical_id: &'a str) -> Environment<'a> {
+        const SURELY_UNCUT: usize = 80;
+        let arena = self.session.arena;
+        let own = Value::new(self.pseudo(Pseudo::StackName), "", self.template.written.span, self.guard);
+        let random = arena.alloc(Unknown {
+            least_length: 12,
+            variable: Some(self.guards().variable(None, [])),
+            ..Unknown::STRING
+        });
+        let tail = [Part::Known(arena.alloc_str(&format!("-{logical_id}-"))), Part::Hole(random)];
+        let is_uncut = own.least_length() + logical_id.len() <= SURELY_UNCUT;
+        let nested_name = is_uncut.then(|| &*arena.alloc_slice_copy(&own.parts().chain(tail).collect::<Vec<_>>()));
+        Environment { stack_name: None, nested_name, ..self.environment }
+    }
+
     pub(super) fn pseudo(&self, pseudo: Pseudo) -> Data<'a> {
         let shared = self.environment.scope;
         let (shortest, scope) = match pseudo {
@@ -120,6 +137,7 @@ impl<'a> Stack<'a> {
                     &const { Unknown { source: Source::Pseudo(Pseudo::NotificationArns), ..Unknown::LIST } },
                 );
             }
+            Pseudo::StackName if let Some(parts) = self.environment.nested_name => return Data::Built(parts),
             Pseudo::AccountId => ("111122223333", shared),
             Pseudo::Region => ("us-east-1", shared),
             Pseudo::Partition => ("aws", shared),

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::expressions::Slot;
 use super::verdict::Verdicts;
-use super::{Data, Guard, Guards, Source, Value};
+use super::{Data, Guard, Guards, Part, Source, Value};
 use crate::budget::{Budget, Refusal};
 use crate::registry::{self, Additional, Region, ResourceType};
 use crate::report::Sink;
@@ -78,6 +78,8 @@ pub struct Environment<'a> {
     pub region: Option<Region>,
     pub account_id: Option<&'a str>,
     pub stack_name: Option<&'a str>,
+    /// What is known of the name that CloudFormation makes up for a nested stack.
+    pub nested_name: Option<&'a [Part<'a>]>,
     /// Stacks in one scope share their region and account, known or not.
     pub scope: u32,
 }

@@ -43,6 +43,8 @@ pub enum Source<'a> {
         attribute: Option<&'a str>,
     },
     Import,
+    /// What `Fn::GetAZs` gives.
+    Zones,
     /// A string that holds `{{resolve:...}}`.
     Dynamic,
 }

@@ -9,7 +9,6 @@ const MOST_BYTES_REREAD: usize = 32 << 20;
 
 pub fn options(budget: &Budget) -> Options {
     let mut options = Options::default();
-    options.emit_comments = false;
     options.block_scalar_eof_without_line_feed = true;
     options.bom_inside_document_as_content = true;
     options.flow_nesting_limit = budget.limits.nesting.saturating_add(1);

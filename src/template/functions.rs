@@ -133,8 +133,8 @@ impl<'a> Reader<'a, '_> {
             "Fn::FindInMap" => return self.find_in_map(call),
             "Fn::ImportValue" => return self.import(call),
             "Fn::ToJsonString" => return self.json_string(call),
-            "Fn::Join" => (Function::Join, self.arguments(call, Function::Join, 2, "[delimiter, [value, ...]]")?),
-            "Fn::Split" => (Function::Split, self.arguments(call, Function::Split, 2, "[delimiter, string]")?),
+            "Fn::Join" => (Function::Join, self.delimited(call, Function::Join, "[delimiter, [value, ...]]")?),
+            "Fn::Split" => (Function::Split, self.delimited(call, Function::Split, "[delimiter, string]")?),
             "Fn::Select" => (Function::Select, self.arguments(call, Function::Select, 2, "[index, list]")?),
             "Fn::Cidr" if call.value.items().len() == 2 => (Function::Cidr, call.value.items()),
             "Fn::Cidr" => (Function::Cidr, self.arguments(call, Function::Cidr, 3, "[block, count, bits]")?),
@@ -162,6 +162,20 @@ impl<'a> Reader<'a, '_> {
             self.report_form(call, form, function.aws_error());
         }
         arguments
+    }
+
+    fn delimited(&self, call: &Entry<'a>, function: Function, form: &str) -> Option<&'a [Node<'a>]> {
+        let arguments = self.arguments(call, function, 2, form)?;
+        // The guide forbids it, but no refusal is recorded.
+        if arguments[0].as_function().is_some() && !self.expansion.uses(transform::LANGUAGE_EXTENSIONS) {
+            let message = format!("the delimiter of `{}` should be plain text, not a function", call.key);
+            self.cx
+                .sink
+                .report(&MALFORMED_FUNCTION, arguments[0].span, message)
+                .help("Write the delimiter out. It comes first.")
+                .at_most(Severity::Warning);
+        }
+        Some(arguments)
     }
 
     pub fn report_form(&self, call: &Entry, form: &str, aws_error: Option<&str>) {
@@ -278,7 +292,16 @@ impl<'a> Reader<'a, '_> {
             Some(name) => self.mapping_named(name, arguments[0].span, arguments.len() == 4)?,
             None => self.mappings.declared.iter_mut().for_each(|mapping| mapping.is_used = true),
         }
-        Some(ExprKind::Call(Function::FindInMap, self.exprs(&arguments)))
+        let arguments = self.exprs(&arguments);
+        if let Some((span, cause)) = arguments[..3].iter().find_map(|key| self.late_part(key)) {
+            self.cx
+                .sink
+                .report(&MALFORMED_FUNCTION, span, format!("a key of `Fn::FindInMap` cannot depend on {cause}"))
+                .help("Mappings are looked up before any resource exists. Take the key from a parameter.")
+                .aws_nth(3, &[]);
+            return None;
+        }
+        Some(ExprKind::Call(Function::FindInMap, arguments))
     }
 
     fn import(&mut self, call: &Entry<'a>) -> Option<ExprKind<'a>> {
@@ -297,20 +320,30 @@ impl<'a> Reader<'a, '_> {
 
     /// Reads the name of an import or an export.
     pub fn static_name(&mut self, node: &Node<'a>, is_export: bool) -> Option<Expr<'a>> {
-        let used_before = self.uses.resources.len();
         let name = self.expr(node);
-        let Some(&(resource, span)) = self.uses.resources.get(used_before) else { return Some(name) };
+        let Some((span, cause)) = self.late_part(&name) else { return Some(name) };
         let what = if is_export { "export" } else { "import" };
         self.cx
             .sink
-            .report(
-                &IMPORT_DEPENDS_ON_RESOURCE,
-                span,
-                format!("the name of this {what} depends on the resource `{}`", self.resources.declared[resource].name),
-            )
+            .report(&IMPORT_DEPENDS_ON_RESOURCE, span, format!("the name of this {what} depends on {cause}"))
             .help("The name must be known before any resource exists. Build it from parameters and `AWS::StackName`.")
             .aws_nth(usize::from(is_export), &[]);
         None
+    }
+
+    /// The first part of an expression that CloudFormation knows only once it is creating resources.
+    fn late_part(&self, expr: &Expr<'a>) -> Option<(Span, String)> {
+        let mut found = match expr.kind {
+            ExprKind::Resource(target) => {
+                Some(format!("the resource `{}`", self.resources.declared[target.resource].name))
+            }
+            ExprKind::Call(Function::ImportValue, _) => Some("an import".to_owned()),
+            ExprKind::Call(Function::GetAZs, _) => Some("`Fn::GetAZs`".to_owned()),
+            _ => None,
+        }
+        .map(|cause| (expr.span, cause));
+        expr.for_each_child(&mut |child| found = found.take().or_else(|| self.late_part(child)));
+        found
     }
 
     fn json_string(&mut self, call: &Entry<'a>) -> Option<ExprKind<'a>> {

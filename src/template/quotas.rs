@@ -41,7 +41,11 @@ rule!(pub(super) INVALID_NAME {
     summary: "A logical name holds something other than letters and digits.",
     explanation: "Resources, parameters, outputs, mappings and a mapping's second-level keys are named with `A-Z`, `a-z` and `0-9` only. A mapping's first-level keys may also hold `-` and `.`.",
     cure: "Rename it, and every use of it.",
-    aws_errors: &["Template format error: {} name {} is non alphanumeric."],
+    aws_errors: &[
+        "Template format error: {} name {} is non alphanumeric.",
+        "Template format error: Mappings attribute name '{}' must contain only alphanumeric characters.",
+        "Template format error: Mappings element name '{}' must be non-empty and can contain only alphanumerics, '-' or '.'",
+    ],
     cfn_lint: &["E2003", "E3011", "E6011", "E7002"],
     example: "
           Resources:
@@ -83,6 +87,7 @@ pub fn check_name(noun: &str, entry: &Entry, punctuation: &[u8], sink: &Sink) {
         || !entry.key.bytes().all(|byte| byte.is_ascii_alphanumeric() || punctuation.contains(&byte))
     {
         let allowed = if punctuation.is_empty() { "letters and digits" } else { "letters, digits, `-` and `.`" };
+        let text = if noun == "Mapping key" { 1 + usize::from(!punctuation.is_empty()) } else { 0 };
         let cleaned: String = entry.key.chars().filter(char::is_ascii_alphanumeric).collect();
         sink.report(
             &INVALID_NAME,
@@ -94,7 +99,7 @@ pub fn check_name(noun: &str, entry: &Entry, punctuation: &[u8], sink: &Sink) {
         } else {
             format!("Rename it and its uses, for instance to {}.", quote(&cleaned))
         })
-        .aws(&[noun, entry.key]);
+        .aws_nth(text, &[noun, entry.key][text.min(1)..]);
     }
 }
 

@@ -208,7 +208,7 @@ impl<'a> Reader<'a, '_> {
     fn attribute(&mut self, entry: &Entry<'a>) -> Member<'a> {
         let is_deletion_policy = matches!(entry.key, "DeletionPolicy" | "UpdateReplacePolicy");
         if is_deletion_policy && entry.value.as_function().is_some() {
-            // Reports since 2023 have `Fn::If` working here without the transform.
+            // The guide asks for the transform, but no refusal without it is recorded.
             self.require_extensions(entry.value.span, &format!("a function in `{}`", entry.key), Severity::Warning);
         }
         self.member(entry)

@@ -10,7 +10,9 @@ use crate::{Budget, File, Location, Pack, Report, Request, Rule, Severity};
 const DAMAGE: [&str; 14] = ["", "\n", "  ", "- ", ": ", "[", "{", "\"", "!Ref ", "!If [", "${", "é", "*a", "null"];
 
 fn bad_examples() -> impl Iterator<Item = (&'static str, Request)> {
-    Rule::all().iter().map(|rule| (rule.id, request_of(rule.example().bad.iter().map(|file| File::new(&file.path, &file.text))).0))
+    Rule::all()
+        .iter()
+        .map(|rule| (rule.id, request_of(rule.example().bad.iter().map(|file| File::new(&file.path, &file.text))).0))
 }
 
 fn validate(request: &Request) -> Option<Report> {
@@ -69,8 +71,12 @@ fn yaml_and_json_give_the_same_findings_in_any_order_of_keys() {
 
 fn is_inside(location: &Location, request: &Request) -> bool {
     let text = request.files.iter().find(|file| file.path == location.file).map_or("", |file| &file.text);
-    let has = |line: u32, column: u32| text.split('\n').nth(line as usize - 1).is_some_and(|line| column as usize <= line.chars().count() + 1);
-    has(location.line, location.column) && has(location.end_line, location.end_column) && (location.line, location.column) <= (location.end_line, location.end_column)
+    let has = |line: u32, column: u32| {
+        text.split('\n').nth(line as usize - 1).is_some_and(|line| column as usize <= line.chars().count() + 1)
+    };
+    has(location.line, location.column)
+        && has(location.end_line, location.end_column)
+        && (location.line, location.column) <= (location.end_line, location.end_column)
 }
 
 #[test]
@@ -81,10 +87,14 @@ fn every_span_lies_inside_its_file_however_that_is_damaged() {
             let index = random.usize(..request.files.len());
             let text = &mut request.files[index].text;
             let start = text.floor_char_boundary(random.usize(..=text.len()));
-            text.replace_range(start..text.floor_char_boundary(start + random.usize(..4)), DAMAGE[random.usize(..DAMAGE.len())]);
+            text.replace_range(
+                start..text.floor_char_boundary(start + random.usize(..4)),
+                DAMAGE[random.usize(..DAMAGE.len())],
+            );
             for finding in validate(&request).iter().flat_map(|report| &report.findings) {
                 let edits = finding.fix.iter().flat_map(|fix| &fix.edits).map(|edit| &edit.location);
-                let mut places = finding.related.iter().map(|related| &related.location).chain(edits).chain([&finding.location]);
+                let mut places =
+                    finding.related.iter().map(|related| &related.location).chain(edits).chain([&finding.location]);
                 assert!(places.all(|place| is_inside(place, &request)), "{id}: {finding:?} in {:?}", request.files);
             }
         }

@@ -44,7 +44,8 @@ impl Wanted {
         let line = case.files[&self.file].lines().nth(number - 1).unwrap_or_default();
         let words = format!("{} {}", text("message"), text("help")).to_lowercase();
         text("file") == self.file
-            && (self.at.iter().any(|part| line.contains(part)) || self.lines.is_some_and(|(first, last)| (first..=last).contains(&number)))
+            && (self.at.iter().any(|part| line.contains(part))
+                || self.lines.is_some_and(|(first, last)| (first..=last).contains(&number)))
             && self.says.iter().all(|word| words.contains(&word.to_lowercase()))
             && text("aws_error").contains(&self.aws_error)
             && (!self.fix || finding["fix"].is_object())
@@ -55,7 +56,8 @@ fn faults(server: &Server, case: &Case) -> Vec<String> {
     let mut envelope = Value::Object(case.request.clone());
     (envelope["files"], envelope["as_of"]) = (json!(case.files), json!("2026-12-31"));
     let report = server.post_json("/v1/validate", &envelope).ok();
-    let (mut errors, notes): (Vec<_>, Vec<_>) = report["findings"].as_array().unwrap().iter().partition(|finding| finding["severity"] == "error");
+    let (mut errors, notes): (Vec<_>, Vec<_>) =
+        report["findings"].as_array().unwrap().iter().partition(|finding| finding["severity"] == "error");
     let mut faults = Vec::new();
     for wanted in &case.errors {
         match errors.iter().position(|finding| wanted.is_met_by(finding, case)) {
@@ -68,7 +70,9 @@ fn faults(server: &Server, case: &Case) -> Vec<String> {
     faults.extend(unmet.map(|wanted| format!("no warning or info at {:?}", wanted.at)));
     if !case.errors.is_empty() && case.errors.iter().all(|wanted| wanted.fix) {
         let mended = server.post_json("/v1/fix?fixes=all", &envelope).ok();
-        faults.extend((mended["report"]["valid"] != true).then(|| format!("its fixes leave {}", mended["report"]["findings"])));
+        faults.extend(
+            (mended["report"]["valid"] != true).then(|| format!("its fixes leave {}", mended["report"]["findings"])),
+        );
     }
     faults
 }
@@ -77,8 +81,13 @@ fn faults(server: &Server, case: &Case) -> Vec<String> {
 fn every_case_gets_its_verdict() {
     let server = Server::start();
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap();
-    let read = |file: std::io::Result<std::fs::DirEntry>| serde_yaml::from_slice::<Vec<Case>>(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();
+    let read = |file: std::io::Result<std::fs::DirEntry>| {
+        serde_yaml::from_slice::<Vec<Case>>(&std::fs::read(file.unwrap().path()).unwrap()).unwrap()
+    };
     let cases: Vec<_> = files.flat_map(read).collect();
-    let faults: Vec<_> = cases.iter().flat_map(|case| faults(&server, case).into_iter().map(|fault| format!("{}: {fault}", case.name))).collect();
+    let faults: Vec<_> = cases
+        .iter()
+        .flat_map(|case| faults(&server, case).into_iter().map(|fault| format!("{}: {fault}", case.name)))
+        .collect();
     assert!(cases.len() > 100 && faults.is_empty(), "\n{}", faults.join("\n"));
 }

@@ -167,6 +167,9 @@ impl Walk<'_> {
     }
 
     fn repeat(&mut self, repetition: &Repetition, mut frontier: Positions, mode: Mode) -> Option<Positions> {
+        if let (HirKind::Class(class), 0) = (repetition.sub.kind(), self.runs) {
+            return self.repeat_class(class, repetition, &frontier);
+        }
         for _ in 0..repetition.min {
             let next = self.ends(&repetition.sub, frontier.clone(), mode)?;
             if next == frontier {
@@ -186,6 +189,23 @@ impl Walk<'_> {
             ends.extend_from_slice(&frontier);
         }
         ends.sort_unstable();
+        Some(ends)
+    }
+
+    /// The commonest case by far, in one pass: a repeated class on text with no holes.
+    fn repeat_class(&mut self, class: &Class, repetition: &Repetition, starts: &[usize]) -> Option<Positions> {
+        let (least, most) = (repetition.min as usize, repetition.max.map_or(usize::MAX, |most| most as usize));
+        let is_member =
+            |cell: &&Cell| matches!(cell, Cell::Known(character) if Wanted::Class(class).accepts(*character));
+        let (mut ends, mut stretch_end) = (Positions::new(), 0);
+        for &start in starts {
+            if start >= stretch_end {
+                stretch_end = start + self.cells[start..].iter().take_while(is_member).count();
+                self.spend(stretch_end - start)?;
+            }
+            let first = (start + least).max(ends.last().map_or(0, |last| last + 1));
+            ends.extend(first..stretch_end.min(start.saturating_add(most)) + 1);
+        }
         Some(ends)
     }
 

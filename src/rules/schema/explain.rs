@@ -191,14 +191,13 @@ fn not_allowed(cx: &Cx, finding: &mut Draft, value: Value, allowed: &[String]) -
     let words = || allowed.iter().map(String::as_str);
     let mut nearest: Vec<_> = words().collect();
     if let Some(number) = value.number() {
-        nearest.sort_by(|a, b| {
-            f64::total_cmp(
-                &(a.parse().unwrap_or(f64::MAX) - number).abs(),
-                &(b.parse().unwrap_or(f64::MAX) - number).abs(),
-            )
-        });
+        let size = |word: &str| word.parse().unwrap_or(f64::MAX);
+        nearest.sort_by(|a, b| size(a).total_cmp(&size(b)));
+        let above = nearest.partition_point(|word| size(word) < number);
+        nearest = nearest.into_iter().take(above + 2).skip(above.saturating_sub(2)).collect();
     }
-    finding.help(format!("Use {}.", any_of(nearest)));
+    let lead = if nearest.len() < allowed.len() { "The nearest that it takes are" } else { "Use" };
+    finding.help(format!("{lead} {}.", any_of(nearest)));
     if let Some(text) = value.text().filter(|_| value.number().is_none()) {
         let is_retyped =
             matches!(text, "true" | "false") && !cx.files().text(finding.span).to_lowercase().contains(text);

@@ -7,6 +7,7 @@ use crate::rules::{Cx, check};
 use crate::template::rewrite;
 
 const LONGEST_EXPORT_NAME: usize = 255;
+const LONGEST_EXPORTED_VALUE: usize = 1_024;
 
 rule!(OUTPUT_NOT_A_STRING {
     id: "output-not-a-string",
@@ -55,9 +56,32 @@ rule!(EXPORT_NAME {
     ",
 });
 
-check!(Stack, [], [OUTPUT_NOT_A_STRING, EXPORT_NAME], |cx| {
+rule!(EXPORTED_VALUE {
+    id: "invalid-exported-value",
+    category: Stacks,
+    summary: "An exported output's value is empty or too long.",
+    explanation: "An output may be empty, but one that is exported has 1 to 1,024 characters.",
+    cure: "Give the output a `Condition` under which it has a value, or export a placeholder such as `none`.",
+    aws_errors: &[
+        "Cannot export output {}. Exported values must not be empty or whitespace-only.",
+        "Cannot export output {} with length {}. Max length of 1024 exceeded."
+    ],
+    example: r#"
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+          Outputs:
+            Failed:
+        -     Value: ""
+        +     Value: none
+              Export: {Name: failed-jobs}
+    "#,
+});
+
+check!(Stack, [], [OUTPUT_NOT_A_STRING, EXPORT_NAME, EXPORTED_VALUE], |cx| {
     for output in cx.outputs() {
         output.value.each().for_each(|value| check_is_string(cx, value, "an output's value"));
+        output.value.each().filter(|_| output.export.is_some()).for_each(|value| check_exported_value(cx, value));
         for name in output.export.iter().flat_map(Value::each) {
             check_is_string(cx, name, "an export's name");
             check_export_name(cx, name);
@@ -67,6 +91,11 @@ check!(Stack, [], [OUTPUT_NOT_A_STRING, EXPORT_NAME], |cx| {
 
 fn check_is_string(cx: &Cx, value: Value, role: &str) {
     cx.check_is_text(value);
+    if value.is_absent() {
+        cx.report_use(&OUTPUT_NOT_A_STRING, value, format!("{role} cannot be `AWS::NoValue`"))
+            .help("Give the whole output a `Condition`.")
+            .aws(&[]);
+    }
     if !matches!(value.shape(), Shape::List | Shape::Map) {
         return;
     }
@@ -80,6 +109,23 @@ fn check_is_string(cx: &Cx, value: Value, role: &str) {
             .fix(rewrite::join(cx.files(), value.span));
     } else {
         finding.help("Give each part an output of its own. A function is the only key of its map.");
+    }
+}
+
+fn check_exported_value(cx: &Cx, value: Value) {
+    let length = value.least_length();
+    if value.text().is_some_and(|text| text.trim().is_empty()) {
+        cx.report(&EXPORTED_VALUE, value, format!("`{}` is exported, so its value cannot be empty", value.name))
+            .help(EXPORTED_VALUE.cure)
+            .aws(&[value.name]);
+    } else if length > LONGEST_EXPORTED_VALUE {
+        cx.report(
+            &EXPORTED_VALUE,
+            value,
+            format!("`{}` is exported, so its value may have at most {LONGEST_EXPORTED_VALUE} characters", value.name),
+        )
+        .help("Keep it in Parameter Store, and export the parameter's name.")
+        .aws_nth(1, &[value.name, &length.to_string()]);
     }
 }
 

@@ -1,9 +1,11 @@
-//! What a parent may pass to a nested stack, whatever the child declares.
+//! What a parent may say of a nested stack, whatever the child declares.
 
+use crate::eval::Part;
 use crate::registry::Shape;
-use crate::report::rule;
+use crate::report::{Severity, rule};
 use crate::rules::check;
 use crate::template::rewrite;
+use crate::transform::SERVERLESS;
 
 rule!(LIST_AS_STACK_PARAMETER {
     id: "list-as-stack-parameter",
@@ -24,6 +26,44 @@ rule!(LIST_AS_STACK_PARAMETER {
         -         Zones: !Ref Zones
         +         Zones: !Join [",", !Ref Zones]
     "#,
+});
+
+rule!(TEMPLATE_URL {
+    id: "template-url",
+    category: Stacks,
+    summary: "A `TemplateURL` is not the HTTPS address of an object in S3.",
+    explanation: "CloudFormation reads nested templates from S3 only, and not by an `s3://` address.",
+    cure: "Write `https://BUCKET.s3.amazonaws.com/KEY`, or give a local path and package the template.",
+    aws_errors: &["TemplateURL must be a supported URL."],
+    sources: &[
+        "https://docs.aws.amazon.com/AWSCloudFormation/latest/TemplateReference/aws-resource-cloudformation-stack.html"
+    ],
+    example: "
+          Resources:
+            Network:
+              Type: AWS::CloudFormation::Stack
+              Properties:
+        -       TemplateURL: s3://example/network.yaml
+        +       TemplateURL: https://example.s3.amazonaws.com/network.yaml
+    ",
+});
+
+check!(Resource, ["AWS::CloudFormation::Stack"], [TEMPLATE_URL], |cx, stack| {
+    for url in stack.at("TemplateURL") {
+        let Some(Part::Known(start)) = url.parts().next() else { continue };
+        let host = start.strip_prefix("https://").and_then(|rest| rest.split_once('/')).map(|(host, _)| host);
+        if start.starts_with("s3://") || host.is_some_and(|host| !host.contains("s3")) {
+            // The SAM command line rewrites some addresses that the AWS one leaves alone.
+            let severity = if cx.template.expansion.uses(SERVERLESS) { Severity::Warning } else { Severity::Error };
+            cx.report(
+                &TEMPLATE_URL,
+                url,
+                format!("`TemplateURL` is {}, but must be an HTTPS address in S3", url.shown()),
+            )
+            .help(TEMPLATE_URL.cure)
+            .at_most(severity);
+        }
+    }
 });
 
 check!(Resource, ["AWS::CloudFormation::Stack"], [LIST_AS_STACK_PARAMETER], |cx, stack| {
