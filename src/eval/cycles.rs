@@ -56,7 +56,8 @@ impl Stack<'_> {
             }
         }
         // Any of the references may be the one to remove, so the others are marked too.
-        for (index, component) in components.iter().enumerate() {
+        let is_written = |&(index, _): &(usize, _)| !self.template.expansion.generated.contains(self.name(index));
+        for (index, component) in components.iter().enumerate().filter(is_written) {
             let Some(&(blamed, closed)) = faulted.get(component).filter(|(blamed, _)| *blamed != index) else {
                 continue;
             };
