@@ -94,6 +94,8 @@ rule!(SETTING {
 
 const CONVERTS: &str = "DataFormatConversionConfiguration/Enabled";
 const PARTITIONS: &str = "DynamicPartitioningConfiguration/Enabled";
+const LOGGING: &str = "*/CloudWatchLoggingOptions";
+const NAME_LOGS: &str = "Give both `LogGroupName` and `LogStreamName`.";
 const ENCRYPTION: &str = "DeliveryStreamEncryptionConfigurationInput";
 
 constraints!(
@@ -122,10 +124,12 @@ constraints!(
             .within(EXTENDED)
             .when(Is("S3BackupMode", &["Enabled"]))
             .help("Say which bucket the backup goes to."),
-        requires(&["LogGroupName", "LogStreamName"])
-            .within("*/CloudWatchLoggingOptions")
+        requires(&["LogGroupName"]).within(LOGGING).when(Is("Enabled", &["true"])).help(NAME_LOGS),
+        requires(&["LogStreamName"])
+            .within(LOGGING)
             .when(Is("Enabled", &["true"]))
-            .help("Name the log group and the log stream."),
+            .when(Set("LogGroupName"))
+            .help(NAME_LOGS),
         none_of("RedshiftDestinationConfiguration/S3Configuration/CompressionFormat", &["Snappy", "ZIP"])
             .help("Redshift's `COPY` cannot read it. Use `GZIP` or `UNCOMPRESSED`."),
         requires(&["KeyARN"])

@@ -120,7 +120,7 @@ constraints!(
             .within("RedriveAllowPolicy")
             .when(Is("redrivePermission", &["byQueue"]))
             .help("List the queues that may use this one, or use `allowAll`."),
-        items("RedriveAllowPolicy/sourceQueueArns", 0, 0)
+        forbids(&["RedriveAllowPolicy/sourceQueueArns"])
             .when(Is("RedriveAllowPolicy/redrivePermission", &["allowAll", "denyAll"]))
             .help("Remove the list, or use `byQueue`."),
         items("RedriveAllowPolicy/sourceQueueArns", 0, 10)
@@ -282,10 +282,12 @@ rule!(POLICY_QUEUE {
     "#,
 });
 
-check!(Resource, ["AWS::SQS::QueuePolicy", "AWS::SQS::QueueInlinePolicy"], [POLICY_QUEUE], check_policy_queues);
+constraints!(["AWS::SQS::QueueInlinePolicy"], POLICY_QUEUE, [takes_url("Queue")]);
+
+check!(Resource, ["AWS::SQS::QueuePolicy"], [POLICY_QUEUE], check_policy_queues);
 
 fn check_policy_queues(cx: &Cx, policy: &Resource) {
-    for queue in policy.present("Queues/*").into_iter().chain(policy.present("Queue")) {
+    for queue in policy.present("Queues/*") {
         let Some(mut finding) = Kind::Url.check(cx, &POLICY_QUEUE, queue) else { continue };
         finding.help.get_or_insert_with(|| POLICY_QUEUE.cure.to_owned());
         // SQS finds a queue of the same account by its bare name, though it does not promise to.

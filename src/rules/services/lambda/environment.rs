@@ -7,7 +7,8 @@ use crate::rules::{Cx, check};
 
 const GUIDE: &str = "https://docs.aws.amazon.com/lambda/latest/dg/configuration-envvars.html";
 const MOST_BYTES: usize = 4096;
-const RESERVED: [&str; 18] = [
+/// Those that start with `_` are left out, since the schema refuses all such names.
+const RESERVED: [&str; 16] = [
     "AWS_ACCESS_KEY",
     "AWS_ACCESS_KEY_ID",
     "AWS_DEFAULT_REGION",
@@ -24,8 +25,6 @@ const RESERVED: [&str; 18] = [
     "AWS_SESSION_TOKEN",
     "LAMBDA_RUNTIME_DIR",
     "LAMBDA_TASK_ROOT",
-    "_HANDLER",
-    "_X_AMZN_TRACE_ID",
 ];
 
 rule!(RESERVED_VARIABLE {

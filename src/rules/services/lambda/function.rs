@@ -200,27 +200,33 @@ rule!(SETTING {
     ",
 });
 
-const USE_JSON: &str = "Set `LogFormat: JSON`, or remove the log levels.";
-
 constraints!(
     [FUNCTION],
     SETTING,
-    [
-        forbids(&["LoggingConfig/ApplicationLogLevel"])
-            .when(IsOrUnset("LoggingConfig/LogFormat", &["Text"]))
-            .when(Unset("CapacityProviderConfig"))
-            .help(USE_JSON),
-        forbids(&["LoggingConfig/SystemLogLevel"])
-            .when(IsOrUnset("LoggingConfig/LogFormat", &["Text"]))
-            .when(Unset("CapacityProviderConfig"))
-            .when(Unset("LoggingConfig/ApplicationLogLevel"))
-            .help(USE_JSON),
-        forbids(&["FileSystemConfigs/*"])
-            .when(Unset("VpcConfig"))
-            .when(Unset("CapacityProviderConfig"))
-            .help("Add `VpcConfig`, with subnets in which the file system has mount targets."),
-    ]
+    [forbids(&["FileSystemConfigs/*"])
+        .when(Unset("VpcConfig"))
+        .when(Unset("CapacityProviderConfig"))
+        .help("Add `VpcConfig`, with subnets in which the file system has mount targets.")]
 );
+
+check!(Resource, [FUNCTION], [SETTING], check_log_levels);
+
+fn check_log_levels(cx: &Cx, function: &Resource) {
+    let default = if function.get("CapacityProviderConfig").is_absent() { "Text" } else { "JSON" };
+    for logging in function.present("LoggingConfig") {
+        let mut levels = ["ApplicationLogLevel", "SystemLogLevel"].into_iter().flat_map(|key| logging.present(key));
+        let Some(level) = levels.find(|level| !level.is("")) else { continue };
+        for (format, _) in logging.texts_or("LogFormat", default).filter(|&(_, format)| format == "Text") {
+            cx.report_use(
+                &SETTING,
+                level,
+                format!("`{}` needs `LogFormat: JSON`, but the format is `Text`", level.name),
+            )
+            .given(format)
+            .help("Set `LogFormat: JSON`, or remove the log levels.");
+        }
+    }
+}
 
 rule!(LAYER {
     id: "lambda-layer-arn",

@@ -119,6 +119,9 @@ constraints!(
         requires(&["Queues", "SourceAccessConfigurations"])
             .when(IsArnOf("EventSourceArn", &["mq"]))
             .help("Name the broker's queue, and the secret that holds the login."),
+        takes_arn("DestinationConfig/OnFailure/Destination", &["sqs", "sns", "s3"])
+            .when(IsArnOf("EventSourceArn", STREAMS))
+            .help("Give the ARN of a queue, a topic or a bucket."),
         at_most("MinimumPollers", "MaximumPollers")
             .within("ProvisionedPollerConfig")
             .help("Lower the minimum, or raise the maximum."),

@@ -55,6 +55,7 @@ rule!(NOT_PERMITTED {
 
 /// A resource that may let S3 in, and the places at which it reads each resource.
 struct Grant<'a> {
+    index: usize,
     name: &'a str,
     reads: FxHashMap<usize, Value<'a>>,
 }
@@ -76,7 +77,11 @@ fn grants<'a>(cx: &Cx<'a>) -> Option<FxHashMap<usize, Vec<Grant<'a>>>> {
         for grant in cx.resources_of(type_name).filter(|grant| !is_for_others(grant)) {
             for target in grant.at(path) {
                 let reads = readings(cx, grant.properties).into_iter().map(|it| (it.resource, it.value)).collect();
-                grants.entry(destination(cx, target)?.index).or_default().push(Grant { name: grant.name, reads });
+                grants.entry(destination(cx, target)?.index).or_default().push(Grant {
+                    index: grant.index,
+                    name: grant.name,
+                    reads,
+                });
             }
         }
     }
@@ -111,12 +116,26 @@ fn report_missing(cx: &Cx, bucket: &Resource, arn: Value, target: &Resource) {
         .at_most(Severity::Warning);
 }
 
+/// Speaks only of a bucket that waits for nothing, since any other may reach the grant by a detour. SAM makes
+/// a bucket wait by a tag.
+fn check_race(cx: &Cx, bucket: &Resource, arn: Value, grant: &Grant) {
+    if bucket.declaration.depends_on.is_empty() && readings(cx, bucket.get("Tags")).is_empty() {
+        let message = format!("`{}` may be created before `{}`, which lets S3 send to this", bucket.name, grant.name);
+        cx.report_use(&NOT_PERMITTED, arn, message)
+            .help(format!("Add `DependsOn: {}` to the bucket.", grant.name))
+            .at_most(Severity::Warning);
+    }
+}
+
 fn check_timing(cx: &Cx, bucket: &Resource, arn: Value, grants: &[Grant]) {
     let is_late = |grant: &Grant| grant.reads.contains_key(&bucket.index);
-    let Some(grant) = grants.first().filter(|_| grants.iter().all(is_late)) else { return };
+    if let Some(grant) = grants.iter().find(|grant| !is_late(grant)) {
+        return check_race(cx, bucket, arn, grant);
+    }
+    let Some(grant) = grants.first() else { return };
     let Some(&reading) = grant.reads.get(&bucket.index) else { return };
     // With `DependsOn` the other way it is a circle, which is reported as such.
-    if bucket.declaration.depends_on.iter().any(|&(index, _)| cx.template.resources[index].name == grant.name) {
+    if bucket.declaration.depends_on.iter().any(|&(index, _)| index == grant.index) {
         return;
     }
     let message = format!(

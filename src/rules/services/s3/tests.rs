@@ -82,3 +82,33 @@ fn a_public_acl_needs_ownership_and_no_block_but_draws_one_error() {
         ",
     );
 }
+
+#[test]
+fn a_bucket_must_wait_for_the_policy_of_the_queue_that_it_notifies() {
+    for (waits, marker) in [("[Access]", ""), ("[]", "#~ warning s3-notification-permission: `DependsOn: Access`")] {
+        check(&format!(
+            "
+            Resources:
+              Inbox: {{Type: AWS::SQS::Queue}}
+              Access:
+                Type: AWS::SQS::QueuePolicy
+                Properties:
+                  Queues: [!Ref Inbox]
+                  PolicyDocument:
+                    Version: '2012-10-17'
+                    Statement:
+                      - Effect: Allow
+                        Principal: {{Service: s3.amazonaws.com}}
+                        Action: sqs:SendMessage
+                        Resource: !GetAtt Inbox.Arn
+              Uploads:
+                Type: AWS::S3::Bucket
+                DependsOn: {waits}
+                Properties:
+                  NotificationConfiguration:
+                    QueueConfigurations:
+                      - {{Event: 's3:ObjectCreated:*', Queue: !GetAtt Inbox.Arn}} {marker}
+            "
+        ));
+    }
+}
