@@ -230,6 +230,14 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The attribute of a resource that it is, if it is read with `Fn::GetAtt`.
+    pub fn attribute(&self) -> Option<&'a str> {
+        match self.unknown()?.source {
+            Source::Resource { attribute, .. } => attribute,
+            _ => None,
+        }
+    }
+
     /// Whether it is surely left out. An opaque value is neither absent nor present.
     pub fn is_absent(&self) -> bool {
         matches!(self.data, Data::Absent)

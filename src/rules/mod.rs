@@ -10,6 +10,7 @@ pub mod constraint;
 pub mod document;
 pub mod iam;
 pub mod kind;
+pub mod names;
 mod outside;
 mod policy;
 pub mod readings;

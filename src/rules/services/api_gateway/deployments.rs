@@ -1,0 +1,126 @@
+//! What an API must have before it is deployed.
+
+use rustc_hash::FxHashMap;
+
+use super::{API, DEPLOYMENT, METHOD};
+use crate::eval::Resource;
+use crate::report::{Severity, rule};
+use crate::rules::{Cx, check};
+
+rule!(NO_METHODS {
+    id: "apigateway-deployment-without-methods",
+    summary: "An API is deployed before it has any method.",
+    explanation: "Nothing tells CloudFormation to create the methods first, unless the deployment depends on them.",
+    cure: "List the API's methods in the deployment's `DependsOn`.",
+    aws_errors: &["The REST API doesn't contain any methods"],
+    sources: &[
+        "https://docs.aws.amazon.com/AWSCloudFormation/latest/UserGuide/aws-resource-apigateway-deployment.html"
+    ],
+    example: "
+          Resources:
+            Api:
+              Type: AWS::ApiGateway::RestApi
+              Properties: {Name: orders}
+        +   List:
+        +     Type: AWS::ApiGateway::Method
+        +     Properties:
+        +       RestApiId: !Ref Api
+        +       ResourceId: !GetAtt Api.RootResourceId
+        +       HttpMethod: GET
+        +       AuthorizationType: NONE
+        +       Integration: {Type: MOCK}
+            Release:
+              Type: AWS::ApiGateway::Deployment
+        +     DependsOn: List
+              Properties:
+        >       RestApiId: !Ref Api
+    ",
+});
+
+check!(Stack, [DEPLOYMENT], [NO_METHODS], check_deployments);
+
+fn check_deployments(cx: &Cx) {
+    let is_plain = |type_name: &str| type_name.starts_with("AWS::") && !type_name.starts_with("AWS::CloudFormation::");
+    let may_hide_methods = !cx.template.expansion.transforms.is_empty()
+        || !cx.template.resources.iter().all(|resource| is_plain(resource.type_name));
+    // The first method of each API, and under None the first whose API is not known.
+    let mut methods = FxHashMap::default();
+    for method in cx.resources_of(METHOD) {
+        methods.entry(cx.target(method.get("RestApiId")).map(|api| api.index)).or_insert(method.name);
+    }
+    for deployment in cx.resources_of(DEPLOYMENT) {
+        for (id, api) in cx.targets(deployment, "RestApiId", API) {
+            let is_imported = ["Body", "BodyS3Location", "CloneFrom"].iter().any(|key| !api.get(key).is_absent());
+            let waits = deployment.declaration.depends_on.iter().any(|&(other, _)| other != api.index);
+            let (message, severity) = match methods.get(&Some(api.index)) {
+                _ if is_imported => continue,
+                Some(method) if !waits => (
+                    format!(
+                        "`{}` does not wait for the methods of `{}`, such as `{method}`",
+                        deployment.name, api.name
+                    ),
+                    Severity::Warning,
+                ),
+                None if !may_hide_methods && !methods.contains_key(&None) => {
+                    (format!("`{}` deploys `{}`, which has no methods", deployment.name, api.name), Severity::Error)
+                }
+                _ => continue,
+            };
+            cx.report(&NO_METHODS, id, message).at_most(severity).help(NO_METHODS.cure);
+        }
+    }
+}
+
+rule!(INCOMPLETE {
+    id: "apigateway-deployment-incomplete",
+    summary: "An API is deployed with a method that has no integration, or is private and has no policy.",
+    explanation: "Both can be created, but API Gateway refuses to deploy them.",
+    cure: "Give the method an `Integration`; one of type `MOCK` calls nothing.",
+    aws_errors: &[
+        "No integration defined for method",
+        "Private REST API doesn't have a resource policy attached to it"
+    ],
+    sources: &["https://docs.aws.amazon.com/apigateway/latest/api/API_CreateDeployment.html"],
+    example: "
+          Resources:
+        >   List:
+              Type: AWS::ApiGateway::Method
+        >     Properties:
+                RestApiId: a1b2c3
+                ResourceId: d4e5f6
+                HttpMethod: GET
+                AuthorizationType: NONE
+        +       Integration: {Type: MOCK}
+            Release:
+              Type: AWS::ApiGateway::Deployment
+              DependsOn: List
+              Properties: {RestApiId: a1b2c3}
+    ",
+});
+
+check!(Resource, [DEPLOYMENT], [INCOMPLETE], check_complete);
+
+fn check_complete(cx: &Cx, deployment: &Resource) {
+    let awaited = deployment.declaration.depends_on.iter().filter_map(|&(index, _)| cx.resource(index));
+    for method in awaited.filter(|method| method.type_name == METHOD) {
+        for lacking in method.absent("Integration") {
+            let message = format!("`{}` needs an `Integration` before `{}` deploys it", method.name, deployment.name);
+            cx.report(&INCOMPLETE, lacking, message).only_if(deployment.guard).aws(&[]).help(INCOMPLETE.cure);
+        }
+    }
+    for (id, api) in cx.targets(deployment, "RestApiId", API) {
+        let lacks_policy = ["Policy", "Body", "BodyS3Location", "CloneFrom"].iter().all(|key| api.get(key).is_absent());
+        for (private, _) in
+            api.texts("EndpointConfiguration/Types/*").filter(|&(_, it)| it == "PRIVATE" && lacks_policy)
+        {
+            cx.report(
+                &INCOMPLETE,
+                private,
+                format!("`{}` is `PRIVATE`, and so needs a `Policy` to be deployed", api.name),
+            )
+            .given(id)
+            .aws_nth(1, &[])
+            .help("Add a `Policy` that allows `execute-api:Invoke` from your VPC endpoints.");
+        }
+    }
+}

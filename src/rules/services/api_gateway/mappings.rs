@@ -1,0 +1,147 @@
+//! How parameters and headers pass between a method and its integration.
+
+use super::METHOD;
+use crate::eval::{Resource, Value};
+use crate::report::words::{any_of, quote};
+use crate::report::{Patch, rule};
+use crate::rules::names::Names;
+use crate::rules::{Cx, check};
+use crate::template::rewrite;
+
+const REQUEST_PARTS: [&str; 5] = ["path", "querystring", "header", "multivaluequerystring", "multivalueheader"];
+const RESPONSE_PARTS: [&str; 2] = ["header", "multivalueheader"];
+
+rule!(MAPPING {
+    id: "apigateway-mapping",
+    summary: "A parameter mapping is malformed, or uses what the method does not declare.",
+    explanation: "A fixed value stands in single quotes of its own. A request parameter that is read is in the method's `RequestParameters`, and a response header that is set is in its `MethodResponses`.",
+    cure: "Declare it in the method's `RequestParameters`, or in the `ResponseParameters` of its `MethodResponses`.",
+    aws_errors: &[
+        "Invalid mapping expression specified: Validation Result: warnings : [], errors : [Invalid mapping expression parameter specified: {}]",
+        "Invalid mapping expression specified: Validation Result: warnings : [], errors : [Invalid mapping expression specified: {}]",
+    ],
+    sources: &[
+        "https://docs.aws.amazon.com/apigateway/latest/developerguide/request-response-data-mappings.html",
+        "https://github.com/awslabs/aws-solutions-constructs/issues/1130",
+    ],
+    example: "
+          Resources:
+            Forward:
+              Type: AWS::ApiGateway::Method
+              Properties:
+                RestApiId: a1b2c3
+                ResourceId: d4e5f6
+                HttpMethod: ANY
+                AuthorizationType: NONE
+        +       RequestParameters: {method.request.path.proxy: true}
+                Integration:
+                  Type: HTTP_PROXY
+                  IntegrationHttpMethod: ANY
+                  Uri: https://example.com/{proxy}
+                  RequestParameters:
+        >           integration.request.path.proxy: method.request.path.proxy
+    ",
+});
+
+check!(Resource, [METHOD], [MAPPING], |cx, method| {
+    check_request(cx, method);
+    check_responses(cx, method);
+});
+
+check!(Resource, ["AWS::ApiGateway::GatewayResponse"], [MAPPING], |cx, response| {
+    for mapping in response.present("ResponseParameters/*") {
+        check_key(cx, mapping, "gatewayresponse.", &RESPONSE_PARTS);
+        check_source(cx, mapping, "method.request.");
+    }
+});
+
+/// Whether a name is the prefix, one of the parts, a dot and more.
+fn names_parameter(name: &str, prefix: &str, parts: &[&str]) -> bool {
+    name.strip_prefix(prefix).and_then(|rest| rest.split_once('.')).is_some_and(|(part, _)| parts.contains(&part))
+}
+
+fn check_key(cx: &Cx, mapping: Value, prefix: &str, parts: &[&str]) -> bool {
+    let is_right = names_parameter(mapping.name, prefix, parts) || mapping.key_span == mapping.span;
+    if !is_right {
+        cx.report(&MAPPING, mapping.key(), format!("{} names no parameter", quote(mapping.name)))
+            .aws(&[mapping.name])
+            .help(format!("Write `{prefix}PART.NAME`, where the part is {}.", any_of(parts)));
+    }
+    is_right
+}
+
+/// What a mapping is set to: a fixed value, or something that it reads.
+fn check_source(cx: &Cx, mapping: Value, prefix: &str) {
+    let is_fixed = mapping.may_start_with("'") && mapping.may_end_with("'");
+    if is_fixed || mapping.is("") || [prefix, "stageVariables.", "context."].iter().any(|it| mapping.may_start_with(it))
+    {
+        return;
+    }
+    let message = format!(
+        "{} is set to {}, which is neither in single quotes nor a variable",
+        quote(mapping.name),
+        mapping.shown()
+    );
+    let is_plain =
+        |text: &&str| !text.contains(['\'', '$']) && cx.files().text(mapping.span).trim_matches(['"', '\'']) == *text;
+    let patch = mapping.text().filter(is_plain).map(|text| {
+        Patch::replace(
+            "Put it in single quotes",
+            mapping.span,
+            rewrite::string(cx.files(), mapping.span, &format!("'{text}'")),
+        )
+    });
+    cx.report(&MAPPING, mapping, message)
+        .aws_nth(1, &[&mapping.render()])
+        .help(format!(
+            "Write a fixed value as `\"'value'\"`, or read from `{prefix}`, `stageVariables.` or `context.`."
+        ))
+        .fix(patch);
+}
+
+fn check_request(cx: &Cx, method: &Resource) {
+    let keys = method.present("RequestParameters/*");
+    let malformed = keys.into_iter().filter(|&key| !check_key(cx, key, "method.request.", &REQUEST_PARTS)).count();
+    let mappings = method.present("Integration/RequestParameters/*");
+    for &mapping in &mappings {
+        check_key(cx, mapping, "integration.request.", &REQUEST_PARTS);
+        check_source(cx, mapping, "method.request.");
+    }
+    let declared = Names::of_keys(cx, method.at("RequestParameters"));
+    for reader in mappings.into_iter().chain(method.present("Integration/CacheKeyParameters/*")) {
+        let read =
+            reader.text().filter(|text| malformed == 0 && names_parameter(text, "method.request.", &REQUEST_PARTS));
+        let Some(name) = read else { continue };
+        let message = || format!("the integration reads {}, which the method's `RequestParameters` lacks", quote(name));
+        if let Some(mut finding) = declared.require(cx, &MAPPING, (reader, name), message) {
+            finding.aws(&[name]);
+        }
+    }
+}
+
+fn check_responses(cx: &Cx, method: &Resource) {
+    // Past as many responses as there are status codes, the template is wrong in other ways.
+    const MOST_RESPONSES: usize = 100;
+    let ours = method.at("MethodResponses/*");
+    for response in method.present("Integration/IntegrationResponses/*").into_iter().take(MOST_RESPONSES) {
+        let status = response.get("StatusCode").text();
+        let may_match = |other: &&Value| other.get("StatusCode").text().zip(status).is_none_or(|(a, b)| a == b);
+        let declared = Names::of_keys(cx, ours.iter().filter(may_match).flat_map(|it| it.at("ResponseParameters")));
+        let mut is_told = false;
+        for mapping in response.present("ResponseParameters/*") {
+            if !check_key(cx, mapping, "method.response.", &RESPONSE_PARTS) {
+                continue;
+            }
+            check_source(cx, mapping, "integration.response.");
+            let message = || {
+                format!("{} is set, but no item of `MethodResponses` with this status declares it", quote(mapping.name))
+            };
+            if !is_told
+                && let Some(mut finding) = declared.require(cx, &MAPPING, (mapping.key(), mapping.name), message)
+            {
+                finding.aws(&[mapping.name]);
+                is_told = true;
+            }
+        }
+    }
+}

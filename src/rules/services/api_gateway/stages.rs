@@ -1,0 +1,139 @@
+//! Stages, whether of their own or described by a deployment.
+
+use super::{DEPLOYMENT, STAGE};
+use crate::eval::{Resource, Value};
+use crate::report::rule;
+use crate::report::words::quote;
+use crate::rules::constraint::{Constraint, matches};
+use crate::rules::{Cx, check, constraints};
+
+const CACHE_SIZES: &[&str] = &["0.5", "1.6", "6.1", "13.5", "28.4", "58.2", "118", "237", "118.0", "237.0"];
+const CREATE_STAGE: &str = "https://docs.aws.amazon.com/apigateway/latest/api/API_CreateStage.html";
+
+rule!(pub STAGE_SETTINGS {
+    id: "apigateway-stage",
+    summary: "A stage's name, variables, cache or access log is one that API Gateway refuses.",
+    explanation: "Names and variables take few characters. An access log goes to a log group or a delivery stream, in a format of one line that holds the request's id.",
+    cure: "Set the property as the message says.",
+    aws_errors: &["Stage name only allows a-zA-Z0-9_", "Access Log format must be single line"],
+    sources: &[CREATE_STAGE, "https://docs.aws.amazon.com/apigateway/latest/developerguide/set-up-logging.html"],
+    example: "
+          Resources:
+            Live:
+              Type: AWS::ApiGateway::Stage
+              Properties:
+                RestApiId: a1b2c3
+                DeploymentId: d4e5f6
+        -       StageName: v1.0
+        +       StageName: v1
+    ",
+});
+
+fn stage_name() -> Constraint {
+    matches("StageName", r"[\w-]+", "hold only letters, digits, `-` and `_`").aws(0).help("Rename the stage.")
+}
+
+pub fn log_format_is_one_line(path: &'static str) -> Constraint {
+    matches(path, r"[^\n]*\n?", "be one line").aws(1).help("Join the lines. In YAML, use `>-` and indent them alike.")
+}
+
+pub fn log_format_names_request(path: &'static str) -> Constraint {
+    matches(path, r"(?s).*context\.(requestId|extendedRequestId).*", "hold `$context.requestId`").help("Add it.")
+}
+
+constraints!(
+    [STAGE],
+    STAGE_SETTINGS,
+    [
+        stage_name(),
+        length("StageName", 1, 128),
+        one_of("CacheClusterSize", CACHE_SIZES),
+        matches("Variables/*", r"[\w .~:/?#&=,-]*", "hold only letters, digits, spaces and `-._:/?&=,`"),
+        takes_arn("AccessLogSetting/DestinationArn", &["logs", "firehose"]).help("Give a log group's ARN."),
+        log_format_is_one_line("AccessLogSetting/Format"),
+        log_format_names_request("AccessLogSetting/Format"),
+    ]
+);
+
+constraints!([DEPLOYMENT], STAGE_SETTINGS, [stage_name(), one_of("StageDescription/CacheClusterSize", CACHE_SIZES)]);
+
+check!(Resource, [STAGE], [STAGE_SETTINGS], check_variable_names);
+
+fn check_variable_names(cx: &Cx, stage: &Resource) {
+    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    for variable in stage.present("Variables/*").into_iter().filter(|variable| !is_name(variable.name)) {
+        let message = format!("the stage variable {} must be named with letters, digits and `_`", quote(variable.name));
+        cx.report(&STAGE_SETTINGS, variable.key(), message).help("Rename it.");
+    }
+}
+
+rule!(METHOD_SETTING {
+    id: "apigateway-method-setting",
+    summary: "An item of a stage's `MethodSettings` names no method, or has a value out of range.",
+    explanation: "`ResourcePath` starts with `/`, and `/*` stands for every path. A cached response is kept for an hour at most.",
+    cure: "Write `/*` for every path, or one such as `/~1orders`, with `~1` for each of its slashes.",
+    cfn_lint: &["E3723"],
+    sources: &["https://github.com/aws-cloudformation/cfn-lint/issues/2148"],
+    example: "
+          Resources:
+            Live:
+              Type: AWS::ApiGateway::Stage
+              Properties:
+                RestApiId: a1b2c3
+                DeploymentId: d4e5f6
+                StageName: live
+                MethodSettings:
+        -         - {HttpMethod: '*', ResourcePath: '*', MetricsEnabled: true}
+        +         - {HttpMethod: '*', ResourcePath: '/*', MetricsEnabled: true}
+    ",
+});
+
+constraints!(
+    [STAGE],
+    METHOD_SETTING,
+    [
+        range("MethodSettings/*/CacheTtlInSeconds", 0.0, 3600.0).help("Lower it."),
+        one_of("MethodSettings/*/LoggingLevel", &["OFF", "ERROR", "INFO"]).help("Use `ERROR`, `INFO` or `'OFF'`."),
+    ]
+);
+
+rule!(EMPTY_SETTING {
+    id: "apigateway-method-setting-empty",
+    severity: Warning,
+    summary: "An item of a stage's `MethodSettings` names methods but sets nothing.",
+    explanation: "API Gateway drops it.",
+    cure: "Add a setting, such as `MetricsEnabled`, or remove the item.",
+    cfn_lint: &["W3705"],
+    sources: &["https://github.com/aws-cloudformation/cfn-lint/pull/4550"],
+    example: "
+          Resources:
+            Live:
+              Type: AWS::ApiGateway::Stage
+              Properties:
+                RestApiId: a1b2c3
+                DeploymentId: d4e5f6
+                StageName: live
+                MethodSettings:
+        -         - {HttpMethod: '*', ResourcePath: '/*'}
+        +         - {HttpMethod: '*', ResourcePath: '/*', MetricsEnabled: true}
+    ",
+});
+
+check!(Resource, [STAGE], [METHOD_SETTING, EMPTY_SETTING], check_method_settings);
+
+fn check_method_settings(cx: &Cx, stage: &Resource) {
+    let is_setting = |member: &&Value| !["HttpMethod", "ResourcePath"].contains(&member.name);
+    for item in stage.present("MethodSettings/*") {
+        let Some(members) = item.members() else { continue };
+        // An open map may hide a setting.
+        if !members.iter().any(|member| is_setting(&member)) && item.get("MetricsEnabled").is_absent() {
+            cx.report(&EMPTY_SETTING, item, "this item of `MethodSettings` sets nothing").help(EMPTY_SETTING.cure);
+        }
+        let Some(setting) = members.iter().filter(is_setting).find(|member| member.is_present()) else { continue };
+        for path in item.present("ResourcePath").into_iter().filter(|path| !path.may_start_with("/")) {
+            cx.report(&METHOD_SETTING, path, format!("`ResourcePath` is {}, but must start with `/`", path.shown()))
+                .only_if(setting.guard)
+                .help(METHOD_SETTING.cure);
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! How the resources that make up one REST API fit together.
+
+use rustc_hash::FxHashSet;
+
+use super::{API, AUTHORIZER, DEPLOYMENT, METHOD, RESOURCE, STAGE};
+use crate::eval::{Data, Resource, Value};
+use crate::report::rule;
+use crate::rules::clash::{Claims, Clash, clashes};
+use crate::rules::{Cx, check, constraints};
+use crate::template::rewrite;
+
+const MODEL: &str = "AWS::ApiGateway::Model";
+const VALIDATOR: &str = "AWS::ApiGateway::RequestValidator";
+const GATEWAY_RESPONSE: &str = "AWS::ApiGateway::GatewayResponse";
+const REST_API_PAGE: &str =
+    "https://docs.aws.amazon.com/AWSCloudFormation/latest/UserGuide/aws-resource-apigateway-restapi.html";
+
+rule!(PATH {
+    id: "apigateway-path",
+    summary: "A resource's place in an API's tree of paths is one that API Gateway refuses.",
+    explanation: "A `PathPart` is one segment: a word, a `{variable}` or a last `{greedy+}`. A parent has one variable child at most, and is named by its own id, not the API's.",
+    cure: "Declare one `AWS::ApiGateway::Resource` for each segment of the path.",
+    sources: &["https://docs.aws.amazon.com/apigateway/latest/api/API_CreateResource.html"],
+    example: "
+          Resources:
+            Orders:
+              Type: AWS::ApiGateway::Resource
+              Properties:
+                RestApiId: a1b2c3
+                ParentId: d4e5f6
+        -       PathPart: /orders
+        +       PathPart: orders
+    ",
+});
+
+constraints!(
+    [RESOURCE],
+    PATH,
+    [matches(
+        "PathPart",
+        r"[\w.:$-]+|\{[\w.:-]+\+?\}",
+        "be one segment of letters, digits and `._-:`, or a `{variable}`"
+    )]
+);
+
+check!(Resource, [RESOURCE, METHOD], [PATH], check_parent);
+
+fn check_parent(cx: &Cx, part: &Resource) {
+    let key = if part.type_name == METHOD { "ResourceId" } else { "ParentId" };
+    for (id, api) in cx.targets(part, key, API).into_iter().filter(|(id, _)| id.attribute().is_none()) {
+        cx.report(
+            &PATH,
+            id,
+            format!("`{key}` takes the id of a resource, but this is the id of the API `{}`", api.name),
+        )
+        .help(format!("Use `{}.RootResourceId`.", api.name))
+        .fix(rewrite::reference(cx.files(), id.span, api.name, Some("RootResourceId")));
+    }
+    for (id, parent) in cx.targets(part, "ParentId", RESOURCE) {
+        for (greedy, _) in parent.texts("PathPart").filter(|(_, text)| text.ends_with("+}")) {
+            cx.report(
+                &PATH,
+                id,
+                format!("`{}` is the greedy {}, which can have no child", parent.name, greedy.shown()),
+            )
+            .given(greedy)
+            .help("Choose another parent.");
+        }
+    }
+}
+
+rule!(DUPLICATE {
+    id: "apigateway-duplicate",
+    summary: "Two resources declare the same part of one API.",
+    explanation: "An API has one of each path, route, stage and authorizer. A deployment with a `StageName` creates that stage itself.",
+    cure: "Remove one of the two, or make them differ.",
+    sources: &[
+        "https://docs.aws.amazon.com/apigateway/latest/api/API_CreateResource.html",
+        "https://docs.aws.amazon.com/apigateway/latest/api/API_CreateDeployment.html",
+    ],
+    example: "
+          Resources:
+            List:
+              Type: AWS::ApiGatewayV2::Route
+              Properties: {ApiId: a1b2c3, RouteKey: GET /orders}
+            Add:
+              Type: AWS::ApiGatewayV2::Route
+        -     Properties: {ApiId: a1b2c3, RouteKey: GET /orders}
+        +     Properties: {ApiId: a1b2c3, RouteKey: POST /orders}
+    ",
+});
+
+/// Each type, with the properties that tell its resources apart, where the schema's identifier does not.
+const IDENTITIES: [(&str, &[&str]); 4] = [
+    (RESOURCE, &["RestApiId", "ParentId", "PathPart"]),
+    (AUTHORIZER, &["RestApiId", "Name"]),
+    ("AWS::ApiGatewayV2::Route", &["ApiId", "RouteKey"]),
+    ("AWS::ApiGatewayV2::Authorizer", &["ApiId", "Name"]),
+];
+
+check!(
+    Stack,
+    [RESOURCE, STAGE, AUTHORIZER, "AWS::ApiGatewayV2::Route", "AWS::ApiGatewayV2::Authorizer"],
+    [DUPLICATE],
+    check_duplicates
+);
+
+fn check_duplicates(cx: &Cx) {
+    let message = |Clash { owner, value, earlier_owner, .. }| {
+        format!("`{owner}` has the `{}` {}, which `{earlier_owner}` has in the same place", value.name, value.shown())
+    };
+    for (type_name, keys) in IDENTITIES {
+        for clash in clashes(cx, cx.resources_of(type_name).map(|part| Claims::at(cx, part, keys))) {
+            clash.report(cx, &DUPLICATE, message(clash));
+        }
+    }
+    for stage in cx.resources_of(STAGE) {
+        for (_, deployment) in cx.targets(stage, "DeploymentId", DEPLOYMENT) {
+            for clash in clashes(cx, [deployment, stage].map(|it| Claims::at(cx, it, &["RestApiId", "StageName"]))) {
+                clash
+                    .report(cx, &DUPLICATE, message(clash))
+                    .help("Remove `StageName` from the deployment, which otherwise creates the stage itself.");
+            }
+        }
+    }
+}
+
+check!(Stack, [RESOURCE], [PATH], check_variable_siblings);
+
+fn check_variable_siblings(cx: &Cx) {
+    // Any two variables count as the same part.
+    let claims = cx.resources_of(RESOURCE).map(|part| {
+        let variables = part.texts("PathPart").filter(|(_, text)| text.starts_with('{'));
+        Claims::at(cx, part, &["RestApiId", "ParentId"]).and(cx, variables.map(|(it, _)| it.with(Data::string("{}"))))
+    });
+    for clash in clashes(cx, claims) {
+        let message =
+            format!("`{}` is a variable `PathPart`, as is its sibling `{}`", clash.owner, clash.earlier_owner);
+        clash.report(cx, &PATH, message).help("A parent has one variable child. Use the one resource for both.");
+    }
+}
+
+rule!(OTHER_API {
+    id: "apigateway-other-api",
+    summary: "A part of one API refers to a part of another.",
+    explanation: "The ids of resources, authorizers, validators and deployments are looked up within the API that is named.",
+    cure: "Make both belong to the same API.",
+    cfn_lint: &["E3698", "E3699"],
+    sources: &["https://docs.aws.amazon.com/apigateway/latest/api/API_CreateStage.html"],
+    example: "
+          Resources:
+            Release:
+              Type: AWS::ApiGateway::Deployment
+              Properties: {RestApiId: a1b2c3}
+            Live:
+              Type: AWS::ApiGateway::Stage
+              Properties:
+        -       RestApiId: d4e5f6
+        +       RestApiId: a1b2c3
+        >       DeploymentId: !Ref Release
+                StageName: live
+    ",
+});
+
+check!(Resource, [METHOD, RESOURCE, STAGE], [OTHER_API], |cx, part| {
+    check_same_api(
+        cx,
+        part,
+        "RestApiId",
+        &["ResourceId", "ParentId", "AuthorizerId", "RequestValidatorId", "DeploymentId"],
+    );
+});
+
+check!(Resource, ["AWS::ApiGatewayV2::Route", "AWS::ApiGatewayV2::Stage"], [OTHER_API], |cx, part| {
+    check_same_api(cx, part, "ApiId", &["AuthorizerId", "DeploymentId"]);
+});
+
+fn check_same_api(cx: &Cx, part: &Resource, api_key: &'static str, links: &[&'static str]) {
+    let api_index = |id: Value| cx.target(id).filter(|api| api.type_name.ends_with("Api")).map(|api| api.index);
+    let differ = |a: Value, b: Value| {
+        api_index(a).zip(api_index(b)).is_some_and(|(a, b)| a != b)
+            || a.text().zip(b.text()).is_some_and(|(a, b)| a != b)
+    };
+    let ours = part.get(api_key);
+    let strangers = links.iter().flat_map(|link| part.present(link)).filter_map(|link| {
+        let other = cx.target(link).filter(|other| other.type_name.starts_with("AWS::ApiGateway"))?;
+        let theirs = if other.type_name == API { link } else { other.get(api_key) };
+        differ(ours, theirs).then_some((link, other, theirs))
+    });
+    for (link, other, theirs) in strangers.take(1) {
+        let message =
+            format!("`{}` is read from `{}`, which is of another API than `{}`", link.name, other.name, part.name);
+        cx.report(&OTHER_API, link, message).given(ours).given(theirs).help(OTHER_API.cure);
+    }
+}
+
+rule!(MIXED {
+    id: "apigateway-mixed-definition",
+    severity: Warning,
+    summary: "An API is defined both by an OpenAPI document and by resources of its own.",
+    explanation: "Each update of the document overwrites the API, and so deletes what the other resources added.",
+    cure: "Move it into the document, or set the API's `Mode` to `merge`.",
+    cfn_lint: &["W3660"],
+    sources: &[REST_API_PAGE],
+    example: "
+          Resources:
+            Api:
+              Type: AWS::ApiGateway::RestApi
+              Properties:
+                BodyS3Location: {Bucket: specs, Key: orders.yaml}
+        +       Mode: merge
+            Health:
+              Type: AWS::ApiGateway::Resource
+              Properties:
+        >       RestApiId: !Ref Api
+                ParentId: !GetAtt Api.RootResourceId
+                PathPart: health
+    ",
+});
+
+const PARTS: [&str; 6] = [RESOURCE, METHOD, MODEL, AUTHORIZER, VALIDATOR, GATEWAY_RESPONSE];
+
+check!(Stack, [API], [MIXED], check_mixed);
+
+fn check_mixed(cx: &Cx) {
+    let mut told = FxHashSet::default();
+    for part in PARTS.iter().flat_map(|type_name| cx.resources_of(type_name)) {
+        for (id, api) in cx.targets(part, "RestApiId", API) {
+            let document = ["Body", "BodyS3Location"].into_iter().flat_map(|key| api.present(key)).next();
+            let overwrites = api.texts_or("Mode", "overwrite").any(|(_, mode)| mode == "overwrite");
+            if let Some(document) = document.filter(|_| overwrites && told.insert(api.index)) {
+                let message = format!("`{}` adds to `{}`, which an OpenAPI document overwrites", part.name, api.name);
+                cx.report(&MIXED, id, message).given(document).help(MIXED.cure);
+            }
+        }
+    }
+}

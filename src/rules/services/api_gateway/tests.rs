@@ -1,0 +1,61 @@
+use crate::testing::check;
+
+#[test]
+fn response_headers_are_declared_and_quoted() {
+    check(
+        r#"
+        Parameters:
+          Origin: {Type: String}
+        Resources:
+          Cors:
+            Type: AWS::ApiGateway::Method
+            Properties:
+              RestApiId: a1b2c3
+              ResourceId: d4e5f6
+              HttpMethod: OPTIONS
+              AuthorizationType: NONE
+              MethodResponses:
+                - StatusCode: 200
+                  ResponseParameters: {method.response.header.Vary: true, method.response.header.Origin: true}
+              Integration:
+                Type: MOCK
+                IntegrationResponses:
+                  - StatusCode: 200
+                    ResponseParameters:
+                      method.response.header.Origin: !Sub "'${Origin}'"
+                      method.response.header.Vary: '*' #~ error apigateway-mapping: single quotes
+                      method.response.header.Allow: "'GET'" #~ error apigateway-mapping: `MethodResponses`
+        "#,
+    );
+}
+
+#[test]
+fn parts_under_opposite_conditions_are_no_duplicates() {
+    check(
+        "
+        Parameters:
+          Stage: {Type: String}
+        Conditions:
+          IsLive: !Equals [!Ref Stage, live]
+          IsTest: !Not [!Condition IsLive]
+        Resources:
+          Api:
+            Type: AWS::ApiGateway::RestApi
+            Properties: {Name: orders}
+          Open:
+            Type: AWS::ApiGateway::Method
+            Condition: IsTest
+            Properties: {RestApiId: !Ref Api, ResourceId: !GetAtt Api.RootResourceId, HttpMethod: GET, AuthorizationType: NONE}
+          Signed:
+            Type: AWS::ApiGateway::Method
+            Condition: IsLive
+            Properties: {RestApiId: !Ref Api, ResourceId: !GetAtt Api.RootResourceId, HttpMethod: GET, AuthorizationType: AWS_IAM}
+          Release:
+            Type: AWS::ApiGateway::Deployment
+            Properties: {RestApiId: !Ref Api, StageName: v1} #~ warning apigateway-deployment-without-methods: `Open`
+          Again:
+            Type: AWS::ApiGateway::Stage
+            Properties: {RestApiId: !Ref Api, DeploymentId: !Ref Release, StageName: v1} #~ error apigateway-duplicate: `Release`
+        ",
+    );
+}

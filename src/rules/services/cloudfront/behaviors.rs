@@ -1,0 +1,165 @@
+//! Cache behaviours.
+
+use std::sync::LazyLock;
+
+use super::{DISTRIBUTION, behaviors, check_unique};
+use crate::eval::{Resource, Value};
+use crate::report::rule;
+use crate::report::words::all_of;
+use crate::rules::constraint::{Constraint, When::*, at_most, matches, none_of, one_of, requires, requires_any};
+use crate::rules::{Cx, check};
+
+const BEHAVIOR_PAGE: &str = "https://docs.aws.amazon.com/cloudfront/latest/APIReference/API_CacheBehavior.html";
+const POLICY_ID: &str = "[0-9a-fA-F-]{36}";
+const POLICY_WORDS: &str = "be a policy's id, not its name";
+const READ: &[&str] = &["GET", "HEAD"];
+const READ_AND_OPTIONS: &[&str] = &["GET", "HEAD", "OPTIONS"];
+const ALL: &[&str] = &["DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"];
+
+rule!(BEHAVIOR {
+    id: "cloudfront-cache-behavior",
+    summary: "A cache behaviour is one that CloudFront refuses.",
+    explanation: "A behaviour has a cache policy or `ForwardedValues`, a path pattern of its own, TTLs in order, and one of three sets of methods.",
+    cure: "Set the property as the message says.",
+    cfn_lint: &["E3722"],
+    sources: &[BEHAVIOR_PAGE],
+    example: "
+          Resources:
+            Site:
+              Type: AWS::CloudFront::Distribution
+              Properties:
+                DistributionConfig:
+                  Enabled: true
+                  Origins: [{Id: web, DomainName: web.example.com, CustomOriginConfig: {OriginProtocolPolicy: https-only}}]
+                  DefaultCacheBehavior:
+                    TargetOriginId: web
+                    ViewerProtocolPolicy: https-only
+                    ForwardedValues: {QueryString: false}
+        -           AllowedMethods: [GET, HEAD, POST]
+        +           AllowedMethods: [GET, HEAD, OPTIONS, PUT, PATCH, POST, DELETE]
+    ",
+});
+
+static CONSTRAINTS: LazyLock<Vec<Constraint>> = LazyLock::new(|| {
+    let legacy = |constraint: Constraint| constraint.when(Unset("CachePolicyId"));
+    vec![
+        requires_any(&["CachePolicyId", "ForwardedValues"])
+            .help("Name a cache policy, such as CachingOptimized, `658327ea-f89d-4fab-a63d-7e88639e58f6`."),
+        requires(&["CachePolicyId"])
+            .when(Set("OriginRequestPolicyId"))
+            .when(Set("ForwardedValues"))
+            .help("Use a cache policy in the place of `ForwardedValues`."),
+        matches("CachePolicyId", POLICY_ID, POLICY_WORDS),
+        matches("OriginRequestPolicyId", POLICY_ID, POLICY_WORDS),
+        matches("ResponseHeadersPolicyId", POLICY_ID, POLICY_WORDS),
+        one_of("ViewerProtocolPolicy", &["allow-all", "https-only", "redirect-to-https"]),
+        legacy(matches("ForwardedValues/Cookies/Forward", "all|none|whitelist", "be `all`, `none` or `whitelist`")),
+        legacy(
+            requires(&["ForwardedValues/Cookies/WhitelistedNames"])
+                .when(Is("ForwardedValues/Cookies/Forward", &["whitelist"])),
+        )
+        .help("List the cookies to forward."),
+        legacy(at_most("MinTTL", "DefaultTTL")),
+        legacy(at_most("DefaultTTL", "MaxTTL")),
+        legacy(at_most("MinTTL", "MaxTTL").when(Unset("DefaultTTL"))),
+        one_of("FunctionAssociations/*/EventType", &["viewer-request", "viewer-response"])
+            .help("Only Lambda@Edge runs on origin events."),
+        one_of(
+            "LambdaFunctionAssociations/*/EventType",
+            &["viewer-request", "viewer-response", "origin-request", "origin-response"],
+        ),
+        none_of("IncludeBody", &["true"])
+            .within("LambdaFunctionAssociations/*")
+            .when(Is("EventType", &["viewer-response", "origin-response"]))
+            .help("Only a request's body can be included."),
+    ]
+});
+
+check!(Resource, [DISTRIBUTION], [BEHAVIOR], check_behaviors);
+
+fn check_behaviors(cx: &Cx, distribution: &Resource) {
+    check_unique(cx, &BEHAVIOR, distribution.present("DistributionConfig/CacheBehaviors/*"), "PathPattern");
+    for behavior in behaviors(distribution) {
+        CONSTRAINTS.iter().for_each(|constraint| constraint.check(cx, &BEHAVIOR, &behavior));
+        let functions = behavior.present("FunctionAssociations/*").into_iter();
+        check_unique(cx, &BEHAVIOR, functions.chain(behavior.present("LambdaFunctionAssociations/*")), "EventType");
+        check_methods(cx, behavior);
+    }
+}
+
+/// The methods of a list that is wholly known, in order.
+fn methods<'v>(list: Value<'v>) -> Option<Vec<&'v str>> {
+    let mut methods: Vec<_> = list.items()?.iter().map(Value::text).collect::<Option<_>>()?;
+    methods.sort_unstable();
+    methods.dedup();
+    Some(methods).filter(|methods| !methods.is_empty())
+}
+
+fn check_methods(cx: &Cx, behavior: Value) {
+    let sets: [(_, &[_], _); 2] = [
+        (
+            "AllowedMethods",
+            &[READ, READ_AND_OPTIONS, ALL],
+            "List `GET` and `HEAD`; those and `OPTIONS`; or all seven methods.",
+        ),
+        ("CachedMethods", &[READ, READ_AND_OPTIONS], "List `GET` and `HEAD`, and perhaps `OPTIONS`."),
+    ];
+    for (key, allowed, help) in sets {
+        for list in behavior.present(key) {
+            if let Some(methods) = methods(list).filter(|methods| !allowed.contains(&&methods[..])) {
+                let message =
+                    format!("`{key}` is {}, which is no set of methods that CloudFront offers", all_of(methods));
+                cx.report(&BEHAVIOR, list, message).help(help);
+            }
+        }
+    }
+    for cached in
+        behavior.present("CachedMethods").into_iter().filter(|&it| methods(it).is_some_and(|it| it == READ_AND_OPTIONS))
+    {
+        for allowed in
+            behavior.present("AllowedMethods").into_iter().filter(|&it| methods(it).is_some_and(|it| it == READ))
+        {
+            cx.report(&BEHAVIOR, cached, "`CachedMethods` has `OPTIONS`, which `AllowedMethods` lacks")
+                .given(allowed)
+                .help("Allow it, or do not cache it.");
+        }
+    }
+}
+
+rule!(IGNORED {
+    id: "cloudfront-forwarded-values-ignored",
+    severity: Warning,
+    summary: "A cache behaviour has `ForwardedValues` beside a cache policy.",
+    explanation: "The policy wins, and `ForwardedValues` has no effect.",
+    cure: "Move what it forwards into the cache policy or an origin request policy.",
+    cfn_lint: &["W3704"],
+    sources: &[BEHAVIOR_PAGE, "https://github.com/aws-cloudformation/cfn-lint/pull/4550"],
+    example: "
+          Resources:
+            Site:
+              Type: AWS::CloudFront::Distribution
+              Properties:
+                DistributionConfig:
+                  Enabled: true
+                  Origins: [{Id: web, DomainName: web.example.com, CustomOriginConfig: {OriginProtocolPolicy: https-only}}]
+                  DefaultCacheBehavior:
+                    TargetOriginId: web
+                    ViewerProtocolPolicy: https-only
+                    CachePolicyId: 658327ea-f89d-4fab-a63d-7e88639e58f6
+        -           ForwardedValues: {QueryString: true}
+    ",
+});
+
+check!(Resource, [DISTRIBUTION], [IGNORED], check_ignored);
+
+fn check_ignored(cx: &Cx, distribution: &Resource) {
+    for behavior in behaviors(distribution) {
+        for policy in behavior.present("CachePolicyId").into_iter().filter(|policy| !policy.is("")) {
+            for values in behavior.present("ForwardedValues") {
+                cx.report_use(&IGNORED, values, "`ForwardedValues` has no effect beside `CachePolicyId`")
+                    .given(policy)
+                    .help(IGNORED.cure);
+            }
+        }
+    }
+}

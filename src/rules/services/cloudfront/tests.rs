@@ -1,0 +1,55 @@
+use crate::testing::check;
+
+#[test]
+fn an_alias_needs_a_certificate_that_covers_it() {
+    check(
+        "
+        Resources:
+          Certificate:
+            Type: AWS::CertificateManager::Certificate
+            Properties: {DomainName: '*.example.com'}
+          Files:
+            Type: AWS::S3::Bucket
+          Site:
+            Type: AWS::CloudFront::Distribution
+            Properties:
+              DistributionConfig:
+                Enabled: true
+                Aliases:
+                  - www.example.com
+                  - example.com #~ error cloudfront-alias: only for `*.example.com`
+                ViewerCertificate: {AcmCertificateArn: !Ref Certificate, SslSupportMethod: sni-only}
+                Origins:
+                  - {Id: !Ref Files, DomainName: !Ref Files, S3OriginConfig: {}} #~ error cloudfront-origin: domain name
+                DefaultCacheBehavior: {TargetOriginId: any, ViewerProtocolPolicy: https-only, ForwardedValues: {QueryString: false}}
+        ",
+    );
+}
+
+#[test]
+fn what_one_condition_switches_together_is_right() {
+    check(
+        "
+        Parameters:
+          Domain: {Type: String, Default: ''}
+          Arn: {Type: String}
+        Conditions:
+          HasDomain: !Not [!Equals [!Ref Domain, '']]
+        Resources:
+          Site:
+            Type: AWS::CloudFront::Distribution
+            Properties:
+              DistributionConfig:
+                Enabled: true
+                Aliases: !If [HasDomain, [!Ref Domain], !Ref AWS::NoValue]
+                ViewerCertificate: !If [HasDomain, {AcmCertificateArn: !Ref Arn, SslSupportMethod: sni-only}, !Ref AWS::NoValue]
+                Origins:
+                  - {Id: a, DomainName: a.example.com, CustomOriginConfig: {OriginProtocolPolicy: https-only}}
+                  - !If [HasDomain, {Id: b, DomainName: b.example.com, CustomOriginConfig: {OriginProtocolPolicy: https-only}}, !Ref AWS::NoValue]
+                DefaultCacheBehavior:
+                  TargetOriginId: !If [HasDomain, b, a]
+                  ViewerProtocolPolicy: https-only
+                  ForwardedValues: {QueryString: false}
+        ",
+    );
+}

@@ -1,0 +1,132 @@
+//! What a rule sends to a target in the place of the event.
+
+use serde::de::IgnoredAny;
+
+use super::{RULE, SCHEDULE};
+use crate::eval::{Part, Resource, Value};
+use crate::report::{Severity, rule};
+use crate::rules::document::{self, JSON_SYNTAX};
+use crate::rules::kind::arn_service;
+use crate::rules::names::Names;
+use crate::rules::{Cx, check, constraints};
+
+const ONE_INPUT: &str = "Keep one of `Input`, `InputPath` and `InputTransformer`.";
+const PATH_WORDS: &str = "be a JSONPath such as `$.detail`";
+
+rule!(INPUT {
+    id: "events-target-input",
+    summary: "A target's input is not one that EventBridge can build.",
+    explanation: "A target has one of `Input`, `InputPath` and `InputTransformer`. Input is JSON, so plain text stands in double quotes, and each `<name>` of a template is in `InputPathsMap`.",
+    cure: "Add the name to `InputPathsMap`.",
+    aws_errors: &["JSON syntax error in input for target {}", "Invalid InputTemplate for target {}"],
+    sources: &["https://docs.aws.amazon.com/eventbridge/latest/APIReference/API_InputTransformer.html"],
+    example: r#"
+          Resources:
+            Stopped:
+              Type: AWS::Events::Rule
+              Properties:
+                EventPattern: {source: [aws.ec2]}
+                Targets:
+                  - Id: pager
+                    Arn: arn:aws:sns:us-east-1:111122223333:pager
+                    InputTransformer:
+                      InputPathsMap: {state: $.detail.state}
+        -             InputTemplate: The instance is <state>
+        +             InputTemplate: '"The instance is <state>"'
+    "#,
+});
+
+constraints!(
+    [RULE],
+    INPUT,
+    [
+        forbids(&["InputPath", "InputTransformer"]).within("Targets/*").when(Set("Input")).help(ONE_INPUT),
+        forbids(&["InputTransformer"]).within("Targets/*").when(Set("InputPath")).help(ONE_INPUT),
+        forbids(&["Input", "InputPath"])
+            .within("Targets/*")
+            .when(IsArnOf("Arn", &["logs"]))
+            .help("A log group takes the event itself, or an `InputTransformer`."),
+        matches("Targets/*/InputPath", r"(?s)\$.*", PATH_WORDS).help("Start it with `$`."),
+        matches("Targets/*/InputTransformer/InputPathsMap/*", r"(?s)\$.*", PATH_WORDS).help("Start it with `$`."),
+    ]
+);
+
+check!(Resource, [RULE], [INPUT, JSON_SYNTAX], check_inputs);
+
+fn check_inputs(cx: &Cx, rule: &Resource) {
+    for target in rule.present("Targets/*") {
+        target.present("Input").into_iter().for_each(|input| check_json(cx, target, input));
+        for transformer in target.present("InputTransformer") {
+            let names = Names::of_keys(cx, transformer.at("InputPathsMap"));
+            for template in transformer.present("InputTemplate") {
+                check_placeholders(cx, transformer, template, &names);
+                check_template(cx, target, template);
+            }
+        }
+    }
+}
+
+check!(Resource, [SCHEDULE], [INPUT, JSON_SYNTAX], check_scheduled_input);
+
+/// A schedule sends any text to a queue or a topic, and fills in its `<aws.scheduler.…>` first.
+fn check_scheduled_input(cx: &Cx, schedule: &Resource) {
+    let target = schedule.get("Target");
+    if matches!(arn_service(&target.get("Arn")), Some("lambda" | "states" | "events" | "scheduler")) {
+        for input in target.present("Input").into_iter().filter(|input| !input.render().contains('<')) {
+            check_json(cx, target, input);
+        }
+    }
+}
+
+fn check_json(cx: &Cx, target: Value, input: Value) {
+    if document::read_checked(cx, input).text().is_some_and(|text| !is_json(text)) {
+        let mut finding = cx.report(&INPUT, input, format!("`Input` is {}, which is not JSON", input.shown()));
+        finding.help("Put plain text in double quotes, within the string: `'\"text\"'`.");
+        if let Some(id) = target.get("Id").text() {
+            finding.aws(&[id]);
+        }
+    }
+}
+
+/// A template may hold several values, one to a line.
+fn is_json(text: &str) -> bool {
+    serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>().all(|value| value.is_ok())
+}
+
+/// The name of the placeholder whose `<` this text follows, and the text after its `>`.
+fn placeholder(text: &str) -> Option<(&str, &str)> {
+    let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
+    text.split_once('>').filter(|(name, _)| is_name(name))
+}
+
+fn check_placeholders(cx: &Cx, transformer: Value, template: Value, names: &Names) {
+    let known = template.parts().filter_map(|part| if let Part::Known(text) = part { Some(text) } else { None });
+    // The predefined names, such as `aws.events.event`, are the only ones with a dot.
+    let used =
+        known.flat_map(|text| text.split('<').skip(1)).filter_map(placeholder).filter(|(name, _)| !name.contains('.'));
+    let mut findings = used.filter_map(|(name, _)| {
+        names.require(cx, &INPUT, (template, name), || {
+            format!("`InputTemplate` uses `<{name}>`, which `InputPathsMap` lacks")
+        })
+    });
+    if let Some(mut finding) = findings.next().filter(|_| transformer.get("InputPathsMap").is_absent()) {
+        finding.at_most(Severity::Warning);
+    }
+}
+
+fn check_template(cx: &Cx, target: Value, template: Value) {
+    let Some(text) = template.text() else { return };
+    let mut pieces = text.split('<');
+    let start = pieces.next().unwrap_or_default().to_owned();
+    let filled = pieces.fold(start, |filled, piece| match placeholder(piece) {
+        Some((_, rest)) => filled + "1" + rest,
+        None => filled + "<" + piece,
+    });
+    if !is_json(&filled) {
+        let is_bare = !text.trim_start().starts_with(['{', '[', '"']);
+        cx.report(&INPUT, template, format!("`InputTemplate` is {}, which does not give JSON", template.shown()))
+            .at_most(if is_bare { Severity::Error } else { Severity::Warning })
+            .aws_nth(1, &[&target.get("Id").render()])
+            .help("Write JSON, or put each line of plain text in double quotes, within the string.");
+    }
+}

@@ -1,0 +1,43 @@
+use crate::testing::check;
+
+#[test]
+fn names_are_compared_by_their_known_and_unknown_parts() {
+    check(
+        "
+        Parameters:
+          Domain: {Type: String}
+          Host: {Type: String}
+        Resources:
+          Records:
+            Type: AWS::Route53::RecordSetGroup
+            Properties:
+              HostedZoneName: !Sub '${Domain}.'
+              RecordSets:
+                - {Name: !Ref Host, Type: CNAME, TTL: 60, ResourceRecords: [a.example.org]}
+                - {Name: !Ref Domain, Type: CNAME, TTL: 60, ResourceRecords: [a.example.org]} #~ error route53-record-zone: own name
+                - {Name: !Sub 'www.${Domain}', Type: CNAME, TTL: 60, ResourceRecords: [a.example.org]}
+                - {Name: !Sub 'WWW.${Domain}.', Type: A, TTL: 60, ResourceRecords: [192.0.2.1]} #~ error route53-record-conflict: stand alone
+        ",
+    );
+}
+
+#[test]
+fn values_follow_their_type() {
+    check(
+        r#"
+        Parameters:
+          Token: {Type: String}
+        Resources:
+          Records:
+            Type: AWS::Route53::RecordSetGroup
+            Properties:
+              HostedZoneName: example.com.
+              RecordSets:
+                - {Name: example.com, Type: TXT, TTL: 60, ResourceRecords: ['"a" "b"', !Ref Token, !Sub '"${Token}"']}
+                - {Name: example.com, Type: CAA, TTL: 60, ResourceRecords: ['0 issue "amazon.com; a=b"']}
+                - {Name: example.com, Type: MX, TTL: 60, ResourceRecords: [mail.example.com]} #~ error route53-record-value: priority
+                - {Name: a.example.com, Type: A, TTL: 60, ResourceRecords: [192.0.2.1], Weight: 1, SetIdentifier: a}
+                - {Name: a.example.com, Type: A, TTL: 60, ResourceRecords: [192.0.2.2], Weight: 1, SetIdentifier: b}
+        "#,
+    );
+}

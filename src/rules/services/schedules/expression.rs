@@ -1,0 +1,219 @@
+//! `cron(…)`, `rate(…)` and `at(…)`, and the cron of Unix.
+
+use crate::report::words::{count, quote};
+
+/// What one service takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// `cron` with six fields, and `rate` with a unit that agrees in number.
+    Rule,
+    /// `cron` with six fields, `rate` and `at`.
+    Scheduler,
+    /// `cron`, whose year may be left out.
+    Cron,
+    /// `rate`, `at`, and `cron` with perhaps a field for seconds and perhaps none for the year.
+    Loose,
+    /// Five bare fields.
+    Unix,
+}
+
+pub struct Fault {
+    /// Completes "the expression …".
+    pub reason: String,
+    pub help: &'static str,
+    /// The expression that was plainly meant.
+    pub mended: Option<String>,
+}
+
+fn fault(reason: impl Into<String>, help: &'static str) -> Fault {
+    Fault { reason: reason.into(), help, mended: None }
+}
+
+struct Field {
+    noun: &'static str,
+    least: u32,
+    most: u32,
+    /// Separated by spaces.
+    names: &'static str,
+}
+
+const MINUTE: Field = Field { noun: "minute", least: 0, most: 59, names: "" };
+const HOUR: Field = Field { noun: "hour", least: 0, most: 23, names: "" };
+const DAY: Field = Field { noun: "day of the month", least: 1, most: 31, names: "" };
+const MONTH: Field =
+    Field { noun: "month", least: 1, most: 12, names: "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC" };
+const WEEKDAY: Field = Field { noun: "day of the week", least: 1, most: 7, names: "SUN MON TUE WED THU FRI SAT" };
+const YEAR: Field = Field { noun: "year", least: 1970, most: 2199, names: "" };
+
+const SIX_FIELDS: &str =
+    "Write minute, hour, day of the month, month, day of the week and year, as in `cron(0 8 * * ? *)`.";
+const FIVE_FIELDS: &str = "Write minute, hour, day of the month, month and day of the week, as in `0 8 * * 1-5`.";
+
+impl Field {
+    fn holds(&self, word: &str) -> bool {
+        match word.parse::<u32>() {
+            Ok(number) => (self.least..=self.most).contains(&number),
+            // Only the first three letters of a name are read.
+            Err(_) => word.get(..3).is_some_and(|start| self.names.split(' ').any(|it| it.eq_ignore_ascii_case(start))),
+        }
+    }
+
+    fn takes(&self, item: &str) -> bool {
+        let (range, step) = item.split_once('/').unwrap_or((item, "1"));
+        let is_range = match range.split_once('-') {
+            Some((first, last)) => self.holds(first) && self.holds(last),
+            None => range == "*" || (range.is_empty() && !item.is_empty()) || self.holds(range),
+        };
+        is_range && step.parse::<u32>().is_ok()
+    }
+
+    /// `is_special` knows the items that only this field has.
+    fn check(&self, text: &str, is_special: fn(&str) -> bool) -> Result<(), Fault> {
+        match text.split(',').find(|item| !self.takes(item) && !is_special(&item.to_ascii_uppercase())) {
+            None => Ok(()),
+            Some(item) => Err(fault(
+                format!("has {} as its {}, which goes from {} to {}", quote(item), self.noun, self.least, self.most),
+                "Write a value, a range such as `1-5`, a step such as `0/15`, a list of these, or `*`.",
+            )),
+        }
+    }
+}
+
+fn is_special_day(item: &str) -> bool {
+    item == "?" || item.starts_with('L') || item.strip_suffix('W').is_some_and(|day| DAY.holds(day))
+}
+
+fn is_special_weekday(item: &str) -> bool {
+    let nth = item.split_once('#').filter(|(_, nth)| matches!(nth.parse(), Ok(1..=5_u8))).map(|(day, _)| day);
+    item == "?" || item == "L" || nth.or(item.strip_suffix('L')).is_some_and(|day| WEEKDAY.holds(day))
+}
+
+impl Dialect {
+    pub fn check(self, text: &str) -> Result<(), Fault> {
+        if self == Self::Unix {
+            return check_unix(text);
+        }
+        match text
+            .trim()
+            .strip_suffix(')')
+            .and_then(|call| call.split_once('('))
+            .map(|(name, it)| (name.trim_end(), it))
+        {
+            Some(("cron", fields)) => self.check_cron(fields),
+            Some(("rate", rate)) => self.check_rate(rate),
+            Some(("at", time)) if matches!(self, Self::Scheduler | Self::Loose) => check_time(time),
+            _ if matches!(self, Self::Rule | Self::Cron) => Err(fault("is not of the form `cron(…)`", SIX_FIELDS)),
+            _ => Err(fault("is none of `cron(…)`, `rate(…)` and `at(…)`", "Write one such as `rate(5 minutes)`.")),
+        }
+    }
+
+    fn check_cron(self, text: &str) -> Result<(), Fault> {
+        let fields: Vec<_> = text.split_whitespace().collect();
+        let (minute, hour, day, month, weekday, year) = match (self, &fields[..]) {
+            (Self::Loose, _) if (5..=7).contains(&fields.len()) => return Ok(()),
+            (_, &[minute, hour, day, month, weekday, year]) => (minute, hour, day, month, weekday, year),
+            (Self::Cron, &[minute, hour, day, month, weekday]) => (minute, hour, day, month, weekday, "*"),
+            _ => return Err(fault(format!("has {}, but needs six", count(fields.len(), "field")), SIX_FIELDS)),
+        };
+        MINUTE.check(minute, |_| false)?;
+        HOUR.check(hour, |_| false)?;
+        DAY.check(day, is_special_day)?;
+        MONTH.check(month, |_| false)?;
+        WEEKDAY.check(weekday, is_special_weekday)?;
+        YEAR.check(year, |_| false)?;
+        let days = match (day, weekday) {
+            ("?", "?") => Some(("*", "?")),
+            ("?", _) | (_, "?") => return Ok(()),
+            (day, "*") => Some((day, "?")),
+            ("*", weekday) => Some(("?", weekday)),
+            _ => None,
+        };
+        Err(Fault {
+            reason: "needs `?` as exactly one of its day of the month and its day of the week".to_owned(),
+            help: "Put `?` in the one of the third and fifth fields that does not matter.",
+            mended: days.map(|(day, weekday)| format!("cron({minute} {hour} {day} {month} {weekday} {year})")),
+        })
+    }
+
+    fn check_rate(self, text: &str) -> Result<(), Fault> {
+        const HELP: &str = "Write a whole number and a unit, as in `rate(1 hour)` or `rate(5 minutes)`.";
+        let digits = text.trim_start().find(|c: char| !c.is_ascii_digit()).unwrap_or(0);
+        let (number, unit) = text.trim_start().split_at(digits);
+        let Ok(number @ 1..) = number.parse::<u64>() else {
+            return Err(fault("does not start with a whole number above 0", HELP));
+        };
+        let lower = unit.trim().to_ascii_lowercase();
+        let singular = lower.strip_suffix('s').unwrap_or(&lower);
+        if !["minute", "hour", "day"].contains(&singular) {
+            return Err(fault("is not a whole number of minutes, hours or days", HELP));
+        }
+        let proper = format!("{number} {singular}{}", if number == 1 { "" } else { "s" });
+        if self == Self::Rule && proper.split(' ').next_back() != Some(unit.trim()) {
+            let help = "The unit is in lower case, singular after 1 and plural after any other number.";
+            return Err(Fault {
+                mended: Some(format!("rate({proper})")),
+                ..fault(format!("must say `{proper}`"), help)
+            });
+        }
+        Ok(())
+    }
+}
+
+fn check_time(text: &str) -> Result<(), Fault> {
+    let is_bare = text.contains('T') && text.len() <= "2030-01-31T08:00:00".len();
+    match text.parse::<jiff::civil::DateTime>() {
+        Ok(_) if is_bare => Ok(()),
+        _ => Err(fault("is no date and time without a zone", "Write it as in `at(2030-01-31T08:00:00)`.")),
+    }
+}
+
+fn check_unix(text: &str) -> Result<(), Fault> {
+    if text.contains('(') {
+        return Err(fault("is not the bare cron of Unix", FIVE_FIELDS));
+    }
+    let fields: Vec<_> = text.split_whitespace().collect();
+    if fields.len() != 5 {
+        return Err(fault(format!("has {}, but needs five", count(fields.len(), "field")), FIVE_FIELDS));
+    }
+    let kinds = [MINUTE, HOUR, DAY, MONTH, Field { least: 0, ..WEEKDAY }];
+    kinds.iter().zip(fields).try_for_each(|(kind, field)| kind.check(field, |_| false))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Dialect::*;
+
+    #[test]
+    fn each_dialect_takes_its_own_forms() {
+        for (dialect, text) in [
+            (Rule, "cron(0/30 20-2 ? * MON-FRI *)"),
+            (Rule, "cron(15 10 ? * 6L 2022-2025)"),
+            (Rule, "cron(5,35 14 ? jan sat#3 *)"),
+            (Rule, "cron(0 0 LW * ? *)"),
+            (Rule, "rate(1 day)"),
+            (Scheduler, "rate(1 minutes)"),
+            (Scheduler, "at(2030-01-31T08:00:00)"),
+            (Cron, "cron(0 5 ? * *)"),
+            (Loose, "cron(0 0 2 ? * SUN *)"),
+            (Unix, "*/5 0 * * 0"),
+        ] {
+            assert_eq!(dialect.check(text).err().map(|fault| fault.reason), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_fault_names_its_cause() {
+        for (dialect, text, words) in [
+            (Rule, "cron(0 24 * * ? *)", "`24` as its hour"),
+            (Rule, "cron(0 0 ? * 0 *)", "day of the week"),
+            (Rule, "cron(0 1 * * * *)", "needs `?`"),
+            (Rule, "rate(5 minute)", "`5 minutes`"),
+            (Rule, "rate(0 minutes)", "above 0"),
+            (Scheduler, "rate(30 seconds)", "minutes, hours or days"),
+            (Scheduler, "at(2030-01-31T08:00:00Z)", "without a zone"),
+            (Unix, "0 8 * * ? *", "6 fields"),
+        ] {
+            assert!(dialect.check(text).is_err_and(|fault| fault.reason.contains(words)), "{text}");
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Paths, intrinsic functions and JSONata expressions.
+
+use super::fields::Takes;
+use super::rules::EXPRESSION;
+use super::{Language, Machine};
+use crate::eval::{Data, Value};
+use crate::registry::Shape;
+use crate::report::Severity;
+
+const FUNCTIONS: &str = "States.Array States.ArrayContains States.ArrayGetItem States.ArrayLength \
+    States.ArrayPartition States.ArrayRange States.ArrayUnique States.Base64Decode States.Base64Encode States.Format \
+    States.Hash States.JsonMerge States.JsonToString States.MathAdd States.MathRandom States.StringSplit \
+    States.StringToJson States.UUID";
+
+/// Calls `visit` on a value and on all that it holds.
+fn descend<'v>(value: Value<'v>, visit: &mut dyn FnMut(Value<'v>)) {
+    match value.data {
+        Data::List(inner) | Data::Choice(inner) | Data::Map { members: inner, .. } => {
+            inner.iter().for_each(|&inner| descend(inner, visit));
+        }
+        _ => visit(value),
+    }
+}
+
+/// Whether its brackets and its single quotes all close.
+fn is_closed(call: &str) -> bool {
+    let (mut depth, mut is_quoted, mut is_escaped) = (0_i64, false, false);
+    for byte in call.bytes() {
+        match byte {
+            _ if is_escaped => {}
+            b'\'' => is_quoted = !is_quoted,
+            b'(' if !is_quoted => depth += 1,
+            b')' if !is_quoted => depth -= 1,
+            _ => {}
+        }
+        is_escaped = byte == b'\\' && !is_escaped;
+    }
+    depth == 0 && !is_quoted && call.ends_with(')')
+}
+
+impl<'v> Machine<'v, '_> {
+    pub(super) fn check_expressions(&self, field: Value<'v>, takes: Takes, language: Language) {
+        match (takes, language) {
+            (Takes::Path, _) => self.check_path(field),
+            (Takes::PathOrCall, _) => self.check_path_or_call(field),
+            (Takes::Payload, Language::JsonPath) => self.check_payload(field),
+            (Takes::Map | Takes::List | Takes::FilledList, _) => {}
+            (_, Language::Jsonata) if field.name != "Comment" => descend(field, &mut |leaf| self.check_jsonata(leaf)),
+            _ => {}
+        }
+    }
+
+    fn check_path(&self, field: Value) {
+        let Some(text) = field.text().map(str::trim) else { return };
+        if !text.starts_with('$') {
+            self.report(&EXPRESSION, field, format!("`{}` is {}, which is no JSONPath", field.name, field.shown()));
+        } else if field.name == "ResultPath" && text.starts_with("$$") {
+            let message = format!("`ResultPath` is {}, but the context object cannot be written to", field.shown());
+            self.report(&EXPRESSION, field, message);
+        }
+    }
+
+    fn check_payload(&self, payload: Value<'v>) {
+        for inner in payload.at("*").into_iter().filter(|_| payload.count().is_some() || payload.members().is_some()) {
+            if payload.members().is_some() && inner.name.ends_with(".$") {
+                self.check_path_or_call(inner);
+            } else {
+                self.check_payload(inner);
+            }
+        }
+    }
+
+    fn check_path_or_call(&self, field: Value) {
+        let text = field.text().map(str::trim);
+        let function = text.and_then(|text| text.split_once('(')).map(|(name, _)| name.trim_end());
+        let function = function.filter(|name| name.starts_with("States."));
+        let (fault, help) = match (text, function) {
+            (_, Some(name)) if !FUNCTIONS.split(' ').any(|known| known == name) => {
+                ("calls no intrinsic function that exists", "Call one such as `States.Format`.")
+            }
+            (Some(call), Some(_)) if is_closed(call) => return,
+            (Some(_), Some(_)) => {
+                ("leaves a bracket or a quote open", "Close it. Within a string, write `'` as `\\'`.")
+            }
+            (Some(path), None) if path.starts_with('$') => return,
+            (None, _) if !matches!(field.shape(), Shape::List | Shape::Map) => return,
+            _ => (
+                "is neither a JSONPath nor an intrinsic function",
+                "Write a path such as `$.order.id`, or for a fixed value drop the `.$` from the key.",
+            ),
+        };
+        let mut finding =
+            self.report(&EXPRESSION, field, format!("`{}` is {}, which {fault}", field.name, field.shown()));
+        finding.aws(&[field.name]).help(help);
+        if let Some(name) = function.filter(|name| !FUNCTIONS.split(' ').any(|known| known == *name)) {
+            finding.suggest_keyword(self.cx.files(), name, FUNCTIONS.split(' '));
+        }
+    }
+
+    fn check_jsonata(&self, leaf: Value) {
+        let Some(text) = leaf.text().filter(|text| text.trim_start().starts_with("{%")) else { return };
+        if !text.starts_with("{%") || !text.ends_with("%}") {
+            let message =
+                format!("`{}` is {}, but JSONata must start with `{{%` and end with `%}}`", leaf.name, leaf.shown());
+            self.report(&EXPRESSION, leaf, message)
+                .at_most(if text.trim_end().ends_with("%}") { Severity::Warning } else { Severity::Error })
+                .help("Close the expression, and leave no space or line break around it.");
+        }
+    }
+
+    /// Reports the JSONata in a field that reads a result where there is none.
+    pub(super) fn check_reads_no_result(&self, field: Value<'v>) {
+        descend(field, &mut |leaf| {
+            let expression = leaf.text().filter(|text| text.starts_with("{%")).unwrap_or_default();
+            if let Some(read) = ["$states.result", "$states.errorOutput"].iter().find(|it| expression.contains(*it)) {
+                self.report(&EXPRESSION, leaf, format!("`{}` reads `{read}`, which does not exist there", leaf.name)).help(
+                    "Read `$states.input`. A result exists only in the `Output` and `Assign` of a `Task`, `Map` or `Parallel`, and an error only in a `Catch`.",
+                );
+            }
+        });
+    }
+}

@@ -1,0 +1,116 @@
+//! Step Functions state machines, and their definitions in the Amazon States Language.
+
+mod expressions;
+mod fields;
+mod flow;
+mod rules;
+mod states;
+mod substitutions;
+mod tasks;
+#[cfg(test)]
+mod tests;
+
+use rustc_hash::FxHashMap;
+
+use self::rules::*;
+use crate::eval::{Draft, Resource, Value};
+use crate::report::Rule;
+use crate::rules::document::{self, JSON_SYNTAX};
+use crate::rules::{Cx, check, constraints};
+
+const MACHINE: &str = "AWS::StepFunctions::StateMachine";
+const NAME: &str = r##"[^\s<>{}\[\]?*"#%\\^|~`$&,;:/]+"##;
+const NAME_WORDS: &str = "hold no white space, no brackets and none of `?*\"#%\\^|~$&,;:/`";
+
+constraints!(
+    [MACHINE],
+    SETTINGS,
+    [
+        requires_any(&["Definition", "DefinitionString", "DefinitionS3Location"]).help("Give it a definition."),
+        forbids(&["DefinitionString", "DefinitionS3Location"]).when(Set("Definition")).help("Keep one definition."),
+        forbids(&["DefinitionS3Location"]).when(Set("DefinitionString")).help("Keep one definition."),
+        matches("StateMachineName", NAME, NAME_WORDS).help("Use letters, digits, `-` and `_`."),
+        requires(&["Destinations"])
+            .within("LoggingConfiguration")
+            .when(Is("Level", &["ALL", "ERROR", "FATAL"]))
+            .help("Name a log group, or set `Level` to `OFF`."),
+        items("LoggingConfiguration/Destinations", 0, 1).help("Keep one log group."),
+        matches(
+            "LoggingConfiguration/Destinations/*/CloudWatchLogsLogGroup/LogGroupArn",
+            r"arn:.*:\*",
+            "be a log group's ARN that ends in `:*`"
+        )
+        .help("Use the log group's `Arn` attribute, which ends so."),
+        requires(&["KmsKeyId"])
+            .within("EncryptionConfiguration")
+            .when(Is("Type", &["CUSTOMER_MANAGED_KMS_KEY"]))
+            .help("Name the key, or use `AWS_OWNED_KEY`."),
+    ]
+);
+
+constraints!(
+    ["AWS::StepFunctions::Activity"],
+    SETTINGS,
+    [matches("Name", NAME, NAME_WORDS).help("Use letters, digits, `-` and `_`.")]
+);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Language {
+    JsonPath,
+    Jsonata,
+    Unknown,
+}
+
+impl Language {
+    /// The language that a definition or a state names, or else the one that it inherits.
+    fn of(owner: Value, inherited: Self) -> Self {
+        match owner.get("QueryLanguage") {
+            named if named.is_absent() => inherited,
+            named if named.is("JSONPath") => Self::JsonPath,
+            named if named.is("JSONata") => Self::Jsonata,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+/// One definition while it is checked.
+struct Machine<'v, 'a> {
+    cx: &'v Cx<'a>,
+    resource: Value<'v>,
+    language: Language,
+    /// It is written as JSON text, so its numbers and booleans reach the service as they are written.
+    is_text: bool,
+    /// The states so far, in all branches.
+    states: FxHashMap<&'v str, Value<'v>>,
+}
+
+impl<'v, 'a> Machine<'v, 'a> {
+    /// A finding on a value, with the rule's cure as its help.
+    fn report(&self, rule: &'static Rule, value: Value, message: String) -> Draft<'v, 'a> {
+        let mut finding = self.cx.report(rule, value, message);
+        finding.help(rule.cure);
+        finding
+    }
+}
+
+check!(
+    Resource,
+    [MACHINE],
+    [FIELD, VALUE, TRANSITION, UNREACHABLE, STATE_NAME, EXPRESSION, TASK, EXPRESS, SUBSTITUTION, JSON_SYNTAX],
+    check_definition
+);
+
+fn check_definition(cx: &Cx, resource: &Resource) {
+    for written in ["Definition", "DefinitionString"].into_iter().flat_map(|key| resource.present(key)) {
+        let definition = document::read_checked(cx, substitutions::fill(cx, resource, written));
+        if definition.text().is_some_and(|text| !text.is_empty()) {
+            let message = format!("`{}` is {}, which is no JSON object", written.name, written.shown());
+            cx.report(&JSON_SYNTAX, written, message).help("Write it as JSON, or as a map under `Definition`.");
+        } else if definition.members().is_some() {
+            substitutions::check_left(cx, resource, definition);
+            let (language, is_text) = (Language::of(definition, Language::JsonPath), written.members().is_none());
+            let mut machine = Machine { cx, resource: **resource, language, is_text, states: FxHashMap::default() };
+            machine.check_flow(definition, &fields::DEFINITION, language);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! What one state must hold, beyond its fields.
+
+use super::rules::{FIELD, VALUE};
+use super::{Language, Machine, fields};
+use crate::eval::Value;
+use crate::report::words::quote;
+
+const ALL_ERRORS: &str = "States.ALL";
+const DISTRIBUTED_FIELDS: [&str; 3] = ["ItemReader", "ItemBatcher", "ResultWriter"];
+
+/// The items of a field, if it is a list. Any other value is faulted as a whole.
+fn items<'v>(owner: Value<'v>, field: &'v str) -> impl Iterator<Item = Value<'v>> {
+    owner.at(field).into_iter().filter(|list| list.items().is_some()).flat_map(|list| list.at("*"))
+}
+
+impl<'v> Machine<'v, '_> {
+    /// False if a mistake may hide where it leads.
+    pub(super) fn check_state(&mut self, state: Value<'v>, inherited: Language) -> bool {
+        let state_type = state.get("Type");
+        let Some(layout) = state_type.text().and_then(fields::of_state) else {
+            if state_type.is_absent() {
+                self.report(&FIELD, state.key(), format!("the state {} needs a `Type`", quote(state.name)));
+            }
+            self.check_value(state_type, inherited);
+            return false;
+        };
+        let language = self.language_of(state, inherited);
+        let mut is_sound = self.check_fields(state, &layout, language);
+        is_sound &= self.check_handlers(state, language);
+        match state_type.text().unwrap_or_default() {
+            "Succeed" | "Fail" => {}
+            "Choice" => {
+                is_sound &= items(state, "Choices").filter(|&rule| !self.check_choice(rule, language)).count() == 0
+            }
+            _ => is_sound = is_sound && self.check_exit(state),
+        }
+        if language == Language::Jsonata {
+            let has_result = ["Task", "Map", "Parallel"].iter().any(|name| state_type.is(name));
+            let before_result: &[_] = if has_result { &["Arguments"] } else { &["Output", "Assign", "Choices"] };
+            before_result.iter().for_each(|field| self.check_reads_no_result(state.get(field)));
+        }
+        if is_sound && state_type.is("Task") {
+            self.check_task(state);
+        }
+        self.check_branches(state, if language == inherited { language } else { Language::Unknown });
+        is_sound
+    }
+
+    fn language_of(&self, state: Value<'v>, inherited: Language) -> Language {
+        let language = Language::of(state, inherited);
+        if (self.language, language) != (Language::Jsonata, Language::JsonPath) {
+            return language;
+        }
+        let message = "`QueryLanguage` cannot be `JSONPath` in a definition that uses `JSONata`".to_owned();
+        self.report(&VALUE, state.get("QueryLanguage"), message)
+            .help("Leave the definition on JSONPath, and set `JSONata` on each state that uses it.");
+        Language::Unknown
+    }
+
+    fn check_exit(&self, state: Value<'v>) -> bool {
+        let mut is_sound = true;
+        for next in state.at("Next") {
+            for (end, is_end) in state.booleans_or("End", false) {
+                let (fault, help) = match is_end {
+                    true if next.is_present() => ("has both `Next` and `End`", "Keep one of them."),
+                    false if next.is_absent() => ("has neither `Next` nor `End: true`", "Add one of them."),
+                    _ => continue,
+                };
+                let place = if is_end { end } else { state.key() };
+                let message = format!("the state {} {fault}", quote(state.name));
+                self.report(&FIELD, place, message).given(next).only_if(end.guard).help(help);
+                is_sound = false;
+            }
+        }
+        is_sound
+    }
+
+    fn check_handlers(&self, state: Value<'v>, language: Language) -> bool {
+        let mut is_sound = true;
+        for (field, layout) in [("Retry", &fields::RETRIER), ("Catch", &fields::CATCHER)] {
+            let mut catch_all = None;
+            for handler in items(state, field) {
+                is_sound &= self.check_fields(handler, layout, language);
+                if let Some(all) = catch_all.take() {
+                    let message = format!("`{ALL_ERRORS}` must be in the last item of `{field}`");
+                    self.report(&VALUE, all, message).only_if(handler.guard).help("Move this item to the end.");
+                }
+                catch_all = items(handler, "ErrorEquals").find(|error| error.is(ALL_ERRORS));
+                let has_others = handler.get("ErrorEquals").count().is_some_and(|(least, _)| least > 1);
+                if let Some(all) = catch_all.take_if(|_| has_others) {
+                    self.report(&VALUE, all, format!("`{ALL_ERRORS}` must stand alone in `ErrorEquals`"))
+                        .help("Remove the other names, or give them an item of their own before this one.");
+                }
+            }
+        }
+        is_sound
+    }
+
+    fn check_choice(&self, rule: Value<'v>, language: Language) -> bool {
+        let mut pending = vec![(rule, &fields::CHOICE)];
+        let mut is_sound = true;
+        while let Some((rule, layout)) = pending.pop() {
+            if !self.check_fields(rule, layout, language) {
+                is_sound = false;
+                continue;
+            }
+            let inner = items(rule, "And").chain(items(rule, "Or")).chain(rule.present("Not"));
+            pending.extend(inner.map(|rule| (rule, &fields::INNER_CHOICE)));
+            if ["Variable", "Condition", "And", "Or", "Not"].iter().all(|field| rule.get(field).is_absent()) {
+                self.report(&FIELD, rule, "a choice rule that compares needs a `Variable`".to_owned())
+                    .help("Add the path of the value to compare.");
+            }
+        }
+        is_sound
+    }
+
+    fn check_branches(&mut self, state: Value<'v>, language: Language) {
+        for branch in items(state, "Branches") {
+            self.check_flow(branch, &fields::BRANCH, language);
+        }
+        for processor in ["ItemProcessor", "Iterator"].into_iter().flat_map(|field| state.present(field)) {
+            self.check_flow(processor, &fields::BRANCH, language);
+            for (mode, name) in processor.texts_or("ProcessorConfig/Mode", "INLINE") {
+                self.check_map_mode(state, processor, mode, name);
+            }
+        }
+    }
+
+    fn check_map_mode(&self, state: Value<'v>, processor: Value<'v>, mode: Value<'v>, name: &str) {
+        if name == "DISTRIBUTED" {
+            self.refuse_in_express(mode, "a distributed `Map`", None);
+            for lacking in processor.absent("ProcessorConfig/ExecutionType") {
+                self.report(&FIELD, lacking, "a distributed `Map` needs an `ExecutionType`".to_owned())
+                    .given(mode)
+                    .help("Set it to `STANDARD` or `EXPRESS`.");
+            }
+        } else if name != "INLINE" {
+            let message = format!("`Mode` is {}, but must be `INLINE` or `DISTRIBUTED`", mode.shown());
+            self.report(&VALUE, mode, message).suggest_keyword(self.cx.files(), name, ["INLINE", "DISTRIBUTED"]);
+        } else if let Some(field) = DISTRIBUTED_FIELDS.iter().flat_map(|field| state.present(field)).next() {
+            self.report(&FIELD, field.key(), format!("`{}` is only for a distributed `Map`", field.name))
+                .given(mode)
+                .help("Set the processor's `ProcessorConfig.Mode` to `DISTRIBUTED`.");
+        }
+    }
+}

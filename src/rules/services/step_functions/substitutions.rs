@@ -1,0 +1,95 @@
+//! `DefinitionSubstitutions`, which CloudFormation puts into the definition's text.
+
+use std::ops::Range;
+
+use super::rules::SUBSTITUTION;
+use crate::eval::{Data, Part, Unknown, Value};
+use crate::report::Severity;
+use crate::rules::Cx;
+use crate::rules::names::Names;
+
+const KEY: &str = "DefinitionSubstitutions";
+
+/// Each `${Name}`, with the name. `${A,B}` names two.
+fn placeholders(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    text.match_indices("${").filter_map(|(start, _)| {
+        let rest = &text[start + 2..];
+        let length = rest.find(|c: char| !c.is_alphanumeric() && !"_-.:, ".contains(c))?;
+        (length > 0 && rest[length..].starts_with('}')).then(|| (start..start + length + 3, &rest[..length]))
+    })
+}
+
+/// The definition with an unknown in the place of each placeholder that may be filled.
+pub fn fill<'v>(cx: &'v Cx, machine: &Value<'v>, definition: Value<'v>) -> Value<'v> {
+    if machine.get(KEY).is_absent() {
+        return definition;
+    }
+    let given = Names::of_keys(cx, machine.at(KEY));
+    let is_filled = |name: &str| name.contains(',') || given.lacking(cx, name, definition.guard) != definition.guard;
+    fill_with(cx, definition, &is_filled)
+}
+
+fn fill_with<'v>(cx: &'v Cx, value: Value<'v>, is_filled: &dyn Fn(&str) -> bool) -> Value<'v> {
+    let arena = cx.session.arena;
+    let all =
+        |values: &[Value<'v>]| &*arena.alloc_slice_fill_iter(values.iter().map(|&it| fill_with(cx, it, is_filled)));
+    let holds_one = |text: &str| placeholders(text).any(|(_, name)| is_filled(name));
+    value.with(match value.data {
+        _ if !cx.session.charge(0) => Data::OPAQUE,
+        Data::List(items) => Data::List(all(items)),
+        Data::Choice(alternatives) => Data::Choice(all(alternatives)),
+        Data::Map { members, is_open } => {
+            let known: Vec<_> = members.iter().copied().filter(|member| !holds_one(member.name)).collect();
+            Data::Map { members: all(&known), is_open: is_open || known.len() < members.len() }
+        }
+        _ if value.parts().any(|part| matches!(part, Part::Known(text) if holds_one(text))) => {
+            match with_holes(value, is_filled)[..] {
+                [Part::Hole(unknown)] => Data::Unknown(unknown),
+                ref parts => Data::Built(arena.alloc_slice_copy(parts)),
+            }
+        }
+        _ => return value,
+    })
+}
+
+fn with_holes<'v>(value: Value<'v>, is_filled: &dyn Fn(&str) -> bool) -> Vec<Part<'v>> {
+    let mut parts = Vec::new();
+    for part in value.parts() {
+        let Part::Known(text) = part else {
+            parts.push(part);
+            continue;
+        };
+        let mut done = 0;
+        for (place, _) in placeholders(text).filter(|(_, name)| is_filled(name)) {
+            parts.extend([Part::Known(&text[done..place.start]), Part::Hole(&Unknown::STRING)]);
+            done = place.end;
+        }
+        parts.push(Part::Known(&text[done..]));
+    }
+    parts.retain(|part| !matches!(part, Part::Known("")));
+    parts
+}
+
+/// Reports the placeholders that [`fill`] has left.
+pub fn check_left(cx: &Cx, machine: &Value, definition: Value) {
+    let has_substitutions = machine.get(KEY).is_present();
+    let mut pending = vec![(definition, false)];
+    while let Some((value, is_resource)) = pending.pop() {
+        if let Data::List(inner) | Data::Choice(inner) | Data::Map { members: inner, .. } = value.data {
+            let is_task = value.get("Type").is("Task");
+            pending.extend(inner.iter().rev().map(|&it| (it, is_resource || (is_task && it.name == "Resource"))));
+        }
+        let left = value.parts().find_map(|part| match part {
+            Part::Known(text) if is_resource || has_substitutions => placeholders(text).next(),
+            _ => None,
+        });
+        if let Some((_, name)) = left {
+            let message = format!("`{}` holds `${{{name}}}`, but `{KEY}` has no `{name}`", value.name);
+            let given = machine.get(KEY).members().unwrap_or_default().iter().take(200).map(|member| member.name);
+            cx.report(&SUBSTITUTION, value, message)
+                .at_most(if is_resource { Severity::Error } else { Severity::Warning })
+                .help(SUBSTITUTION.cure)
+                .suggest_name(cx.files(), name, given);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+use crate::testing::check;
+
+#[test]
+fn each_mistake_in_a_state_is_one_error() {
+    check(
+        "
+        Resources:
+          Flow:
+            Type: AWS::StepFunctions::StateMachine
+            Properties:
+              RoleArn: arn:aws:iam::111122223333:role/flow
+              Definition:
+                StartAt: Sort
+                States:
+                  Sort:
+                    Type: Choice
+                    Choices:
+                      - {Variable: kind, StringEquals: a, Next: Store} #~ error stepfunctions-expression: no JSONPath
+                      - {Not: {IsNull: true}, Next: Store} #~ error stepfunctions-field: `Variable`
+                    Default: Rest
+                  Rest: {Type: Pass, next: Last} #~ error stepfunctions-field: Did you mean `Next`
+                  Store:
+                    Type: Task
+                    Resource: arn:aws:states:::dynamodb:query #~ error stepfunctions-task: SDK integration
+                    Retry:
+                      - ErrorEquals: [States.ALL] #~ error stepfunctions-value: last item
+                      - ErrorEquals: [States.Timeout]
+                        BackoffRate: 0.5 #~ error stepfunctions-value: at least 1
+                    End: true
+                  Last: {Type: Succeed, Output: 1} #~ error stepfunctions-field: JSONata
+        ",
+    );
+}
+
+#[test]
+fn only_the_head_of_an_unreachable_run_is_faulted() {
+    check(
+        "
+        Resources:
+          Flow:
+            Type: AWS::StepFunctions::StateMachine
+            Properties:
+              RoleArn: arn:aws:iam::111122223333:role/flow
+              Definition:
+                StartAt: A
+                States:
+                  A: {Type: Succeed}
+                  C: {Type: Pass, Next: A}
+                  B: {Type: Pass, Next: C} #~ error stepfunctions-unreachable-state: `B`
+        ",
+    );
+}
+
+#[test]
+fn substitutions_may_stand_anywhere_in_a_string() {
+    check(
+        r#"
+        Resources:
+          Flow:
+            Type: AWS::StepFunctions::StateMachine
+            Properties:
+              RoleArn: arn:aws:iam::111122223333:role/flow
+              DefinitionSubstitutions: {Pause: 5, After: Call, Worker: w}
+              DefinitionString: |
+                {"StartAt": "Rest", "States": {
+                  "Rest": {"Type": "Wait", "Seconds": ${Pause}, "Next": "${After}"},
+                  "Call": {"Type": "Task", "Resource": "${Worker}", "ResultPath": null, "Next": "Again"},
+                  "Again": {"Type": "Task", "Resource": "${Wroker}", "End": true} #~ error stepfunctions-substitution: `Worker`
+                }}
+        "#,
+    );
+}
+
+#[test]
+fn conditions_and_jsonata_draw_nothing() {
+    check(
+        "
+        Parameters:
+          Stage: {Type: String}
+        Conditions:
+          IsLive: !Equals [!Ref Stage, live]
+        Resources:
+          Flow:
+            Type: AWS::StepFunctions::StateMachine
+            Properties:
+              RoleArn: arn:aws:iam::111122223333:role/flow
+              Definition:
+                QueryLanguage: JSONata
+                StartAt: Rest
+                States:
+                  Rest:
+                    Type: Wait
+                    Seconds: '{% $states.input.pause %}'
+                    Next: !If [IsLive, Sort, !Ref AWS::NoValue]
+                    End: !If [IsLive, !Ref AWS::NoValue, true]
+                  Sort: !If
+                    - IsLive
+                    - Type: Choice
+                      Choices: [{Condition: '{% true %}', Assign: {seen: 1}, Output: {}, Next: Rest}]
+                    - !Ref AWS::NoValue
+        ",
+    );
+}
