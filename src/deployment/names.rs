@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 
 use crate::eval::{Guard, Resource, Value};
-use crate::report::rule;
 use crate::report::words::all_of;
+use crate::report::{Severity, rule};
 use crate::rules::Cx;
 
 /// How many resources whose names look alike are remembered, to compare later ones with.
@@ -74,14 +74,18 @@ impl<'a> Names<'a> {
                 declared.facts.iter().flat_map(|facts| &facts.identifier).map(String::as_str).collect()
             });
             let names = keys.len() - scope_keys;
-            let is_named =
-                names > 0 && keys[..names].iter().all(|key| declared.body.dig(&["Properties", key]).is_some());
-            if let Some(resource) =
-                is_named.then(|| cx.resource(index)).flatten().filter(|resource| resource.members().is_some())
-            {
+            let properties = declared.body.get("Properties");
+            let may_set = |key: &&str| {
+                properties.is_some_and(|written| written.entry(key).is_some() || written.as_function().is_some())
+            };
+            let Some(resource) = (names > 0 && keys[..names].iter().all(may_set)).then(|| cx.resource(index)).flatten()
+            else {
+                continue;
+            };
+            for properties in resource.each().filter(|properties| properties.members().is_some()) {
                 self.add_one(
                     cx,
-                    Named { resource, stack, names, parts: keys.into_iter().map(|key| resource.get(key)).collect() },
+                    Named { resource, stack, names, parts: keys.iter().map(|key| properties.get(key)).collect() },
                 );
             }
         }
@@ -119,6 +123,12 @@ impl<'a> Names<'a> {
                 .related(earlier.parts[0].span, "the first")
                 .help(DUPLICATE_NAME.cure)
                 .aws(&[&name.render(), cx.environment.stack_name.unwrap_or("...")]);
+            // Either may be the one to rename.
+            if earlier.parts[0].span != named.parts[0].span {
+                cx.report_at(&DUPLICATE_NAME, earlier.parts[0].span, guard, format!("{ours} takes this name too"))
+                    .help(DUPLICATE_NAME.cure)
+                    .at_most(Severity::Warning);
+            }
         } else if namesakes.len() < MOST_NAMESAKES {
             namesakes.push(named);
         }

@@ -18,8 +18,10 @@ use crate::transform::{self, Given};
 /// A template as it reads with no values given.
 #[derive(Default)]
 pub struct Prepared<'a> {
-    /// None if the file is no template at all, which has been reported.
+    /// None if the file is a snippet, or is no template at all, which has been reported.
     pub template: Option<Template<'a>>,
+    /// Another template includes it.
+    pub is_snippet: bool,
     /// Its transforms asked for values, so a deployment that gives some must read it again.
     pub depends_on_values: bool,
     pub children: Vec<Link>,
@@ -27,9 +29,21 @@ pub struct Prepared<'a> {
 }
 
 pub fn all<'a>(inputs: Inputs<'a>, arenas: &'a mut [Bump]) -> Result<Vec<Prepared<'a>>, Refusal> {
-    parallel::map(&inputs.plan.templates, arenas, |arena| arena, |arena, source| one(inputs, source, arena))
-        .into_iter()
-        .collect()
+    let sources = &inputs.plan.templates;
+    // A snippet for the top level looks like a template, but is judged as part of the one that includes it.
+    let documents = sources.iter().filter_map(|source| source.document.as_ref());
+    let snippets: Vec<_> = documents
+        .filter(|_| sources.len() > 1)
+        .flat_map(|document| transform::included_files(&document.root, inputs.files))
+        .collect();
+    let prepare = |arena: &mut &'a Bump, source: &TemplateSource<'a>| {
+        if snippets.contains(&source.file) {
+            Ok(Prepared { is_snippet: true, ..Prepared::default() })
+        } else {
+            one(inputs, source, arena)
+        }
+    };
+    parallel::map(sources, arenas, |arena| arena, prepare).into_iter().collect()
 }
 
 fn one<'a>(inputs: Inputs<'a>, source: &TemplateSource<'a>, arena: &'a Bump) -> Result<Prepared<'a>, Refusal> {

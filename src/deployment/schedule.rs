@@ -89,7 +89,7 @@ fn roots(templates: &[Prepared]) -> Vec<TemplateId> {
     let mut is_reached = vec![false; templates.len()];
     let mut roots = Vec::new();
     for id in (0..templates.len()).filter(|&id| !is_child[id]).chain(0..templates.len()) {
-        if is_reached[id] {
+        if is_reached[id] || templates[id].is_snippet {
             continue;
         }
         roots.push(id);

@@ -146,6 +146,22 @@ fn a_nested_stacks_name_has_its_logical_id_in_it() {
 }
 
 #[test]
+fn an_included_snippet_is_not_judged_as_a_template_of_its_own() {
+    check(
+        "
+        Parameters:
+          Delay: {Type: Number}
+        Fn::Transform: {Name: 'AWS::Include', Parameters: {Location: queues.yaml}}
+        === queues.yaml
+        Resources:
+          Jobs:
+            Type: AWS::SQS::Queue
+            Properties: {DelaySeconds: !Ref Delay}
+        ",
+    );
+}
+
+#[test]
 fn two_sets_clash_on_an_export_only_in_one_account_and_region() {
     let template = |marker, prod| {
         format!(

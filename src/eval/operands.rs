@@ -73,11 +73,14 @@ impl<'a> Stack<'a> {
         self.choose(value.each().map(mend), value)
     }
 
-    /// Warns of an attribute that is a number or a boolean where a string is needed.
+    /// Warns of an attribute that is a number or a boolean where a string is needed. Ports are known to work.
     pub fn check_is_text(&self, value: Value) {
         let attribute =
             value.unknown().filter(|unknown| matches!(unknown.source, Source::Resource { attribute: Some(_), .. }));
-        if attribute.and_then(|unknown| unknown.facts).is_some_and(|facts| facts.is_not_text) {
+        if attribute
+            .and_then(|unknown| unknown.facts)
+            .is_some_and(|facts| facts.is_not_text && !facts.name.ends_with("Port"))
+        {
             self.report_use(
                 &ATTRIBUTE_NOT_TEXT,
                 value,

@@ -25,7 +25,7 @@ mod unused;
 
 use bumpalo::Bump;
 
-pub use constraints::{Breach, Constraints, as_number};
+pub use constraints::{Constraints, as_number};
 pub use expr::{Expr, ExprKind, Function, Member, Pseudo, Target, Test};
 pub use parameter_type::{AwsType, ParameterType};
 pub use quotas::{check_inline_size, check_size};

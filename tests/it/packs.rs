@@ -196,7 +196,7 @@ fn bad_config_stops_with_the_file_the_line_and_the_cause() {
         ("stackvet.yaml", "format: 1", "format: 2", "stackvet.yaml:2: this stackvet reads format 1, not 2"),
         ("stackvet.yaml", "acme@1", "acne@1", "stackvet.yaml:5: there is no pack `acne@1`"),
         ("stackvet.yaml", "[packs]", "[pack]", "stackvet.yaml:4: cannot read pack"),
-        ("stackvet.yaml", "listen:", "port:", "stackvet.yaml:9: server: unknown field `port`"),
+        ("stackvet.yaml", "listen:", "port:", "stackvet.yaml:10: server: unknown field `port`"),
         ("stackvet.yaml", "stackvet.lock", "gone.lock", "cannot read gone.lock"),
         (
             "packs/acme-1.yaml",

@@ -2,10 +2,10 @@
 
 use super::collections::{meant_key, unset_keys};
 use super::{Fault, Violation};
-use crate::eval::{Draft, Resource, Source, Value};
+use crate::eval::{Data, Draft, Resource, Source, Value};
 use crate::registry::{self, Schema, Shape, Types};
 use crate::report::words::{all_of, any_of, count, near_miss, quote};
-use crate::report::{Rule, Severity};
+use crate::report::{Patch, Rule, Severity};
 use crate::rules::Cx;
 use crate::source::LONG_NAMES;
 use crate::template::rewrite;
@@ -117,44 +117,38 @@ fn wrong_type(cx: &Cx, finding: &mut Draft, value: Value, wanted: &Schema) -> St
     let written = files.text(value.span);
     let is_item = value.key_span == value.span && files.line_before(value.span).trim_end().ends_with(['-', '[', ',']);
     let first_key = value.members().and_then(<[_]>::first).map(|member| member.name);
-    let is_computed =
-        value.origin.is_some() || !matches!(value.data, crate::eval::Data::List(_)) || written.starts_with('!');
-    match value.shape() {
+    let is_computed = value.origin.is_some() || !matches!(value.data, Data::List(_)) || written.starts_with('!');
+    let (help, patch) = match value.shape() {
         Shape::Scalar if !types.has(Types::ARRAY | Types::OBJECT) => {
             return format!("`{}` is {}, but must be {expected}", value.name, value.shown());
         }
         Shape::Scalar if types.has(Types::ARRAY) && may_hold_commas(value) => {
-            finding
-                .help("Split it with `Fn::Split`, or put it in `[ ]` if it is one item.")
-                .fix(rewrite::split(files, value.span));
+            ("Split it with `Fn::Split`, or put it in `[ ]` if it is one item.", rewrite::split(files, value.span))
+        }
+        Shape::Map if types.has(Types::ARRAY) && value.name == "Tags" && value.get("Key").is_absent() => {
+            ("This type takes its tags as a list: `- {Key: team, Value: data}`.", None)
         }
         Shape::Scalar | Shape::Map if types.has(Types::ARRAY) => {
-            let patch = rewrite::wrap_in_list(files, value.span).filter(|_| {
-                value.shape() == Shape::Scalar || first_key.is_some_and(|key| key != "Name" || value.name != "Tags")
-            });
             let is_one_item =
                 value.shape() == Shape::Scalar && value.unknown().is_none_or(|unknown| unknown.facts.is_some());
-            finding
-                .help("Put it in `[ ]`, or after a `- `, even if there is only one.")
-                .fix(patch.map(|patch| if is_one_item { patch.safe() } else { patch }));
+            let patch = rewrite::wrap_in_list(files, value.span).map(|patch| Patch { is_safe: is_one_item, ..patch });
+            ("Put it in `[ ]`, or after a `- `, even if there is only one.", patch)
         }
         Shape::List if is_item && is_computed => {
-            drop(finding.help(
-                "It is a list already, and lists are not flattened: give it without the `[ ]` or `- ` around it.",
-            ))
+            ("It is a list already, and lists are not flattened: give it without the `[ ]` or `- ` around it.", None)
         }
-        Shape::List if types.has(Types::STRING) => drop(
-            finding
-                .help("Pick one item with `Fn::Select`, or join them with `Fn::Join`.")
-                .fix(rewrite::join(files, value.span)),
-        ),
-        Shape::List => drop(finding.help("Remove the `- ` or `[ ]` around it.")),
-        Shape::Map => match first_key.and_then(|key| function_meant(key, value)) {
-            Some(help) => drop(finding.help(help)),
-            None => drop(finding.help("Check the indentation of the lines below it.")),
-        },
-        _ => drop(finding.help("Indent its keys under it.")),
-    }
+        Shape::List if types.has(Types::STRING) => {
+            ("Pick one item with `Fn::Select`, or join them with `Fn::Join`.", rewrite::join(files, value.span))
+        }
+        Shape::List if value.name == "Tags" => ("This type takes its tags as a map: `team: data`.", None),
+        Shape::List => ("Remove the `- ` or `[ ]` around it.", None),
+        Shape::Map => ("Check the indentation of the lines below it.", None),
+        _ => ("Indent its keys under it.", None),
+    };
+    match first_key.and_then(|key| function_meant(key, value)) {
+        Some(function_help) => finding.help(function_help),
+        None => finding.help(help).fix(patch),
+    };
     let place = if is_item { format!("each item of `{}`", value.name) } else { format!("`{}`", value.name) };
     format!("{place} must be {expected}, but {} is {}", cx.subject(value), value.shape().describe())
 }
@@ -203,7 +197,7 @@ fn not_allowed(cx: &Cx, finding: &mut Draft, value: Value, allowed: &[String]) -
             matches!(text, "true" | "false") && !cx.files().text(finding.span).to_lowercase().contains(text);
         match cx.files().text(finding.span) {
             written if is_retyped && words().any(|word| word == written) => {
-                let patch = crate::report::Patch::replace("Put it in quotes", finding.span, format!("\"{written}\""));
+                let patch = Patch::replace("Put it in quotes", finding.span, format!("\"{written}\""));
                 finding.help(format!("YAML reads a bare `{written}` as `{text}`. Put it in quotes.")).fix(patch.safe())
             }
             _ => finding.suggest_keyword(cx.files(), text, words()),
@@ -328,7 +322,7 @@ pub fn suggest_attribute(cx: &Cx, finding: &mut Draft, value: Value, fits: impl 
         other.facts = Some(candidate);
         candidate.shape != Shape::List
             && (candidate.form != registry::Form::Any || !candidate.kinds.is_empty())
-            && fits(value.with(crate::eval::Data::Unknown(&other)))
+            && fits(value.with(Data::Unknown(&other)))
     };
     if let Some(&(attribute, _)) = candidates.iter().find(is_fitting) {
         let reading = attribute.map_or(format!("!Ref {name}"), |attribute| format!("!GetAtt {name}.{attribute}"));

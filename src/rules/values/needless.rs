@@ -1,7 +1,7 @@
 //! Parts of a template that can make no difference.
 
 use crate::eval::{Environment, Guard, Session, Stack};
-use crate::report::rule;
+use crate::report::{Severity, rule};
 use crate::rules::{TemplateCx, check};
 use crate::template::{Expr, ExprKind, Function};
 
@@ -65,7 +65,17 @@ fn check_conditions(cx: &TemplateCx) {
                 "`{}` is always {truth}, so what needs it to be otherwise is never deployed and was not checked",
                 condition.name
             );
-            cx.sink.report(&CONSTANT_CONDITION, condition.key_span, message).help(CONSTANT_CONDITION.explanation);
+            // Two fixed texts are the usual way to switch something off, unless one is a name that lacks its `Ref`.
+            let mut is_meant = true;
+            condition.test.for_each_operand(&mut |operand| {
+                is_meant &=
+                    matches!(operand.kind, ExprKind::Scalar(fixed) if cx.template.parameter(fixed.text).is_none())
+            });
+            let severity = if is_meant { Severity::Info } else { Severity::Warning };
+            cx.sink
+                .report(&CONSTANT_CONDITION, condition.key_span, message)
+                .help(CONSTANT_CONDITION.explanation)
+                .at_most(severity);
         }
     }
 }

@@ -26,18 +26,20 @@ rule!(SECRET_SHOWN {
 });
 
 check!(Template, [], [SECRET_SHOWN], |cx| {
-    if cx.template.parameters.iter().any(|parameter| parameter.is_secret) {
-        cx.template.outputs.iter().for_each(|output| visit(cx, &output.value.value, "an output"));
-        cx.template.resources.iter().for_each(|resource| visit(cx, &resource.attributes, "`Metadata`"));
+    let mut untold: Vec<_> = cx.template.parameters.iter().map(|parameter| parameter.is_secret).collect();
+    if untold.contains(&true) {
+        cx.template.outputs.iter().for_each(|output| visit(cx, &output.value.value, "an output", &mut untold));
+        cx.template.resources.iter().for_each(|resource| visit(cx, &resource.attributes, "`Metadata`", &mut untold));
     }
 });
 
-fn visit(cx: &TemplateCx, expr: &Expr, place: &str) {
+/// Reports the first use of each secret.
+fn visit(cx: &TemplateCx, expr: &Expr, place: &str, untold: &mut [bool]) {
     match expr.kind {
-        ExprKind::Parameter(index) if cx.template.parameters[index].is_secret => {
+        ExprKind::Parameter(index) if std::mem::take(&mut untold[index]) => {
             let message = format!("`{}` is `NoEcho`, but is not masked in {place}", cx.template.parameters[index].name);
             cx.sink.report(&SECRET_SHOWN, expr.span, message).help(SECRET_SHOWN.cure);
         }
-        _ => expr.for_each_child(&mut |child| visit(cx, child, place)),
+        _ => expr.for_each_child(&mut |child| visit(cx, child, place, untold)),
     }
 }
