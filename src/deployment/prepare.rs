@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use bumpalo::Bump;
+use rustc_hash::FxHashSet;
 
 use super::links::{self, Link};
 use super::plan::TemplateSource;
@@ -31,17 +32,14 @@ pub struct Prepared<'a> {
 pub fn all<'a>(inputs: Inputs<'a>, arenas: &'a mut [Bump]) -> Result<Vec<Prepared<'a>>, Refusal> {
     let sources = &inputs.plan.templates;
     // A snippet for the top level looks like a template, but is judged as part of the one that includes it.
-    let documents = sources.iter().filter_map(|source| source.document.as_ref());
-    let snippets: Vec<_> = documents
-        .filter(|_| sources.len() > 1)
-        .flat_map(|document| transform::included_files(&document.root, inputs.files))
-        .collect();
+    let includes = |source: &TemplateSource| {
+        let document = source.document.as_ref().filter(|_| sources.len() > 1);
+        document.map(|document| transform::included_files(&document.root, inputs.files)).unwrap_or_default()
+    };
+    let included: FxHashSet<_> = sources.iter().flat_map(includes).collect();
     let prepare = |arena: &mut &'a Bump, source: &TemplateSource<'a>| {
-        if snippets.contains(&source.file) {
-            Ok(Prepared { is_snippet: true, ..Prepared::default() })
-        } else {
-            one(inputs, source, arena)
-        }
+        let is_snippet = included.contains(&source.file) && includes(source).is_empty();
+        if is_snippet { Ok(Prepared { is_snippet, ..Prepared::default() }) } else { one(inputs, source, arena) }
     };
     parallel::map(sources, arenas, |arena| arena, prepare).into_iter().collect()
 }
@@ -60,7 +58,7 @@ fn one<'a>(inputs: Inputs<'a>, source: &TemplateSource<'a>, arena: &'a Bump) -> 
     };
     let (template, found) = read(inputs, root, arena, &no_values)?;
     let children = links::children(inputs, source, &template);
-    Ok(Prepared { template: Some(template), depends_on_values: has_asked.get(), children, found })
+    Ok(Prepared { template: Some(template), depends_on_values: has_asked.get(), children, found, is_snippet: false })
 }
 
 /// Transforms and reads a template, and runs the checks that need no values.

@@ -84,7 +84,7 @@ fn one_template_passes_the_first_version_and_fails_the_second() {
     assert_eq!((&default, &newest), (&first, &second));
 
     let listed = server.get("/v1/packs").ok();
-    assert_eq!(listed["default"], "acme@1");
+    assert_eq!(listed["default"], "baseline@1");
     let digests: Vec<_> = listed["packs"].as_array().unwrap().iter().map(|pack| &pack["digest"]).collect();
     assert_eq!(digests[..2], [&first["pack"]["digest"], &second["pack"]["digest"]]);
     assert_ne!(digests[0], digests[1]);
@@ -194,7 +194,7 @@ fn a_rule_that_panics_fails_its_own_request_only() {
 fn bad_config_stops_with_the_file_the_line_and_the_cause() {
     let faults = [
         ("stackvet.yaml", "format: 1", "format: 2", "stackvet.yaml:2: this stackvet reads format 1, not 2"),
-        ("stackvet.yaml", "acme@1", "acne@1", "stackvet.yaml:5: there is no pack `acne@1`"),
+        ("stackvet.yaml", "baseline@1", "acne@1", "stackvet.yaml:5: there is no pack `acne@1`"),
         ("stackvet.yaml", "[packs]", "[pack]", "stackvet.yaml:4: cannot read pack"),
         ("stackvet.yaml", "listen:", "port:", "stackvet.yaml:10: server: unknown field `port`"),
         ("stackvet.yaml", "stackvet.lock", "gone.lock", "cannot read gone.lock"),
