@@ -149,6 +149,7 @@ fn a_nested_stacks_name_has_its_logical_id_in_it() {
 fn an_included_snippet_is_not_judged_as_a_template_of_its_own() {
     check(
         "
+        AWSTemplateFormatVersion: 2010-09-09
         Parameters:
           Delay: {Type: Number}
         Fn::Transform: {Name: 'AWS::Include', Parameters: {Location: queues.yaml}}

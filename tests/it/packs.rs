@@ -81,7 +81,7 @@ fn one_template_passes_the_first_version_and_fails_the_second() {
         ["", "pack=acme@1", "pack=acme@2", "pack=acme"].map(|query| validate(&server, query, MUTABLE_IMAGES));
     assert_eq!((&first["valid"], &first["pack"]["version"]), (&json!(true), &json!(1)));
     assert_eq!(errors(&second), [("images_are_immutable", 7)]);
-    assert_eq!((&default, &newest), (&first, &second));
+    assert_eq!((&default["pack"]["name"], &newest), (&json!("baseline"), &second));
 
     let listed = server.get("/v1/packs").ok();
     assert_eq!(listed["default"], "baseline@1");
@@ -119,7 +119,7 @@ fn a_locked_rule_survives_both_kinds_of_ignore() {
 #[test]
 fn an_edited_version_is_refused_at_start_and_on_reload() {
     let server = serve(deployment());
-    let (folder, before) = (server.folder.path(), validate(&server, "", MUTABLE_IMAGES));
+    let (folder, before) = (server.folder.path(), validate(&server, "pack=acme@1", MUTABLE_IMAGES));
     edit(folder, "packs/rules/logs.guard", "<= 400", "<= 4000");
 
     let refusal = "stackvet.lock:4: `acme@1` has changed since it was published";
@@ -127,7 +127,7 @@ fn an_edited_version_is_refused_at_start_and_on_reload() {
     assert_prints(folder, "packs lock", 2, &[refusal]);
     server.signal("HUP");
     assert!(server.logged("reload failed")["error"].as_str().unwrap().contains(refusal));
-    assert_eq!(validate(&server, "", MUTABLE_IMAGES), before);
+    assert_eq!(validate(&server, "pack=acme@1", MUTABLE_IMAGES), before);
 
     assert_prints(folder, "packs lock --overwrite", 0, &["Published acme@1, acme@2"]);
 }

@@ -105,7 +105,8 @@ fn may_be_among(value: Value, allowed: &[String], schema: &Schema) -> bool {
 }
 
 fn bound_fault<'a>(value: Value, schema: &Schema) -> Option<Fault<'a>> {
-    let bounds: [(_, _, fn(f64, f64) -> bool); 5] = [
+    type Holds = fn(f64, f64) -> bool;
+    let bounds: [(_, _, Holds); 5] = [
         (schema.minimum, "at least", |number, bound| number >= bound),
         (schema.maximum, "at most", |number, bound| number <= bound),
         (schema.exclusive_minimum, "more than", |number, bound| number > bound),
