@@ -57,6 +57,9 @@ pub(super) fn report<'c, 'a>(
             "{name} is {}, but must be {relation} {bound}",
             value.text().map_or_else(|| value.shown(), |text| text.chars().take(40).collect())
         ),
+        &Fault::Count { found, bound: 0, is_most: true } => {
+            format!("{name} has {}, but must be empty", count(found, "item"))
+        }
         &Fault::Count { found, bound, is_most } => format!(
             "{name} has {}, but {} {bound}",
             count(found, "item"),

@@ -72,8 +72,12 @@ constraints!(
             .within("CorsConfiguration")
             .when(Is("AllowCredentials", &["true"]))
             .help("Name the origins that may send credentials."),
-        matches("CorsConfiguration/AllowOrigins/*", r"\*|null|.+://.*", "be `*`, or start with a scheme")
-            .help("Write one such as `https://shop.example.com`."),
+        matches(
+            "CorsConfiguration/AllowOrigins/*",
+            r"\*|null|.+://.*[^/]",
+            "be `*`, or a scheme and a host with no last `/`"
+        )
+        .help("Write one such as `https://shop.example.com`."),
         range("CorsConfiguration/MaxAge", -1.0, 86_400.0),
     ]
 );

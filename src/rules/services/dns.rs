@@ -13,10 +13,14 @@ pub fn canonical(name: Value) -> Option<String> {
 
 /// Whether a name is surely neither the domain nor below it.
 pub fn is_outside(name: Value, domain: Value) -> bool {
-    match (name.text().and(canonical(name)), domain.text().and(canonical(domain))) {
-        (Some(name), Some(domain)) => !name.strip_suffix(&domain).is_some_and(|it| it.is_empty() || it.ends_with('.')),
-        _ => false,
-    }
+    let (Some(Part::Known(end)), Some(domain)) = (name.parts().last(), domain.text().and(canonical(domain))) else {
+        return false;
+    };
+    let end = end.trim_end_matches('.').to_ascii_lowercase();
+    let is_within = end.strip_suffix(&domain).is_some_and(|start| start.is_empty() || start.ends_with('.'));
+    // An unknown start may hold the rest of the domain.
+    let may_be_within = name.text().is_none() && domain.ends_with(&end);
+    !(end.is_empty() || is_within || may_be_within)
 }
 
 /// Whether a certificate for one canonical name is good for another. A `*` stands for one label.

@@ -10,8 +10,6 @@ use crate::rules::constraint::{Constraint, When::*, at_most, matches, none_of, o
 use crate::rules::{Cx, check};
 
 const BEHAVIOR_PAGE: &str = "https://docs.aws.amazon.com/cloudfront/latest/APIReference/API_CacheBehavior.html";
-const POLICY_ID: &str = "[0-9a-fA-F-]{36}";
-const POLICY_WORDS: &str = "be a policy's id, not its name";
 const READ: &[&str] = &["GET", "HEAD"];
 const READ_AND_OPTIONS: &[&str] = &["GET", "HEAD", "OPTIONS"];
 const ALL: &[&str] = &["DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"];
@@ -40,6 +38,11 @@ rule!(BEHAVIOR {
     ",
 });
 
+fn policy_id(path: &'static str) -> Constraint {
+    matches(path, "[0-9a-fA-F-]{36}", "be a policy's id, not its name")
+        .help("Give the `Ref` of your own policy, or the id that AWS lists for a managed one.")
+}
+
 static CONSTRAINTS: LazyLock<Vec<Constraint>> = LazyLock::new(|| {
     let legacy = |constraint: Constraint| constraint.when(Unset("CachePolicyId"));
     vec![
@@ -49,9 +52,9 @@ static CONSTRAINTS: LazyLock<Vec<Constraint>> = LazyLock::new(|| {
             .when(Set("OriginRequestPolicyId"))
             .when(Set("ForwardedValues"))
             .help("Use a cache policy in the place of `ForwardedValues`."),
-        matches("CachePolicyId", POLICY_ID, POLICY_WORDS),
-        matches("OriginRequestPolicyId", POLICY_ID, POLICY_WORDS),
-        matches("ResponseHeadersPolicyId", POLICY_ID, POLICY_WORDS),
+        policy_id("CachePolicyId"),
+        policy_id("OriginRequestPolicyId"),
+        policy_id("ResponseHeadersPolicyId"),
         one_of("ViewerProtocolPolicy", &["allow-all", "https-only", "redirect-to-https"]),
         legacy(matches("ForwardedValues/Cookies/Forward", "all|none|whitelist", "be `all`, `none` or `whitelist`")),
         legacy(

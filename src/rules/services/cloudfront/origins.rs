@@ -10,6 +10,10 @@ use crate::rules::{Cx, check, constraints};
 const ORIGINS: &str = "DistributionConfig/Origins/*";
 const GROUPS: &str = "DistributionConfig/OriginGroups/Items/*";
 const ORIGIN_PAGE: &str = "https://docs.aws.amazon.com/cloudfront/latest/APIReference/API_Origin.html";
+const IDENTITY: &str = "AWS::CloudFront::CloudFrontOriginAccessIdentity";
+const IDENTITY_PATH: &str = "Write `!Sub origin-access-identity/cloudfront/${Identity}`.";
+const BARE_HOST: &str =
+    "Leave out the scheme, the port and the path. Take the host from a URL with `!Select [2, !Split [/, URL]]`.";
 const PORT: &str = r"80|443|102[4-9]|10[3-9]\d|1[1-9]\d\d|[2-9]\d{3}|[1-6]\d{4}";
 const PORT_WORDS: &str = "be 80, 443, or from 1024 to 65535";
 const RESERVED_HEADERS: &[&str] = &[
@@ -67,9 +71,7 @@ constraints!(
         requires_any(&["S3OriginConfig", "CustomOriginConfig", "VpcOriginConfig"])
             .within(ORIGINS)
             .help("For a bucket add `S3OriginConfig: {}`, and for a web server `CustomOriginConfig`."),
-        matches("DomainName", "[^:/ ]+", "be a bare host name").within(ORIGINS).help(
-            "Leave out the scheme, the port and the path. Take the host from a URL with `!Select [2, !Split [/, URL]]`."
-        ),
+        matches("DomainName", "[^:/ ]+", "be a bare host name").within(ORIGINS).help(BARE_HOST),
         matches("OriginPath", "/.*[^/]", "start with `/` and not end with one")
             .within(ORIGINS)
             .help("Write one such as `/live`."),
@@ -79,7 +81,7 @@ constraints!(
             "start with `origin-access-identity/cloudfront/`"
         )
         .within(ORIGINS)
-        .help("Write `!Sub origin-access-identity/cloudfront/${Identity}`."),
+        .help(IDENTITY_PATH),
         forbids(&["OriginAccessControlId"])
             .within(ORIGINS)
             .when(Set("S3OriginConfig/OriginAccessIdentity"))
@@ -117,8 +119,9 @@ check!(Resource, [DISTRIBUTION], [ORIGIN], check_origins);
 fn check_origins(cx: &Cx, distribution: &Resource) {
     for origin in distribution.present(ORIGINS) {
         check_unique(cx, &ORIGIN, origin.present("OriginCustomHeaders/*"), "HeaderName");
+        check_references(cx, origin);
         for config in origin.present("S3OriginConfig") {
-            for host in origin.present("DomainName") {
+            for host in origin.present("DomainName").into_iter().filter(|host| !is_url(host)) {
                 let host = Value { guard: cx.guards().and(host.guard, config.guard), ..host };
                 if host.render().contains(".s3-website") {
                     cx.report(
@@ -133,6 +136,23 @@ fn check_origins(cx: &Cx, distribution: &Resource) {
                 }
             }
         }
+    }
+}
+
+fn is_url(host: &Value) -> bool {
+    matches!(host.attribute(), Some("WebsiteURL" | "ApiEndpoint"))
+}
+
+/// References whose form the registry does not know.
+fn check_references(cx: &Cx, origin: Value) {
+    for host in origin.present("DomainName").into_iter().filter(is_url) {
+        let message = format!("`DomainName` must be a bare host name, but {} is a URL", host.shown());
+        cx.report(&ORIGIN, host, message).help(BARE_HOST);
+    }
+    for (id, _) in cx.targets(&origin, "S3OriginConfig/OriginAccessIdentity", IDENTITY) {
+        let message =
+            format!("`OriginAccessIdentity` is {}, which lacks `origin-access-identity/cloudfront/`", id.shown());
+        cx.report(&ORIGIN, id, message).help(IDENTITY_PATH);
     }
 }
 

@@ -21,6 +21,7 @@ fn an_alias_needs_a_certificate_that_covers_it() {
                 ViewerCertificate: {AcmCertificateArn: !Ref Certificate, SslSupportMethod: sni-only}
                 Origins:
                   - {Id: !Ref Files, DomainName: !Ref Files, S3OriginConfig: {}} #~ error cloudfront-origin: domain name
+                  - {Id: www, DomainName: !GetAtt Files.WebsiteURL, S3OriginConfig: {}} #~ error cloudfront-origin: is a URL
                 DefaultCacheBehavior: {TargetOriginId: any, ViewerProtocolPolicy: https-only, ForwardedValues: {QueryString: false}}
         ",
     );

@@ -122,7 +122,10 @@ fn check_template(cx: &Cx, target: Value, template: Value) {
         Some((_, rest)) => filled + "1" + rest,
         None => filled + "<" + piece,
     });
-    if !is_json(&filled) {
+    if text.contains("<aws.events.event.json>") && !text.trim_start().starts_with(['{', '<']) {
+        cx.report(&INPUT, template, "`InputTemplate` uses `<aws.events.event.json>`, but is no JSON object")
+            .help("Make it the value of a field: `{\"event\": <aws.events.event.json>}`.");
+    } else if !is_json(&filled) {
         let is_bare = !text.trim_start().starts_with(['{', '[', '"']);
         cx.report(&INPUT, template, format!("`InputTemplate` is {}, which does not give JSON", template.shown()))
             .at_most(if is_bare { Severity::Error } else { Severity::Warning })

@@ -36,6 +36,8 @@ fn values_follow_their_type() {
                 - {Name: example.com, Type: TXT, TTL: 60, ResourceRecords: ['"a" "b"', !Ref Token, !Sub '"${Token}"']}
                 - {Name: example.com, Type: CAA, TTL: 60, ResourceRecords: ['0 issue "amazon.com; a=b"']}
                 - {Name: example.com, Type: MX, TTL: 60, ResourceRecords: [mail.example.com]} #~ error route53-record-value: priority
+                - {Name: !Sub '${Token}.com', Type: A, TTL: 60, ResourceRecords: [192.0.2.1]}
+                - {Name: !Sub '${Token}.example.org', Type: A, TTL: 60, ResourceRecords: [192.0.2.1]} #~ error route53-record-zone: not in the zone
                 - {Name: a.example.com, Type: A, TTL: 60, ResourceRecords: [192.0.2.1], Weight: 1, SetIdentifier: a}
                 - {Name: a.example.com, Type: A, TTL: 60, ResourceRecords: [192.0.2.2], Weight: 1, SetIdentifier: b}
         "#,

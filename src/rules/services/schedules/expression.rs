@@ -107,6 +107,20 @@ impl Dialect {
         }
     }
 
+    /// For a text with `${…}` for each unknown part. Only a `cron` that shows all six fields can be judged.
+    pub fn check_built(self, text: &str) -> Result<(), Fault> {
+        let inner = text.strip_prefix("cron(").and_then(|rest| rest.strip_suffix(')')).unwrap_or_default();
+        let fields: Vec<_> = inner.split_whitespace().collect();
+        match fields[..] {
+            [_, _, day, _, weekday, _] if !day.contains('$') && !weekday.contains('$') && self != Self::Unix => {
+                let filled: Vec<_> =
+                    fields.iter().map(|&field| if field.contains('$') { "*" } else { field }).collect();
+                self.check_cron(&filled.join(" ")).map_err(|fault| Fault { mended: None, ..fault })
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn check_cron(self, text: &str) -> Result<(), Fault> {
         let fields: Vec<_> = text.split_whitespace().collect();
         let (minute, hour, day, month, weekday, year) = match (self, &fields[..]) {
@@ -199,6 +213,13 @@ mod tests {
         ] {
             assert_eq!(dialect.check(text).err().map(|fault| fault.reason), None, "{text}");
         }
+    }
+
+    #[test]
+    fn a_built_cron_is_judged_by_its_known_fields() {
+        assert!(Rule.check_built("cron(0 ${Hour} * * * *)").is_err());
+        assert!(Rule.check_built("cron(0 ${Hour} ? * ${Days} *)").is_ok());
+        assert!(Rule.check_built("cron(${Time} * * ? *)").is_ok());
     }
 
     #[test]

@@ -49,8 +49,10 @@ schedules! {
 }
 
 fn check_schedule(cx: &Cx, owner: &Resource, path: &'static str, dialect: Dialect) {
-    for (schedule, text) in owner.texts(path).filter(|(_, text)| !text.is_empty()) {
-        let Err(fault) = dialect.check(text) else { continue };
+    for schedule in owner.present(path).into_iter().filter(|schedule| !schedule.is("")) {
+        let text = &schedule.render();
+        let verdict = if schedule.text().is_some() { dialect.check(text) } else { dialect.check_built(text) };
+        let Err(fault) = verdict else { continue };
         let message = format!("`{}` is {}, which {}", schedule.name, schedule.shown(), fault.reason);
         let mut finding = cx.report(&SCHEDULE, schedule, message);
         let patch = fault.mended.and_then(|mended| Patch::rename(cx.files(), finding.span, text, &mended));

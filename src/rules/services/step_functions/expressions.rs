@@ -113,7 +113,7 @@ impl<'v> Machine<'v, '_> {
         descend(field, &mut |leaf| {
             let expression = leaf.text().filter(|text| text.starts_with("{%")).unwrap_or_default();
             if let Some(read) = ["$states.result", "$states.errorOutput"].iter().find(|it| expression.contains(*it)) {
-                self.report(&EXPRESSION, leaf, format!("`{}` reads `{read}`, which does not exist there", leaf.name)).help(
+                self.report(&EXPRESSION, leaf, format!("`{}` reads `{read}`, which does not exist there", leaf.name)).aws_nth(1, &[read]).help(
                     "Read `$states.input`. A result exists only in the `Output` and `Assign` of a `Task`, `Map` or `Parallel`, and an error only in a `Catch`.",
                 );
             }

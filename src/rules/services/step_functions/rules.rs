@@ -149,7 +149,8 @@ rule!(pub EXPRESSION {
     explanation: "A path starts with `$`, a key that ends in `.$` takes a path or a call of a `States.` function, and JSONata stands between `{%` and `%}`.",
     cure: "Write a path such as `$.order.id`.",
     aws_errors: &[
-        "SCHEMA_VALIDATION_FAILED: The value for the field '{}' must be a valid JSONPath or a valid intrinsic function call"
+        "SCHEMA_VALIDATION_FAILED: The value for the field '{}' must be a valid JSONPath or a valid intrinsic function call",
+"UNSUPPORTED_JSONATA_EXPRESSION: Field '{}' does not exist.",
     ],
     sources: &[LANGUAGE, "https://docs.aws.amazon.com/step-functions/latest/dg/transforming-data.html"],
     example: "
