@@ -174,7 +174,10 @@ impl<'a> Stack<'a> {
                 .suggest_keyword(self.files(), name, Region::all().map(|region| region.name()));
             }
         }
-        here.with(Data::Unknown(&const { Unknown { source: Source::Zones, ..Unknown::LIST } }))
+        self.unknown(
+            Unknown { source: Source::Zones, variable: self.derive("zones", &[region]), ..Unknown::LIST },
+            here,
+        )
     }
 
     fn check_zone_index(&self, position: usize, here: Value) {

@@ -33,6 +33,8 @@ struct Verdict {
     premises: SmallVec<[Subject; 2]>,
     /// The value that the finding faults.
     blamed: Option<Subject>,
+    /// It gives way to any other error on its value.
+    is_vague: bool,
 }
 
 impl Verdict {
@@ -110,6 +112,7 @@ impl<'a> Stack<'a> {
                 reach,
                 premises: SmallVec::new(),
                 blamed: None,
+                is_vague: false,
             },
         }
     }
@@ -182,6 +185,7 @@ impl<'a> Stack<'a> {
     fn without_echoes(&self, mut verdicts: Vec<Verdict>) -> Vec<Verdict> {
         let guards = self.guards();
         let mut faulted: FxHashMap<Subject, (&str, Guard)> = FxHashMap::default();
+        verdicts.sort_by_key(|verdict| verdict.is_vague);
         verdicts.retain(|verdict| {
             let Diagnostic { rule, severity, .. } = verdict.diagnostic;
             // What a team forbids, or AWS has retired, is a mistake of its own.
@@ -216,6 +220,12 @@ impl Draft<'_, '_> {
 
     pub fn only_if(&mut self, guard: Guard) -> &mut Self {
         self.verdict.failing = self.stack.guards().and(self.verdict.failing, guard);
+        self
+    }
+
+    /// It cannot say why the value is wrong, so a later rule that can is heard in its place.
+    pub fn vague(&mut self) -> &mut Self {
+        self.verdict.is_vague = true;
         self
     }
 

@@ -73,6 +73,7 @@ enum Demand {
 pub struct Constraint {
     within: Path,
     conditions: Vec<When>,
+    exemptions: Vec<Path>,
     demand: Demand,
     help: Option<&'static str>,
     aws_error: Option<usize>,
@@ -80,7 +81,15 @@ pub struct Constraint {
 }
 
 fn demand(demand: Demand) -> Constraint {
-    Constraint { within: "", conditions: Vec::new(), demand, help: None, aws_error: None, severity: Severity::Error }
+    Constraint {
+        within: "",
+        conditions: Vec::new(),
+        exemptions: Vec::new(),
+        demand,
+        help: None,
+        aws_error: None,
+        severity: Severity::Error,
+    }
 }
 
 fn fits(path: Path, schema: Schema) -> Constraint {
@@ -192,6 +201,12 @@ impl Constraint {
         self
     }
 
+    /// It does not hold where any of these paths is set. Unlike a condition, the message does not say so.
+    pub fn unless(mut self, paths: Words) -> Self {
+        self.exemptions.extend(paths);
+        self
+    }
+
     /// In the place of the rule's `cure`.
     pub fn help(self, help: &'static str) -> Self {
         Self { help: Some(help), ..self }
@@ -222,6 +237,7 @@ impl Constraint {
             met.witnesses.push(*holding.first()?);
             met.guard = cx.guards().and(met.guard, cx.guards().any(holding.iter().map(|value| value.guard)));
         }
+        met.guard = cx.guards().and(met.guard, left_out(cx, owner, &self.exemptions));
         met.guard.is_possible().then_some(met)
     }
 
@@ -235,9 +251,7 @@ impl Constraint {
                 }
             }
             Demand::Any(paths) => {
-                let lacking = cx
-                    .guards()
-                    .all(paths.iter().map(|path| cx.guards().any(owner.absent(path).iter().map(|value| value.guard))));
+                let lacking = left_out(cx, &owner, paths);
                 if lacking.is_possible() {
                     let mut finding = cx.report(
                         rule,
@@ -314,6 +328,7 @@ impl Constraint {
             finding.given(Value { guard: met.guard, ..witness });
         }
         let cure = finding.rule.cure;
+        finding.only_if(met.guard);
         finding.at_most(self.severity);
         if finding.patch.is_none() {
             finding.help(self.help.unwrap_or(cure));
@@ -322,6 +337,11 @@ impl Constraint {
             finding.aws_nth(index, &[&value.render()]);
         }
     }
+}
+
+/// When all of these paths are surely left out.
+pub fn left_out(cx: &Cx, owner: &Value, paths: &[Path]) -> Guard {
+    cx.guards().all(paths.iter().map(|path| cx.guards().any(owner.absent(path).iter().map(|value| value.guard))))
 }
 
 fn dotted(path: &str) -> String {

@@ -95,7 +95,10 @@ pub(super) fn report<'c, 'a>(
             );
             format!("{name} cannot be set together with `{}`", other.name)
         }
-        Fault::Refused if value.text().is_some() => format!("{name} cannot be {}", value.shown()),
+        Fault::Refused if value.text().is_some() => {
+            finding.vague();
+            format!("{name} cannot be {}", value.shown())
+        }
         Fault::Refused => format!("{name} is not allowed in this form"),
     };
     finding.message = message;
