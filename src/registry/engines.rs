@@ -65,7 +65,6 @@ fn is_in_series(version: &str, series: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::EngineService::*;
-    use super::*;
 
     #[test]
     fn versions_are_known_whole_or_by_series() {

@@ -22,7 +22,7 @@ fn ids_and_arns_are_judged_only_where_aws_reads_them() {
                 - !Sub arn::${AWS::Partition}:sns:eu-west-1:111122223333:pager #~ error malformed-resource-id: two colons
                 - !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:pager
           Trail:
-            Type: AWS::CloudTrail::EventDataStore
+            Type: AWS::CloudTrail::EventDataStore #~ warning service-closed-to-new-customers
             Properties:
               AdvancedEventSelectors: [{FieldSelectors: [{Field: resources.ARN, StartsWith: ["arn:aws:lambda"]}]}]
           Call:

@@ -1,0 +1,81 @@
+//! What RDS, DocumentDB, Neptune, Redshift, the caches and the brokers have in common.
+
+mod attributes;
+mod families;
+mod names;
+mod passwords;
+mod reserved;
+pub mod subnets;
+mod windows;
+
+#[cfg(test)]
+mod tests;
+
+use crate::eval::{Resource, Value};
+use crate::report::Rule;
+use crate::report::words::count;
+use crate::rules::Cx;
+
+pub const RDS_INSTANCE: &str = "AWS::RDS::DBInstance";
+pub const RDS_CLUSTER: &str = "AWS::RDS::DBCluster";
+pub const DOCDB_INSTANCE: &str = "AWS::DocDB::DBInstance";
+pub const DOCDB_CLUSTER: &str = "AWS::DocDB::DBCluster";
+pub const NEPTUNE_INSTANCE: &str = "AWS::Neptune::DBInstance";
+pub const NEPTUNE_CLUSTER: &str = "AWS::Neptune::DBCluster";
+pub const REDSHIFT_CLUSTER: &str = "AWS::Redshift::Cluster";
+pub const CACHE_CLUSTER: &str = "AWS::ElastiCache::CacheCluster";
+pub const REPLICATION_GROUP: &str = "AWS::ElastiCache::ReplicationGroup";
+pub const MEMORYDB_CLUSTER: &str = "AWS::MemoryDB::Cluster";
+pub const DAX_CLUSTER: &str = "AWS::DAX::Cluster";
+pub const OPENSEARCH_DOMAIN: &str = "AWS::OpenSearchService::Domain";
+pub const ELASTICSEARCH_DOMAIN: &str = "AWS::Elasticsearch::Domain";
+
+pub const CREATE_INSTANCE: &str = "https://docs.aws.amazon.com/AmazonRDS/latest/APIReference/API_CreateDBInstance.html";
+pub const CREATE_CLUSTER: &str = "https://docs.aws.amazon.com/AmazonRDS/latest/APIReference/API_CreateDBCluster.html";
+pub const CREATE_REPLICATION_GROUP: &str =
+    "https://docs.aws.amazon.com/AmazonElastiCache/latest/APIReference/API_CreateReplicationGroup.html";
+pub const CREATE_REDSHIFT_CLUSTER: &str =
+    "https://docs.aws.amazon.com/redshift/latest/APIReference/API_CreateCluster.html";
+
+/// With any of these, a database takes its engine, storage and users from something that exists already.
+pub const ORIGINS: &[&str] = &[
+    "DBClusterSnapshotIdentifier",
+    "DBSnapshotIdentifier",
+    "GlobalClusterIdentifier",
+    "ReplicationSourceIdentifier",
+    "SnapshotIdentifier",
+    "SourceDBClusterIdentifier",
+    "SourceDBInstanceAutomatedBackupsArn",
+    "SourceDBInstanceIdentifier",
+    "SourceDbClusterResourceId",
+    "SourceDbiResourceId",
+    "WithExpressConfiguration",
+];
+/// With this, an instance takes them from its cluster.
+pub const MEMBERSHIP: &[&str] = &["DBClusterIdentifier"];
+/// The engines whose instances exist only in a cluster.
+pub const CLUSTER_ENGINES: &[&str] = &["aurora", "aurora-mysql", "aurora-postgresql", "docdb", "neptune"];
+
+/// The lists at a path whose length is certain, each with that length.
+pub fn counted<'a>(owner: &Value<'a>, path: &'a str) -> impl Iterator<Item = (Value<'a>, usize)> + use<'a> {
+    let certain =
+        |list: Value<'a>| list.count().filter(|(least, most)| least == most).map(|(length, _)| (list, length));
+    owner.at(path).into_iter().filter_map(certain)
+}
+
+/// Reports a list of zones that does not have one for each node.
+pub fn check_zone_per_node(
+    cx: &Cx,
+    rule: &'static Rule,
+    resource: &Resource,
+    zones: &'static str,
+    nodes: &'static str,
+) {
+    for (list, length) in counted(resource, zones).filter(|&(_, length)| length > 0) {
+        for (number, wanted) in resource.numbers(nodes).filter(|&(_, wanted)| wanted != length as f64) {
+            cx.report(rule, list, format!("`{zones}` lists {}, but `{nodes}` is {wanted}", count(length, "zone")))
+                .given(number)
+                .help("List one zone for each node. A zone may stand more than once.");
+        }
+    }
+}

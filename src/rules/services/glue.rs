@@ -1,0 +1,227 @@
+//! Glue's jobs, triggers, crawlers and catalogue, and Athena's workgroups.
+
+use crate::report::rule;
+use crate::rules::constraint::When;
+use crate::rules::constraints;
+
+const CREATE_JOB: &str = "https://docs.aws.amazon.com/glue/latest/webapi/API_CreateJob.html";
+const COMMAND: &str = "Command/Name";
+const PYTHON_SHELL: &[&str] = &["pythonshell"];
+
+rule!(JOB_CAPACITY {
+    id: "glue-job-capacity",
+    summary: "A job is sized in two ways, in half of one, or in a way that its kind does not take.",
+    explanation: "A Spark job takes `WorkerType` together with `NumberOfWorkers`, or else `MaxCapacity`. A Python shell job takes only `MaxCapacity`, of 0.0625 or 1.",
+    cure: "Size a Spark job with `WorkerType` and `NumberOfWorkers`, and a Python shell job with `MaxCapacity`.",
+    aws_errors: &[
+        "Please set both Worker Type and Number of Workers.",
+        "Worker Type is not supported for Job Command pythonshell",
+    ],
+    sources: &[CREATE_JOB, "https://github.com/aws/aws-cdk/pull/26241"],
+    example: "
+          Resources:
+            Nightly:
+              Type: AWS::Glue::Job
+              Properties:
+                Role: !ImportValue etl-role
+                Command: {Name: glueetl, ScriptLocation: 's3://shop-etl/nightly.py'}
+                WorkerType: G.1X
+                NumberOfWorkers: 2
+        -       MaxCapacity: 2
+    ",
+});
+
+constraints!(
+    ["AWS::Glue::Job"],
+    JOB_CAPACITY,
+    [
+        forbids(&["WorkerType"]).when(Is(COMMAND, PYTHON_SHELL)).aws(1),
+        one_of("MaxCapacity", &["0", "0.0625", "1"]).when(Is(COMMAND, PYTHON_SHELL)).help("Use 0.0625 or 1."),
+        requires(&["NumberOfWorkers"]).when(Set("WorkerType")).when(IsNot(COMMAND, PYTHON_SHELL)).aws(0),
+        requires(&["WorkerType"]).when(Above("NumberOfWorkers", 0.0)).when(IsNot(COMMAND, PYTHON_SHELL)).aws(0),
+        forbids(&["MaxCapacity"])
+            .when(Above("MaxCapacity", 0.0))
+            .when(Set("WorkerType"))
+            .when(IsNot(COMMAND, PYTHON_SHELL)),
+        range("NumberOfWorkers", 2.0, f64::MAX)
+            .when(Is(COMMAND, &["glueetl", "gluestreaming"]))
+            .when(StartsWith("WorkerType", "G."))
+            .help("One worker is the driver, so use 2 or more."),
+        one_of(COMMAND, &["gluestreaming"]).when(Is("WorkerType", &["G.025X"])).help("Use `G.1X` or larger."),
+        one_of(COMMAND, &["glueray"]).when(Is("WorkerType", &["Z.2X"])).help("Use a `G` or `R` worker."),
+    ]
+);
+
+rule!(JOB_SETTING {
+    id: "glue-job-setting",
+    summary: "A job's command, timeout or execution class is not one that Glue takes.",
+    explanation: "`Command.Name` is the kind of job, not its name. A job runs for 7 days at most, and only batch Spark jobs on Glue 3.0 or later can be `FLEX`.",
+    cure: "Change the value, or take the property out.",
+    sources: &[CREATE_JOB],
+    example: "
+          Resources:
+            Nightly:
+              Type: AWS::Glue::Job
+              Properties:
+                Role: !ImportValue etl-role
+                Command: {Name: glueetl, ScriptLocation: 's3://shop-etl/nightly.py'}
+        -       Timeout: 86400
+        +       Timeout: 1440
+    ",
+});
+
+constraints!(
+    ["AWS::Glue::Job"],
+    JOB_SETTING,
+    [
+        one_of(COMMAND, &["glueetl", "gluestreaming", "glueray", "pythonshell"])
+            .help("It is the kind of job. The job's own name is `Name`, beside `Command`.")
+            .warns(),
+        range("Timeout", 1.0, 10_080.0).when(IsNot(COMMAND, &["gluestreaming"])).help("Give it in minutes."),
+        one_of("ExecutionClass", &["STANDARD"]).when(Is(COMMAND, &["gluestreaming", "glueray", "pythonshell"])),
+        one_of("ExecutionClass", &["STANDARD"]).when(Is("GlueVersion", &["0.9", "1.0", "2.0"])),
+        forbids(&["MaintenanceWindow"]).when(Is(COMMAND, &["glueetl", "pythonshell"])),
+        forbids(&["Command/Runtime"]).when(Is(COMMAND, &["glueetl", "gluestreaming", "pythonshell"])),
+    ]
+);
+
+rule!(TRIGGER {
+    id: "glue-trigger",
+    summary: "A trigger lacks what its type needs.",
+    explanation: "A scheduled trigger needs a schedule, a conditional one a predicate, and an event trigger a workflow. An on-demand trigger cannot start on creation. Each action and each condition names a job or a crawler.",
+    cure: "Add the property, or change the trigger's `Type`.",
+    sources: &["https://docs.aws.amazon.com/glue/latest/webapi/API_CreateTrigger.html"],
+    example: "
+          Resources:
+            Start:
+              Type: AWS::Glue::Trigger
+              Properties:
+                Type: ON_DEMAND
+                Actions: [{JobName: nightly}]
+        -       StartOnCreation: true
+    ",
+});
+
+const CONDITIONS: &str = "Predicate/Conditions/*";
+
+constraints!(
+    ["AWS::Glue::Trigger"],
+    TRIGGER,
+    [
+        requires(&["Schedule"]).when(Is("Type", &["SCHEDULED"])),
+        requires(&["Predicate"]).when(Is("Type", &["CONDITIONAL"])),
+        requires(&["WorkflowName"]).when(Is("Type", &["EVENT"])),
+        one_of("StartOnCreation", &["false"]).when(Is("Type", &["ON_DEMAND"])).help("Take it out."),
+        requires_any(&["JobName", "CrawlerName"]).within("Actions/*").help("Name what it starts."),
+        exclusive(&["JobName", "CrawlerName"]).within("Actions/*").help("Give each its own action."),
+        requires(&["State"]).within(CONDITIONS).when(Set("JobName")).help("A job's state is `State`."),
+        requires(&["CrawlState"])
+            .within(CONDITIONS)
+            .when(Set("CrawlerName"))
+            .help("A crawler's state is `CrawlState`."),
+    ]
+);
+
+rule!(CRAWLER {
+    id: "glue-crawler",
+    summary: "A crawler has nowhere to write, or a schema policy that its mode rules out.",
+    explanation: "A crawler needs a database unless it crawls catalogue tables. One that crawls only new folders must merely log changes of schema, and one that crawls catalogue tables must log deletions.",
+    cure: "Set the behaviour in `SchemaChangePolicy` to `LOG`.",
+    sources: &[
+        "https://docs.aws.amazon.com/glue/latest/webapi/API_CreateCrawler.html",
+        "https://docs.aws.amazon.com/glue/latest/dg/incremental-crawls.html",
+    ],
+    example: "
+          Resources:
+            Orders:
+              Type: AWS::Glue::Crawler
+              Properties:
+                Role: !ImportValue etl-role
+                DatabaseName: shop
+                Targets: {S3Targets: [{Path: 's3://shop-orders/'}]}
+                RecrawlPolicy: {RecrawlBehavior: CRAWL_NEW_FOLDERS_ONLY}
+        -       SchemaChangePolicy: {UpdateBehavior: UPDATE_IN_DATABASE, DeleteBehavior: LOG}
+        +       SchemaChangePolicy: {UpdateBehavior: LOG, DeleteBehavior: LOG}
+    ",
+});
+
+const ONLY_NEW_FOLDERS: When = When::Is("RecrawlPolicy/RecrawlBehavior", &["CRAWL_NEW_FOLDERS_ONLY"]);
+
+constraints!(
+    ["AWS::Glue::Crawler"],
+    CRAWLER,
+    [
+        requires(&["DatabaseName"]).unless(&["Targets/CatalogTargets"]).help("Name the database for its tables."),
+        one_of("SchemaChangePolicy/UpdateBehavior", &["LOG"]).when(ONLY_NEW_FOLDERS),
+        one_of("SchemaChangePolicy/DeleteBehavior", &["LOG"]).when(ONLY_NEW_FOLDERS),
+        requires(&["SchemaChangePolicy"]).when(ONLY_NEW_FOLDERS).warns(),
+        one_of("SchemaChangePolicy/DeleteBehavior", &["LOG"]).when(Set("Targets/CatalogTargets")),
+    ]
+);
+
+rule!(CATALOGUE {
+    id: "glue-catalog",
+    summary: "A database has capitals in its name, or a network connection has no subnet.",
+    explanation: "The Data Catalog keeps names in lower case, and CloudFormation refuses a database whose name it would not find again. A network connection is nothing but a subnet and security groups.",
+    cure: "Write the name in lower case.",
+    sources: &[
+        "https://docs.aws.amazon.com/glue/latest/webapi/API_DatabaseInput.html",
+        "https://docs.aws.amazon.com/glue/latest/webapi/API_ConnectionInput.html",
+    ],
+    example: "
+          Resources:
+            Shop:
+              Type: AWS::Glue::Database
+              Properties:
+                CatalogId: !Ref AWS::AccountId
+        -       DatabaseInput: {Name: ShopOrders}
+        +       DatabaseInput: {Name: shop_orders}
+    ",
+});
+
+constraints!(["AWS::Glue::Database"], CATALOGUE, [matches("DatabaseInput/Name", "[^A-Z]*", "be in lower case")]);
+
+constraints!(
+    ["AWS::Glue::Connection"],
+    CATALOGUE,
+    [requires(&["PhysicalConnectionRequirements"])
+        .within("ConnectionInput")
+        .when(Is("ConnectionType", &["NETWORK"]))
+        .help("Name the subnet, its zone and the security groups.")]
+);
+
+rule!(RESULTS {
+    id: "athena-results",
+    summary: "A workgroup's query results have no valid place or no key.",
+    explanation: "`OutputLocation` is an `s3://` address, not a bucket's name or ARN, and does not go with results that Athena manages. The KMS kinds of encryption need a key.",
+    cure: "Write the location as `s3://bucket/prefix/`.",
+    sources: &["https://docs.aws.amazon.com/athena/latest/APIReference/API_ResultConfiguration.html"],
+    example: "
+          Resources:
+            Analysts:
+              Type: AWS::Athena::WorkGroup
+              Properties:
+                Name: analysts
+                WorkGroupConfiguration:
+        -         ResultConfiguration: {OutputLocation: shop-results/athena}
+        +         ResultConfiguration: {OutputLocation: 's3://shop-results/athena/'}
+    ",
+});
+
+const WORKGROUP: &str = "WorkGroupConfiguration";
+
+constraints!(
+    ["AWS::Athena::WorkGroup"],
+    RESULTS,
+    [
+        matches("ResultConfiguration/OutputLocation", "s3://.+", "start with `s3://`").within(WORKGROUP),
+        forbids(&["ResultConfiguration/OutputLocation"])
+            .within(WORKGROUP)
+            .when(Is("ManagedQueryResultsConfiguration/Enabled", &["true"]))
+            .help("Keep results in your bucket or with Athena, not both."),
+        requires(&["KmsKey"])
+            .within("WorkGroupConfiguration/ResultConfiguration/EncryptionConfiguration")
+            .when(Is("EncryptionOption", &["SSE_KMS", "CSE_KMS"]))
+            .help("Name the key, or use `SSE_S3`."),
+    ]
+);

@@ -1,0 +1,199 @@
+//! Instance and node types, by service, region and database engine.
+
+use crate::eval::{Draft, Resource, Value};
+use crate::registry::{self, EngineService, InstanceService, Names};
+use crate::report::words::{near_miss, quote};
+use crate::report::{REGIONS, Rule, Severity, rule};
+use crate::rules::{Cx, check};
+
+/// From this generation on, AWS still adds variants, sizes and regions.
+const GROWING_GENERATION: u32 = 7;
+/// It has no price of its own, and so is missing from some lists.
+const SERVERLESS: &str = "db.serverless";
+
+rule!(pub(super) INSTANCE_TYPE {
+    id: "instance-type",
+    category: Lifecycle,
+    summary: "An instance or node type is not one that the service offers in the stack's region.",
+    explanation: "Each service has its own list of types in each region, and old ones drop out. With no region, a type is wrong only if no region has it. The lists are those of the report's `registry` date, so a type that may be newer draws only a warning.",
+    cure: "Choose a type that the service offers in the region.",
+    cfn_lint: &[
+        "E3025", "E3617", "E3620", "E3621", "E3628", "E3635", "E3640", "E3641", "E3642", "E3643", "E3644", "E3647",
+        "E3652", "E3653", "E3667", "E3670", "E3672", "E3675", "E3694",
+    ],
+    sources: &["https://docs.aws.amazon.com/ec2/latest/instancetypes/ec2-instance-regions.html"],
+    example: "
+          Resources:
+            Worker:
+              Type: AWS::EC2::Instance
+              Properties:
+                ImageId: ami-0123456789abcdef0
+        -       InstanceType: t2.micro
+        +       InstanceType: t3.micro
+          === request.yaml
+          regions: [eu-north-1]
+    ",
+});
+
+pub(super) fn check_types(cx: &Cx, resource: &Resource, path: &'static str, service: InstanceService) {
+    for (value, name) in resource.texts(path).filter(|&(_, name)| !name.is_empty() && name != SERVERLESS) {
+        let Some(anywhere) = service.types(None) else { return };
+        let here = service.types(cx.environment.region).unwrap_or(anywhere);
+        if here.contains(name) {
+            continue;
+        }
+        let exists = anywhere.contains(name);
+        if !exists && schema_refuses(resource, path, name) {
+            continue;
+        }
+        let severity = severity(name, here, anywhere);
+        let state = match (exists, severity) {
+            (true, _) => format!("is not offered in {REGIONS}"),
+            (false, Severity::Error) => "no region offers".to_owned(),
+            (false, _) => format!("no region offered on {}", registry::DATE),
+        };
+        let message = format!("`{}` is {}, which {state}", value.name, value.shown());
+        let mut finding = report_choice(cx, &INSTANCE_TYPE, value, message);
+        finding.at_most(severity);
+        match near_miss(name, here.iter()).filter(|_| !exists && severity == Severity::Error) {
+            Some(_) if finding.span == value.origin.unwrap_or(value.span) => {
+                finding.suggest_name(cx.files(), name, here.iter())
+            }
+            _ => finding.help(INSTANCE_TYPE.cure),
+        };
+    }
+}
+
+/// A parameter may allow dozens of retired values. Reported where they are used, they make one finding.
+pub(super) fn report_choice<'c, 'a>(
+    cx: &'c Cx<'a>,
+    rule: &'static Rule,
+    value: Value,
+    message: String,
+) -> Draft<'c, 'a> {
+    if value.guard == value.reach { cx.report(rule, value, message) } else { cx.report_use(rule, value, message) }
+}
+
+/// Whether the resource's schema lists the values at a path, and so has reported this one already.
+fn schema_refuses(resource: &Resource, path: &str, name: &str) -> bool {
+    let allowed = resource.facts.and_then(|facts| {
+        let place = path.split('/').try_fold(&facts.schema, |schema, step| {
+            let inner = if step == "*" { schema.items.as_deref()? } else { schema.property(step)? };
+            inner.reference.map_or(Some(inner), |index| facts.definition(index))
+        });
+        place?.allowed.as_ref()
+    });
+    allowed.is_some_and(|allowed| allowed.iter().all(|other| other != name))
+}
+
+/// The parts of a name such as `db.r6g.large`.
+struct TypeName<'a> {
+    /// `db.`
+    prefix: &'a str,
+    /// `r`
+    line: &'a str,
+    /// 6
+    generation: u32,
+    /// `large`
+    size: &'a str,
+}
+
+impl<'a> TypeName<'a> {
+    fn parse(name: &'a str) -> Option<Self> {
+        let (start, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
+        let (prefix, line) = start.split_at(start.rfind('.').map_or(0, |dot| dot + 1));
+        let generation = rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
+        Some(Self { prefix, line, generation, size: rest.split_once('.')?.1 })
+    }
+}
+
+/// A warning if the name differs from one on offer only in case, or may have come out since the lists were made.
+fn severity(name: &str, offered: &Names, all: &Names) -> Severity {
+    let may_be_new = TypeName::parse(name).is_some_and(|new| {
+        let known = || all.iter().filter_map(TypeName::parse).filter(|known| known.prefix == new.prefix);
+        let newest = known().filter(|known| known.line == new.line).map(|known| known.generation).max();
+        known().any(|known| known.size == new.size) && new.generation >= newest.unwrap_or(0).min(GROWING_GENERATION)
+    });
+    if may_be_new || offered.contains(&name.to_ascii_lowercase()) { Severity::Warning } else { Severity::Error }
+}
+
+rule!(CLASS_FOR_ENGINE {
+    id: "rds-class-for-engine",
+    category: Lifecycle,
+    summary: "A database's instance class does not run its engine, licence or version.",
+    explanation: "Each RDS engine runs on some classes only. Aurora has no `micro` class, and its newer versions no `small` one.",
+    cure: "Choose a class that `aws rds describe-orderable-db-instance-options` lists for the engine and version.",
+    aws_errors: &[
+        "RDS does not support creating a DB instance with the following combination: DBInstanceClass={}, Engine={}"
+    ],
+    cfn_lint: &["E3025", "E3062", "E3694"],
+    sources: &["https://docs.aws.amazon.com/AmazonRDS/latest/UserGuide/Concepts.DBInstanceClass.Support.html"],
+    example: "
+          Resources:
+            Writer:
+              Type: AWS::RDS::DBInstance
+              Properties:
+                DBClusterIdentifier: shop
+                Engine: aurora-postgresql
+        -       DBInstanceClass: db.t4g.micro
+        +       DBInstanceClass: db.t4g.medium
+    ",
+});
+
+check!(Resource, ["AWS::RDS::DBInstance"], [CLASS_FOR_ENGINE], |cx, instance| {
+    check_classes(cx, instance, "DBInstanceClass", InstanceService::RdsInstance)
+});
+check!(Resource, ["AWS::RDS::DBCluster"], [CLASS_FOR_ENGINE], |cx, cluster| {
+    check_classes(cx, cluster, "DBClusterInstanceClass", InstanceService::RdsCluster)
+});
+
+fn check_classes(cx: &Cx, database: &Resource, path: &'static str, service: InstanceService) {
+    let region = cx.environment.region;
+    for (class, name) in database.texts(path).filter(|&(_, name)| name != SERVERLESS) {
+        if !service.types(region).is_some_and(|offered| offered.contains(name)) {
+            continue;
+        }
+        let is_growing = TypeName::parse(name).is_some_and(|name| name.generation >= GROWING_GENERATION);
+        for (engine, engine_name) in database.texts("Engine") {
+            let refuse = |detail: Option<Value>, most: Severity| {
+                let with = detail.map(|it| format!(" with `{}` {}", it.name, it.shown())).unwrap_or_default();
+                let message = format!("`{path}` is {}, which does not run {}{with}", quote(name), engine.shown());
+                let mut finding = report_choice(cx, &CLASS_FOR_ENGINE, class, message);
+                finding.given(engine).given(detail.unwrap_or(engine));
+                finding.at_most(if is_growing { Severity::Warning } else { most });
+                finding.help(CLASS_FOR_ENGINE.cure).aws(&[name, engine_name]);
+            };
+            let is_lacking = |classes: Option<&Names>| classes.is_some_and(|classes| !classes.contains(name));
+            if is_lacking(service.types_for_engine(engine_name, None, region)) {
+                refuse(None, Severity::Error);
+                continue;
+            }
+            for (licence, model) in database.texts("LicenseModel") {
+                if is_lacking(service.types_for_engine(engine_name, Some(model), region)) {
+                    refuse(Some(licence), Severity::Error);
+                }
+            }
+            let Some(facts) = EngineService::RdsInstance.engine(engine_name) else { continue };
+            // The lists by version are those of one region, which for Aurora alone holds every class.
+            let most = if engine_name.starts_with("aurora") { Severity::Error } else { Severity::Warning };
+            for version in versions(cx, database).filter(|_| service == InstanceService::RdsInstance) {
+                if is_lacking(version.text().and_then(|version| facts.instance_classes(version))) {
+                    refuse(Some(version), most);
+                }
+            }
+        }
+    }
+}
+
+/// An instance's own `EngineVersion`, or else that of its cluster.
+fn versions<'a>(cx: &'a Cx, instance: &Resource<'a>) -> impl Iterator<Item = Value<'a>> {
+    let mut versions = instance.present("EngineVersion");
+    if versions.is_empty() {
+        for (reference, cluster) in cx.targets(instance, "DBClusterIdentifier", "AWS::RDS::DBCluster") {
+            let narrow =
+                |version: Value<'a>| Value { guard: cx.guards().and(version.guard, reference.guard), ..version };
+            versions.extend(cluster.present("EngineVersion").into_iter().map(narrow));
+        }
+    }
+    versions.into_iter()
+}

@@ -1,0 +1,318 @@
+//! OpenSearch domains, under both of their resource types.
+
+use super::databases::subnets::check_distinct_zones;
+use super::databases::{ELASTICSEARCH_DOMAIN, OPENSEARCH_DOMAIN, counted};
+use crate::eval::{Resource, Value};
+use crate::report::rule;
+use crate::report::words::{all_of, count};
+use crate::rules::{Cx, check, constraints};
+
+const CREATE_DOMAIN: &str = "https://docs.aws.amazon.com/opensearch-service/latest/APIReference/API_CreateDomain.html";
+const TRUE: &[&str] = &["true"];
+const FALSE: &[&str] = &["false"];
+/// The two types name the cluster's settings differently, and no other map has the same keys.
+const CLUSTER: &str = "*";
+
+fn cluster<'a>(domain: &Resource<'a>) -> Value<'a> {
+    domain.get(if domain.type_name == OPENSEARCH_DOMAIN { "ClusterConfig" } else { "ElasticsearchClusterConfig" })
+}
+
+rule!(NAME {
+    id: "opensearch-name-or-version",
+    summary: "A domain's name or engine version is not spelt as OpenSearch Service wants.",
+    explanation: "A name has 3 to 28 lower-case letters, digits and hyphens, and starts with a letter. A version names its engine, as in `OpenSearch_2.19`.",
+    cure: "Change the name, or leave it out to have one made up.",
+    sources: &[CREATE_DOMAIN],
+    example: "
+          Resources:
+            Search:
+              Type: AWS::OpenSearchService::Domain
+              Properties:
+        -       DomainName: ShopSearch
+        +       DomainName: shop-search
+    ",
+});
+
+constraints!(
+    [OPENSEARCH_DOMAIN],
+    NAME,
+    [
+        length("DomainName", 3, 28),
+        matches(
+            "DomainName",
+            "[a-z][a-z0-9-]+",
+            "start with a letter and hold only lower-case letters, digits and `-`"
+        ),
+        matches("EngineVersion", r"(OpenSearch|Elasticsearch)_\d+\.\d+", "name an engine and a version")
+            .help("Write it as `OpenSearch_2.19` or `Elasticsearch_7.10`."),
+    ]
+);
+
+rule!(ZONES {
+    id: "opensearch-zones",
+    summary: "A domain's subnets or data nodes do not match its number of zones.",
+    explanation: "A domain has one zone unless `ZoneAwarenessEnabled` gives it two or three. It takes exactly one subnet in each. Two zones need an even number of data nodes, and three need three or more.",
+    cure: "List one subnet for each zone, and set `ZoneAwarenessEnabled` and `AvailabilityZoneCount` to match.",
+    aws_errors: &[
+        "You must specify exactly one subnet.",
+        "You must choose a minimum of three data nodes for a three Availability Zone deployment",
+    ],
+    sources: &[CREATE_DOMAIN, "https://github.com/aws/aws-cdk/issues/18449"],
+    example: "
+          Resources:
+            Search:
+              Type: AWS::OpenSearchService::Domain
+              Properties:
+                VPCOptions:
+        -         SubnetIds: [subnet-0123456789abcdef0, subnet-0123456789abcdef1]
+        +         SubnetIds: [subnet-0123456789abcdef0]
+    ",
+});
+
+constraints!(
+    [OPENSEARCH_DOMAIN, ELASTICSEARCH_DOMAIN],
+    ZONES,
+    [
+        one_of("ZoneAwarenessConfig/AvailabilityZoneCount", &["2", "3"])
+            .within(CLUSTER)
+            .when(Is("ZoneAwarenessEnabled", TRUE))
+            .help("For one zone, turn `ZoneAwarenessEnabled` off."),
+        one_of("ZoneAwarenessEnabled", TRUE)
+            .within(CLUSTER)
+            .when(Is("MultiAZWithStandbyEnabled", TRUE))
+            .help("Standby needs three zones. Turn it off for a smaller domain."),
+        one_of("ZoneAwarenessConfig/AvailabilityZoneCount", &["3"])
+            .within(CLUSTER)
+            .when(Is("MultiAZWithStandbyEnabled", TRUE))
+            .help("Standby needs three zones. Turn it off for a smaller domain."),
+    ]
+);
+
+check!(Resource, [OPENSEARCH_DOMAIN, ELASTICSEARCH_DOMAIN], [ZONES], |cx, domain| {
+    let cluster = cluster(domain);
+    for (awareness, is_aware) in cluster.booleans_or("ZoneAwarenessEnabled", false) {
+        if !is_aware {
+            check_subnets(cx, domain, 1.0, [awareness; 2]);
+            continue;
+        }
+        let counts = cluster.numbers_or("ZoneAwarenessConfig/AvailabilityZoneCount", 2.0);
+        for (setting, zones) in counts.filter(|(_, zones)| [2.0, 3.0].contains(zones)) {
+            check_subnets(cx, domain, zones, [awareness, setting]);
+            check_data_nodes(cx, cluster, zones, [awareness, setting]);
+        }
+    }
+    check_distinct_zones(cx, &ZONES, domain, "VPCOptions/SubnetIds");
+});
+
+fn check_subnets(cx: &Cx, domain: &Resource, zones: f64, [awareness, setting]: [Value; 2]) {
+    let lists = counted(domain, "VPCOptions/SubnetIds");
+    for (list, length) in lists.filter(|&(_, length)| length > 0 && length as f64 != zones) {
+        let (subnets, wanted) = (count(length, "subnet"), count(zones as usize, "zone"));
+        let mut finding = cx.report(&ZONES, list, format!("`SubnetIds` lists {subnets}, but the domain has {wanted}"));
+        finding.given(awareness).given(setting).help(ZONES.cure);
+        if zones == 1.0 {
+            finding.aws(&[]);
+        }
+    }
+}
+
+fn check_data_nodes(cx: &Cx, cluster: Value, zones: f64, [awareness, setting]: [Value; 2]) {
+    for (nodes, number) in cluster.numbers_or("InstanceCount", 1.0) {
+        let wanted = match zones == 2.0 {
+            true if number % 2.0 != 0.0 => "two zones need an even number",
+            false if number < 3.0 => "three zones need 3 or more",
+            _ => continue,
+        };
+        let mut finding = cx.report(&ZONES, nodes, format!("`InstanceCount` is {number}, but {wanted}"));
+        finding.given(awareness).given(setting).help("Give each zone the same number of data nodes.");
+        if zones == 3.0 {
+            finding.aws_nth(1, &[]);
+        }
+    }
+}
+
+rule!(NODES {
+    id: "opensearch-nodes",
+    summary: "A domain's master, warm or cold nodes lack something that they need.",
+    explanation: "Dedicated masters come in groups of 2 to 5. Warm nodes need dedicated masters and come in twos and up, and cold storage needs warm nodes. Standby does not run on T instances.",
+    cure: "Set `DedicatedMasterEnabled: true`, with 3 masters.",
+    aws_errors: &["Dedicated master instances count should be between 2 and 5."],
+    sources: &[CREATE_DOMAIN, "https://docs.aws.amazon.com/opensearch-service/latest/developerguide/ultrawarm.html"],
+    example: "
+          Resources:
+            Search:
+              Type: AWS::OpenSearchService::Domain
+              Properties:
+                ClusterConfig:
+                  DedicatedMasterEnabled: true
+        -         DedicatedMasterCount: 7
+        +         DedicatedMasterCount: 3
+    ",
+});
+
+constraints!(
+    [OPENSEARCH_DOMAIN, ELASTICSEARCH_DOMAIN],
+    NODES,
+    [
+        range("DedicatedMasterCount", 2.0, 5.0).within(CLUSTER).when(Is("DedicatedMasterEnabled", TRUE)).aws(0),
+        one_of("WarmEnabled", FALSE).within(CLUSTER).when(IsOrUnset("DedicatedMasterEnabled", FALSE)),
+        requires(&["WarmCount", "WarmType"]).within(CLUSTER).when(Is("WarmEnabled", TRUE)).help("Size the warm nodes."),
+        range("WarmCount", 2.0, f64::MAX).within(CLUSTER).when(Is("WarmEnabled", TRUE)).help("Use 2 or more."),
+        one_of("ColdStorageOptions/Enabled", FALSE)
+            .within(CLUSTER)
+            .when(IsOrUnset("WarmEnabled", FALSE))
+            .help("Turn `WarmEnabled` on."),
+        matches("InstanceType", "[^t].*", "be no T instance")
+            .within(CLUSTER)
+            .when(Is("MultiAZWithStandbyEnabled", TRUE))
+            .help("Turn `MultiAZWithStandbyEnabled` off, or choose another type."),
+    ]
+);
+
+rule!(STORAGE {
+    id: "opensearch-storage",
+    summary: "A domain's EBS settings do not fit its instance type or its volume type.",
+    explanation: "Most instance types have no disks and need EBS, and those with disks refuse it. Volumes start at 10 GiB. `Throughput` is for `gp3` alone, and `Iops` for `gp3` and `io1`.",
+    cure: "Set `EBSOptions` to `EBSEnabled: true` and a `VolumeSize` of 10 or more.",
+    aws_errors: &["EBS storage must be selected for {}"],
+    sources: &["https://docs.aws.amazon.com/opensearch-service/latest/developerguide/supported-instance-types.html"],
+    example: "
+          Resources:
+            Search:
+              Type: AWS::OpenSearchService::Domain
+              Properties:
+                ClusterConfig:
+        >         InstanceType: t3.small.search
+        +       EBSOptions: {EBSEnabled: true, VolumeSize: 10}
+    ",
+});
+
+constraints!(
+    [OPENSEARCH_DOMAIN, ELASTICSEARCH_DOMAIN],
+    STORAGE,
+    [
+        range("VolumeSize", 10.0, f64::MAX).within("EBSOptions").when(Is("EBSEnabled", TRUE)),
+        one_of("EBSOptions/VolumeType", &["gp2", "gp3", "io1", "standard"]).help("Use `gp3`."),
+        range("Iops", 0.0, 0.0).within("EBSOptions").when(Is("VolumeType", &["gp2", "standard"])).help("Use `gp3`."),
+        range("Throughput", 0.0, 0.0).within("EBSOptions").when(IsNot("VolumeType", &["gp3"])).help("Use `gp3`."),
+    ]
+);
+
+/// Whether a family has disks of its own. `None` for those that work either way, and for strangers.
+fn has_disks(family: &str) -> Option<bool> {
+    match family {
+        "i2" | "m3" | "r3" => None,
+        _ if family.starts_with('i') || family.ends_with("gd") => Some(true),
+        _ => family.starts_with(['c', 'm', 'r', 't']).then_some(false),
+    }
+}
+
+check!(Resource, [OPENSEARCH_DOMAIN, ELASTICSEARCH_DOMAIN], [STORAGE], |cx, domain| {
+    for (instance, name) in cluster(domain).texts("InstanceType") {
+        let Some(has_disks) = name.split_once('.').and_then(|(family, _)| has_disks(family)) else { continue };
+        for (ebs, _) in domain.booleans_or("EBSOptions/EBSEnabled", false).filter(|&(_, is_on)| is_on == has_disks) {
+            if has_disks {
+                let message = format!("`EBSEnabled` is true, but {} has disks of its own", instance.shown());
+                cx.report(&STORAGE, ebs, message).given(instance).help("Set it to false.");
+            } else {
+                let message =
+                    format!("{} has no disks, but `EBSOptions.EBSEnabled` is {}", instance.shown(), ebs.shown());
+                let blamed = if ebs.is_absent() { instance } else { ebs };
+                cx.report(&STORAGE, blamed, message).given(instance).given(ebs).help(STORAGE.cure).aws(&[name]);
+            }
+        }
+    }
+});
+
+rule!(SECURITY {
+    id: "opensearch-security",
+    summary: "A domain's access control, sign-in, endpoint or logging lacks a setting that it needs.",
+    explanation: "Fine-grained access control needs encryption at rest and between nodes, HTTPS, and one master user: either an IAM ARN, or a name and a password in the internal user database.",
+    cure: "Set `EncryptionAtRestOptions.Enabled`, `NodeToNodeEncryptionOptions.Enabled` and `DomainEndpointOptions.EnforceHTTPS` to true.",
+    aws_errors: &[
+        "You must enable node-to-node encryption to use advanced security options.",
+        "Advanced security option must be enabled to configure SAML.",
+    ],
+    sources: &["https://docs.aws.amazon.com/opensearch-service/latest/developerguide/fgac.html", CREATE_DOMAIN],
+    example: "
+          Resources:
+            Search:
+              Type: AWS::OpenSearchService::Domain
+              Properties:
+                AdvancedSecurityOptions:
+        >         Enabled: true
+                  MasterUserOptions: {MasterUserARN: !ImportValue search-admin}
+                EncryptionAtRestOptions: {Enabled: true}
+                DomainEndpointOptions: {EnforceHTTPS: true}
+        +       NodeToNodeEncryptionOptions: {Enabled: true}
+    ",
+});
+
+check!(Resource, [OPENSEARCH_DOMAIN, ELASTICSEARCH_DOMAIN], [SECURITY], |cx, domain| {
+    const NEEDED: [&str; 3] = [
+        "NodeToNodeEncryptionOptions/Enabled",
+        "EncryptionAtRestOptions/Enabled",
+        "DomainEndpointOptions/EnforceHTTPS",
+    ];
+    for (control, _) in domain.booleans_or("AdvancedSecurityOptions/Enabled", false).filter(|&(_, is_on)| is_on) {
+        let off = |path| domain.booleans_or(path, false).find(|&(_, is_on)| !is_on).map(|(value, _)| (path, value));
+        let lacking: Vec<_> = NEEDED.into_iter().filter_map(off).collect();
+        let Some(&(first, setting)) = lacking.first() else { continue };
+        let names = all_of(lacking.iter().map(|(path, _)| path.replace('/', ".")));
+        let blamed = if setting.is_absent() { control } else { setting };
+        let mut finding = cx.report(&SECURITY, blamed, format!("`AdvancedSecurityOptions` needs {names} to be true"));
+        finding
+            .given(control)
+            .only_if(cx.guards().any(lacking.iter().map(|(_, value)| value.guard)))
+            .help(SECURITY.cure);
+        if first == NEEDED[0] {
+            finding.aws(&[]);
+        }
+    }
+});
+
+const ACCESS_CONTROL: &str = "AdvancedSecurityOptions";
+
+constraints!(
+    [OPENSEARCH_DOMAIN, ELASTICSEARCH_DOMAIN],
+    SECURITY,
+    [
+        exclusive(&["MasterUserOptions/MasterUserARN", "MasterUserOptions/MasterUserName"])
+            .within(ACCESS_CONTROL)
+            .help("Have one master user: an IAM ARN, or a name and a password."),
+        requires(&["MasterUserOptions/MasterUserPassword"])
+            .within(ACCESS_CONTROL)
+            .when(Set("MasterUserOptions/MasterUserName"))
+            .when(Is("Enabled", TRUE))
+            .help("Give the master user a password."),
+        forbids(&["MasterUserOptions/MasterUserName"])
+            .within(ACCESS_CONTROL)
+            .when(Is("Enabled", TRUE))
+            .when(Is("InternalUserDatabaseEnabled", FALSE))
+            .help("Set `InternalUserDatabaseEnabled: true`, or name the master user by `MasterUserARN`."),
+        one_of("SAMLOptions/Enabled", FALSE)
+            .within(ACCESS_CONTROL)
+            .when(Is("Enabled", FALSE))
+            .help("Turn fine-grained access control on.")
+            .aws(1),
+        requires(&["IdentityPoolId", "RoleArn", "UserPoolId"])
+            .within("CognitoOptions")
+            .when(Is("Enabled", TRUE))
+            .help("Name the user pool, the identity pool and the role."),
+        requires(&["CustomEndpoint"])
+            .within("DomainEndpointOptions")
+            .when(Is("CustomEndpointEnabled", TRUE))
+            .help("Give the host name."),
+        requires(&["CloudWatchLogsLogGroupArn"])
+            .within("LogPublishingOptions/*")
+            .when(Is("Enabled", TRUE))
+            .help("Name the log group."),
+        takes_arn("LogPublishingOptions/*/CloudWatchLogsLogGroupArn", &["logs"]),
+        one_of("LogPublishingOptions/AUDIT_LOGS/Enabled", FALSE)
+            .when(IsOrUnset("AdvancedSecurityOptions/Enabled", FALSE))
+            .help("Audit logs need fine-grained access control. Set `AdvancedSecurityOptions`."),
+        one_of("EncryptionAtRestOptions/Enabled", FALSE)
+            .when(StartsWith("*/InstanceType", "t2."))
+            .help("T2 instances cannot encrypt. Use T3."),
+    ]
+);

@@ -1,0 +1,168 @@
+//! Aurora clusters, and the Multi-AZ clusters of plain MySQL and PostgreSQL.
+
+use super::AURORA;
+use crate::report::rule;
+use crate::rules::constraints;
+use crate::rules::services::databases::{CREATE_CLUSTER, DOCDB_CLUSTER, NEPTUNE_CLUSTER, ORIGINS, RDS_CLUSTER};
+
+const PLAIN: &[&str] = &["mysql", "postgres"];
+
+rule!(KIND {
+    id: "rds-cluster-kind",
+    summary: "A cluster mixes the properties of Aurora with those of a Multi-AZ cluster.",
+    explanation: "With `mysql` or `postgres` a cluster is a Multi-AZ cluster, which has its own instances and needs a class and storage. An Aurora cluster has neither, and its instances are separate resources.",
+    cure: "Take the property out, or change `Engine`.",
+    cfn_lint: &["E3692", "E3693"],
+    sources: &[CREATE_CLUSTER],
+    example: "
+          Resources:
+            Store:
+              Type: AWS::RDS::DBCluster
+              Properties:
+                Engine: aurora-postgresql
+                MasterUsername: keeper
+                ManageMasterUserPassword: true
+        -       AllocatedStorage: 100
+    ",
+});
+
+constraints!(
+    [RDS_CLUSTER],
+    KIND,
+    [
+        forbids(&["AllocatedStorage", "Iops"])
+            .when(Is("Engine", AURORA))
+            .unless(&["ClusterScalabilityType"])
+            .help("Take it out: Aurora's storage grows by itself."),
+        forbids(&["DBClusterInstanceClass"]).when(Is("Engine", AURORA)).help("Set the class on each instance."),
+        one_of("PubliclyAccessible", &["false"]).when(Is("Engine", AURORA)).help("Set it on each instance."),
+        forbids(&["PubliclyAccessible"])
+            .when(Is("PubliclyAccessible", &["false"]))
+            .when(Is("Engine", AURORA))
+            .help("Set it on each instance.")
+            .warns(),
+        one_of("StorageType", &["aurora", "aurora-iopt1"]).when(Is("Engine", AURORA)),
+        requires(&["DBClusterInstanceClass"])
+            .when(Is("Engine", PLAIN))
+            .help("Add it, or for Aurora use the engine `aurora-mysql` or `aurora-postgresql`."),
+        requires(&["AllocatedStorage"])
+            .when(Is("Engine", PLAIN))
+            .when(Set("DBClusterInstanceClass"))
+            .unless(ORIGINS)
+            .help("Give the size in GiB."),
+        requires(&["Iops"])
+            .when(Is("Engine", PLAIN))
+            .when(Set("AllocatedStorage"))
+            .when(IsOrUnset("StorageType", &["io1", "io2"]))
+            .unless(ORIGINS)
+            .help("Set `Iops`, or use the `StorageType` `gp3`."),
+        one_of("StorageType", &["gp3", "io1", "io2"]).when(Is("Engine", PLAIN)),
+        forbids(&["GlobalClusterIdentifier", "ScalingConfiguration", "ServerlessV2ScalingConfiguration"])
+            .when(Is("Engine", PLAIN)),
+        forbids(&["AvailabilityZones", "Domain", "EnableGlobalWriteForwarding", "EnableHttpEndpoint", "SourceRegion"])
+            .when(Is("Engine", PLAIN))
+            .warns(),
+        length("DBClusterIdentifier", 1, 52).when(Is("Engine", PLAIN)).help("Shorten it."),
+    ]
+);
+
+rule!(SETTING {
+    id: "database-cluster-setting",
+    summary: "A cluster's setting is out of range, or does not go with its engine.",
+    explanation: "Only Aurora MySQL can backtrack, by up to 72 hours. Ports start at 1150, backups are kept for up to 35 days, and a cluster spans up to three zones.",
+    cure: "Change the value, or take the property out.",
+    sources: &[CREATE_CLUSTER],
+    example: "
+          Resources:
+            Store:
+              Type: AWS::RDS::DBCluster
+              Properties:
+                Engine: aurora-postgresql
+                MasterUsername: keeper
+                ManageMasterUserPassword: true
+        -       BacktrackWindow: 3600
+    ",
+});
+
+constraints!(
+    [RDS_CLUSTER],
+    SETTING,
+    [
+        range("BacktrackWindow", 0.0, 0.0).when(Is("Engine", &["aurora-postgresql", "mysql", "postgres"])),
+        range("BacktrackWindow", 0.0, 259_200.0).when(Is("Engine", &["aurora-mysql"])),
+        one_of("EngineMode", &["provisioned", "serverless", "parallelquery", "global", "multimaster"]),
+        one_of("RestoreType", &["full-copy", "copy-on-write"]),
+        takes_name("DBSubnetGroupName"),
+        takes_name("DBClusterParameterGroupName"),
+    ]
+);
+
+constraints!(
+    [RDS_CLUSTER, DOCDB_CLUSTER, NEPTUNE_CLUSTER],
+    SETTING,
+    [
+        range("Port", 1150.0, 65535.0).when(Above("Port", 0.0)),
+        range("BackupRetentionPeriod", 1.0, 35.0).help("For longer, use AWS Backup."),
+        items("AvailabilityZones", 0, 3).help("List three zones at most, or leave the choice to AWS."),
+    ]
+);
+
+constraints!([DOCDB_CLUSTER], SETTING, [one_of("StorageType", &["standard", "iopt1"])]);
+
+rule!(SCALING {
+    id: "database-serverless-scaling",
+    summary: "A serverless cluster's capacity is out of range, or is set for the other version of Serverless.",
+    explanation: "`ServerlessV2ScalingConfiguration` goes with provisioned clusters, and counts from 0 to 256 in halves. `ScalingConfiguration` went with `EngineMode: serverless`, which is version 1.",
+    cure: "Use `ServerlessV2ScalingConfiguration`, with a minimum no greater than its maximum, and no `EngineMode`.",
+    aws_errors: &["You can't specify scaling configuration for non Aurora Serverless cluster."],
+    cfn_lint: &["E3686"],
+    sources: &["https://docs.aws.amazon.com/AmazonRDS/latest/APIReference/API_ServerlessV2ScalingConfiguration.html"],
+    example: "
+          Resources:
+            Store:
+              Type: AWS::RDS::DBCluster
+              Properties:
+                Engine: aurora-postgresql
+                MasterUsername: keeper
+                ManageMasterUserPassword: true
+        -       ScalingConfiguration: {MinCapacity: 2, MaxCapacity: 4}
+        +       ServerlessV2ScalingConfiguration: {MinCapacity: 2, MaxCapacity: 4}
+    ",
+});
+
+const V2: &str = "ServerlessV2ScalingConfiguration";
+const HALVES: &str = r"\d*(\.[05]?0*)?";
+
+constraints!(
+    [RDS_CLUSTER],
+    SCALING,
+    [
+        forbids(&["ScalingConfiguration"]).when(IsNotOrUnset("EngineMode", &["serverless"])).aws(0),
+        forbids(&[V2]).when(Is("EngineMode", &["serverless"])),
+        at_most("MinCapacity", "MaxCapacity").within("ScalingConfiguration"),
+        range("SecondsUntilAutoPause", 300.0, 86_400.0).within(V2).help("Give from five minutes to a day."),
+        forbids(&["SecondsUntilAutoPause"])
+            .within(V2)
+            .when(Above("MinCapacity", 0.0))
+            .help("A cluster pauses only with a `MinCapacity` of 0.")
+            .warns(),
+    ]
+);
+
+constraints!(
+    [RDS_CLUSTER, DOCDB_CLUSTER],
+    SCALING,
+    [
+        range("MinCapacity", 0.0, 256.0).within(V2),
+        range("MaxCapacity", 0.5, 256.0).within(V2),
+        matches("MinCapacity", HALVES, "be a multiple of 0.5").within(V2).help("Round it."),
+        matches("MaxCapacity", HALVES, "be a multiple of 0.5").within(V2).help("Round it."),
+        at_most("MinCapacity", "MaxCapacity").within(V2),
+    ]
+);
+
+constraints!(
+    [NEPTUNE_CLUSTER],
+    SCALING,
+    [at_most("MinCapacity", "MaxCapacity").within("ServerlessScalingConfiguration").help("Raise `MaxCapacity`.")]
+);

@@ -1,0 +1,230 @@
+//! Instances that stand alone, their replicas and those restored from snapshots.
+
+use super::{FALSE, OPEN_SOURCE, TRUE};
+use crate::report::rule;
+use crate::rules::constraint::{Constraint, When, forbids};
+use crate::rules::constraints;
+use crate::rules::services::databases::*;
+
+rule!(REQUIRED {
+    id: "rds-instance-required",
+    summary: "A new instance lacks its engine, class, storage or cluster.",
+    explanation: "The schema requires nothing, because restored instances and replicas inherit these. A new one needs them all, and an Aurora instance needs a cluster in the place of storage.",
+    cure: "Add the property.",
+    aws_errors: &["The parameter AllocatedStorage must be provided and must not be null."],
+    sources: &[CREATE_INSTANCE, "https://github.com/aws-cloudformation/cloudformation-coverage-roadmap/issues/1557"],
+    example: "
+          Resources:
+        >   Store:
+              Type: AWS::RDS::DBInstance
+        >     Properties:
+                Engine: postgres
+                DBInstanceClass: db.t4g.micro
+                MasterUsername: keeper
+                ManageMasterUserPassword: true
+        +       AllocatedStorage: '20'
+    ",
+});
+
+constraints!(
+    [RDS_INSTANCE],
+    REQUIRED,
+    [
+        requires(&["DBInstanceClass"]).unless(ORIGINS),
+        requires(&["Engine"]).unless(ORIGINS).unless(MEMBERSHIP),
+        requires(&["AllocatedStorage"])
+            .when(IsNot("Engine", CLUSTER_ENGINES))
+            .unless(ORIGINS)
+            .unless(MEMBERSHIP)
+            .help("Give the size in GiB, from 20 up.")
+            .aws(0),
+        requires(&["DBClusterIdentifier"])
+            .when(Is("Engine", CLUSTER_ENGINES))
+            .unless(ORIGINS)
+            .help("Add an `AWS::RDS::DBCluster`, which holds the storage and the users, and refer to it."),
+    ]
+);
+
+rule!(SETTING {
+    id: "rds-instance-setting",
+    summary: "An instance's setting is out of range, or does not go with its engine or its other settings.",
+    explanation: "Ports, backup retention, licences, time zones and character sets each have limits that the schema leaves out, most of them by engine.",
+    cure: "Change the value, or take the property out.",
+    aws_errors: &["Requesting a specific availability zone is not valid for Multi-AZ instances."],
+    cfn_lint: &["E3719", "E3721"],
+    sources: &[CREATE_INSTANCE],
+    example: "
+          Resources:
+            Store:
+              Type: AWS::RDS::DBInstance
+              Properties:
+                DBSnapshotIdentifier: last
+                MultiAZ: true
+        -       AvailabilityZone: eu-west-1a
+    ",
+});
+
+const REPLICA_MODES: &[&str] = &["mounted", "open-read-only"];
+
+constraints!(
+    [RDS_INSTANCE],
+    SETTING,
+    [
+        forbids(&["AvailabilityZone"])
+            .when(Is("MultiAZ", TRUE))
+            .help("Take it out: RDS chooses the zones of a Multi-AZ instance.")
+            .aws(0),
+        range("BackupRetentionPeriod", 0.0, 35.0).unless(MEMBERSHIP).help("For longer, use AWS Backup."),
+        range("Port", 1150.0, 65535.0).when(Above("Port", 0.0)).unless(MEMBERSHIP),
+        matches("Port", "(?!(1234|1434|3260|3343|3389|47001|4915[2-6])$).*", "be a port that Windows does not keep")
+            .when(StartsWith("Engine", "sqlserver")),
+        one_of("MultiAZ", FALSE).when(Is("Engine", &["sqlserver-ex"])).help("Use the Standard or Enterprise edition."),
+        one_of("LicenseModel", &["general-public-license"]).when(Is("Engine", &["mysql", "mariadb"])),
+        one_of("LicenseModel", &["postgresql-license"]).when(Is("Engine", &["postgres"])),
+        one_of("LicenseModel", &["bring-your-own-license"]).when(StartsWith("Engine", "oracle-ee")),
+        one_of("LicenseModel", &["license-included", "bring-your-own-media"]).when(StartsWith("Engine", "sqlserver")),
+        forbids(&["Timezone"]).when(Is("Engine", OPEN_SOURCE)).help("Set the time zone in a parameter group."),
+        forbids(&["CharacterSetName", "NcharCharacterSetName"])
+            .when(Is("Engine", OPEN_SOURCE))
+            .help("Set the character set in a parameter group, or when you create a database."),
+        one_of("ReplicaMode", REPLICA_MODES).when(StartsWith("Engine", "oracle")),
+        one_of("ReplicaMode", REPLICA_MODES).when(StartsWith("Engine", "custom-oracle")),
+        one_of("ReplicaMode", REPLICA_MODES).when(StartsWith("Engine", "db2")),
+        takes_name("DBSubnetGroupName"),
+        takes_name("DBParameterGroupName"),
+    ]
+);
+
+rule!(KEY_WITHOUT_ENCRYPTION {
+    id: "database-key-without-encryption",
+    summary: "A new database names a KMS key but does not turn encryption on.",
+    explanation: "Storage is not encrypted by default, and a key for unencrypted storage is refused. Restored databases and replicas inherit their encryption.",
+    cure: "Set `StorageEncrypted: true`.",
+    cfn_lint: &["E3720"],
+    sources: &[CREATE_INSTANCE],
+    example: "
+          Resources:
+            Store:
+              Type: AWS::RDS::DBInstance
+              Properties:
+                Engine: postgres
+                DBInstanceClass: db.t4g.micro
+                AllocatedStorage: '20'
+                MasterUsername: keeper
+                ManageMasterUserPassword: true
+        >       KmsKeyId: alias/shop
+        +       StorageEncrypted: true
+    ",
+});
+
+/// RDS Custom encrypts without being asked, and Aurora's instances leave it to their cluster.
+fn key_needs_encryption(engine: When) -> Constraint {
+    forbids(&["KmsKeyId"]).when(When::IsOrUnset("StorageEncrypted", FALSE)).when(engine).unless(ORIGINS)
+}
+
+constraints!(
+    [RDS_INSTANCE],
+    KEY_WITHOUT_ENCRYPTION,
+    [
+        key_needs_encryption(Is("Engine", OPEN_SOURCE)),
+        key_needs_encryption(StartsWith("Engine", "db2")),
+        key_needs_encryption(StartsWith("Engine", "oracle")),
+        key_needs_encryption(StartsWith("Engine", "sqlserver")),
+    ]
+);
+
+constraints!(
+    [RDS_CLUSTER, DOCDB_CLUSTER, NEPTUNE_CLUSTER],
+    KEY_WITHOUT_ENCRYPTION,
+    [
+        forbids(&["KmsKeyId"]).when(Is("StorageEncrypted", FALSE)).unless(ORIGINS),
+        forbids(&["KmsKeyId"]).when(Unset("StorageEncrypted")).unless(ORIGINS).warns(),
+    ]
+);
+
+rule!(COPY {
+    id: "rds-replica-or-restore",
+    summary: "A replica or a restored instance asks for something that its source rules out.",
+    explanation: "A replica's source must keep backups. An instance has one source only, and one restored from a MySQL, MariaDB or PostgreSQL snapshot keeps the snapshot's databases.",
+    cure: "Take the property out.",
+    aws_errors: &[
+        "Automated backups are not enabled for this database instance.",
+        "DBName must be null when Restoring for this Engine.",
+    ],
+    sources: &[
+        "https://docs.aws.amazon.com/AmazonRDS/latest/APIReference/API_CreateDBInstanceReadReplica.html",
+        "https://docs.aws.amazon.com/AmazonRDS/latest/APIReference/API_RestoreDBInstanceFromDBSnapshot.html",
+    ],
+    example: "
+          Resources:
+            Store:
+              Type: AWS::RDS::DBInstance
+              Properties:
+                Engine: postgres
+                DBSnapshotIdentifier: last
+        -       DBName: shop
+    ",
+});
+
+constraints!(
+    [RDS_INSTANCE],
+    COPY,
+    [
+        forbids(&["SourceDBInstanceIdentifier"])
+            .when(Of("SourceDBInstanceIdentifier", RDS_INSTANCE, &Is("BackupRetentionPeriod", &["0"])))
+            .help("Give the source a `BackupRetentionPeriod` of 1 or more.")
+            .aws(0),
+        forbids(&["SourceDBInstanceIdentifier"])
+            .when(Of("SourceDBInstanceIdentifier", RDS_INSTANCE, &Is("ManageMasterUserPassword", TRUE)))
+            .when(Of("SourceDBInstanceIdentifier", RDS_INSTANCE, &Is("Engine", OPEN_SOURCE)))
+            .help("RDS has refused replicas of a source whose password it manages. Give the source your own secret.")
+            .warns(),
+        forbids(&["DBName"]).when(Set("DBSnapshotIdentifier")).when(Is("Engine", OPEN_SOURCE)).aws(1),
+        exclusive(&["DBSnapshotIdentifier", "DBClusterSnapshotIdentifier"]).help("Keep one source."),
+        exclusive(&["RestoreTime", "UseLatestRestorableTime"]).when(Is("UseLatestRestorableTime", TRUE)),
+    ]
+);
+
+rule!(IGNORED {
+    id: "rds-ignored-property",
+    severity: Warning,
+    summary: "RDS ignores a property on this kind of instance or cluster.",
+    explanation: "A restored or cloned cluster keeps its source's users and encryption, and an Aurora instance leaves storage and snapshots to its cluster. The template then says something that is not so, and drift detection reports it.",
+    cure: "Take the property out.",
+    cfn_lint: &["E3682", "W3688", "W3689", "W3693", "W3699"],
+    sources: &[CREATE_INSTANCE, CREATE_CLUSTER],
+    example: "
+          Resources:
+            Store:
+              Type: AWS::RDS::DBCluster
+              Properties:
+                Engine: aurora-postgresql
+                SnapshotIdentifier: last
+        -       MasterUsername: keeper
+    ",
+});
+
+constraints!(
+    [RDS_INSTANCE],
+    IGNORED,
+    [
+        forbids(&["ReplicaMode"]).when(Is("Engine", OPEN_SOURCE)),
+        forbids(&["ReplicaMode"]).when(StartsWith("Engine", "aurora")),
+        forbids(&["ReplicaMode"]).when(StartsWith("Engine", "sqlserver")),
+        forbids(&["AllocatedStorage", "CopyTagsToSnapshot"])
+            .when(StartsWith("Engine", "aurora"))
+            .when(Set("DBClusterIdentifier"))
+            .help("Take it out: the cluster has the storage and the snapshots."),
+    ]
+);
+
+constraints!(
+    [RDS_CLUSTER],
+    IGNORED,
+    [
+        forbids(&["MasterUsername"]).when(Set("SnapshotIdentifier")),
+        forbids(&["MasterUsername", "MasterUserPassword", "StorageEncrypted"]).when(Set("SourceDBClusterIdentifier")),
+        forbids(&["PerformanceInsightsEnabled", "PerformanceInsightsKmsKeyId", "PerformanceInsightsRetentionPeriod"])
+            .when(Is("EngineMode", &["serverless"])),
+    ]
+);

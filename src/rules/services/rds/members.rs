@@ -1,0 +1,149 @@
+//! Instances that belong to a cluster.
+
+use super::FALSE;
+use crate::eval::{Resource, Value};
+use crate::registry::EngineService;
+use crate::report::rule;
+use crate::rules::constraint::left_out;
+use crate::rules::services::databases::*;
+use crate::rules::{Cx, check, constraints};
+
+const CLUSTER: &str = "DBClusterIdentifier";
+
+rule!(CLUSTER_PROPERTY {
+    id: "rds-member-property",
+    summary: "An instance of a cluster sets something that belongs to the cluster.",
+    explanation: "The cluster holds the users, the first database, the port, the security groups, the backups and the protection against deletion. RDS refuses them on its instances.",
+    cure: "Move the property to the `AWS::RDS::DBCluster`.",
+    aws_errors: &["The requested DB Instance will be a member of a DB Cluster."],
+    cfn_lint: &["E3682", "E3719"],
+    sources: &[CREATE_INSTANCE, "https://github.com/crossplane-contrib/provider-aws/issues/854"],
+    example: "
+          Resources:
+            Writer:
+              Type: AWS::RDS::DBInstance
+              Properties:
+                DBClusterIdentifier: shop
+                Engine: aurora-postgresql
+                DBInstanceClass: db.t4g.medium
+        -       BackupRetentionPeriod: 7
+    ",
+});
+
+constraints!(
+    [RDS_INSTANCE],
+    CLUSTER_PROPERTY,
+    [
+        forbids(&[
+            "BackupRetentionPeriod",
+            "DBName",
+            "MasterUserPassword",
+            "MasterUsername",
+            "PreferredBackupWindow",
+            "VPCSecurityGroups",
+        ])
+        .when(Set(CLUSTER))
+        .aws(0),
+        forbids(&["Port", "EnableCloudwatchLogsExports", "MaxAllocatedStorage"]).when(Set(CLUSTER)).warns(),
+        one_of("DeletionProtection", FALSE).when(Set(CLUSTER)).aws(0),
+        one_of("EnableIAMDatabaseAuthentication", FALSE).when(Set(CLUSTER)).aws(0),
+        one_of("MultiAZ", FALSE).when(Set(CLUSTER)).help("Take it out, and add a second instance to the cluster."),
+    ]
+);
+
+rule!(MISMATCH {
+    id: "database-member-mismatch",
+    summary: "An instance does not fit the cluster that it joins.",
+    explanation: "An instance has its cluster's engine and encryption. A `db.serverless` instance needs a cluster with a capacity range, and a Multi-AZ cluster takes no further instances.",
+    cure: "Give the instance the cluster's value.",
+    aws_errors: &[
+        "If you specify storageEncrypted for instance that will be part of cluster it should match cluster setting",
+        "CreateDBInstance can't be used to create a DB instance in a Multi-AZ DB cluster. Use CreateDBCluster instead.",
+    ],
+    cfn_lint: &["E3707", "E3709"],
+    sources: &[CREATE_INSTANCE, "https://github.com/aws-cloudformation/cfn-lint/issues/4070"],
+    example: "
+          Resources:
+            Store:
+              Type: AWS::RDS::DBCluster
+              Properties: {Engine: aurora-postgresql, SnapshotIdentifier: last}
+            Writer:
+              Type: AWS::RDS::DBInstance
+              Properties:
+                DBClusterIdentifier: !Ref Store
+                DBInstanceClass: db.t4g.medium
+        -       Engine: aurora-mysql
+        +       Engine: aurora-postgresql
+    ",
+});
+
+check!(Resource, [RDS_INSTANCE], [MISMATCH], |cx, instance| {
+    for (reference, cluster) in cx.targets(instance, CLUSTER, RDS_CLUSTER) {
+        check_engine(cx, instance, reference, cluster);
+        check_encryption(cx, instance, reference, cluster);
+    }
+    check_capacity(cx, instance, RDS_CLUSTER, "ServerlessV2ScalingConfiguration");
+});
+check!(Resource, [DOCDB_INSTANCE], [MISMATCH], |cx, instance| {
+    check_capacity(cx, instance, DOCDB_CLUSTER, "ServerlessV2ScalingConfiguration")
+});
+check!(Resource, [NEPTUNE_INSTANCE], [MISMATCH], |cx, instance| {
+    check_capacity(cx, instance, NEPTUNE_CLUSTER, "ServerlessScalingConfiguration")
+});
+
+fn check_engine(cx: &Cx, instance: &Resource, reference: Value, cluster: &Resource) {
+    for (theirs, wanted) in cluster.texts("Engine") {
+        if ["mysql", "postgres"].contains(&wanted) {
+            let message =
+                format!("`{}` runs `{wanted}`, so it is a Multi-AZ cluster, which no instance can join", cluster.name);
+            cx.report(&MISMATCH, reference, message)
+                .given(theirs)
+                .help("Take the instance out, or use an Aurora engine.")
+                .aws_nth(1, &[]);
+            continue;
+        }
+        // A misspelt engine is reported as such.
+        let is_known = |name| EngineService::RdsInstance.engine(name).is_some();
+        let differs = |name| is_known(name) && is_known(wanted) && !wanted.eq_ignore_ascii_case(name);
+        for (ours, _) in instance.texts("Engine").filter(|&(_, name)| differs(name)) {
+            let message =
+                format!("`Engine` is {}, but the cluster `{}` runs {}", ours.shown(), cluster.name, theirs.shown());
+            cx.report(&MISMATCH, ours, message).given(theirs).given(reference).help(MISMATCH.cure);
+        }
+    }
+}
+
+fn check_encryption(cx: &Cx, instance: &Resource, reference: Value, cluster: &Resource) {
+    for ours in instance.present("StorageEncrypted") {
+        let Some(is_encrypted) = ours.boolean() else { continue };
+        for (theirs, _) in cluster.booleans_or("StorageEncrypted", false).filter(|&(_, other)| other != is_encrypted) {
+            let message = format!(
+                "`StorageEncrypted` is {is_encrypted}, but {} in the cluster `{}`",
+                theirs.shown(),
+                cluster.name
+            );
+            cx.report(&MISMATCH, ours, message)
+                .given(theirs)
+                .given(reference)
+                .only_if(left_out(cx, cluster, ORIGINS))
+                .help("Set it on the cluster alone.")
+                .aws(&[]);
+        }
+    }
+}
+
+fn check_capacity(cx: &Cx, instance: &Resource, cluster_type: &str, scaling: &'static str) {
+    for (class, _) in instance.texts("DBInstanceClass").filter(|&(_, class)| class == "db.serverless") {
+        for (reference, cluster) in cx.targets(instance, CLUSTER, cluster_type) {
+            for lacking in cluster.absent(scaling) {
+                let message =
+                    format!("`DBInstanceClass` is `db.serverless`, but `{}` has no `{scaling}`", cluster.name);
+                cx.report(&MISMATCH, class, message)
+                    .given(lacking)
+                    .given(reference)
+                    .only_if(left_out(cx, cluster, ORIGINS))
+                    .help("Give the cluster a `MinCapacity` and a `MaxCapacity` there.");
+            }
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! RDS and Aurora. What they share with other databases is in [`super::databases`].
+
+mod cluster;
+mod instance;
+mod members;
+mod monitoring;
+mod proxy;
+mod storage;
+
+#[cfg(test)]
+mod tests;
+
+const AURORA: &[&str] = &["aurora-mysql", "aurora-postgresql"];
+const OPEN_SOURCE: &[&str] = &["mariadb", "mysql", "postgres"];
+const TRUE: &[&str] = &["true"];
+const FALSE: &[&str] = &["false"];

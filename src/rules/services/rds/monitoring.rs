@@ -1,0 +1,152 @@
+//! Log exports, Enhanced Monitoring and Performance Insights.
+
+use super::{FALSE, TRUE};
+use crate::eval::Resource;
+use crate::report::rule;
+use crate::report::words::any_of;
+use crate::rules::services::databases::*;
+use crate::rules::{Cx, check, constraints};
+
+const IAM_ERRORS: &str = "iam-db-auth-error";
+
+/// The logs of the engines whose names start so.
+const LOGS: [(&str, &[&str]); 10] = [
+    ("aurora-mysql", &["audit", "error", "general", "instance", "slowquery", IAM_ERRORS]),
+    ("aurora-postgresql", &["instance", "postgresql", IAM_ERRORS]),
+    ("db2", &["diag.log", "notify.log", IAM_ERRORS]),
+    ("docdb", &["audit", "profiler"]),
+    ("mariadb", &["audit", "error", "general", "slowquery", IAM_ERRORS]),
+    ("mysql", &["audit", "error", "general", "slowquery", IAM_ERRORS]),
+    ("neptune", &["audit", "slowquery"]),
+    ("oracle", &["alert", "audit", "listener", "oemagent", "trace"]),
+    ("postgres", &["postgresql", "upgrade", IAM_ERRORS]),
+    ("sqlserver", &["agent", "error"]),
+];
+
+rule!(LOG_EXPORT {
+    id: "database-log-export",
+    summary: "A database exports a log that its engine does not write.",
+    explanation: "Each engine has its own logs: PostgreSQL has `postgresql`, and MySQL has `error`, `general`, `slowquery` and `audit`.",
+    cure: "List only the logs of this engine.",
+    aws_errors: &["You cannot use the log types '{}' with engine version {}"],
+    sources: &[CREATE_INSTANCE, CREATE_CLUSTER],
+    example: "
+          Resources:
+            Store:
+              Type: AWS::RDS::DBCluster
+              Properties:
+                Engine: aurora-mysql
+                SnapshotIdentifier: last
+        -       EnableCloudwatchLogsExports: [error, slow-query]
+        +       EnableCloudwatchLogsExports: [error, slowquery]
+    ",
+});
+
+check!(Resource, [RDS_INSTANCE, RDS_CLUSTER], [LOG_EXPORT], |cx, database| check_logs(cx, database, ""));
+check!(Resource, [DOCDB_CLUSTER], [LOG_EXPORT], |cx, cluster| check_logs(cx, cluster, "docdb"));
+check!(Resource, [NEPTUNE_CLUSTER], [LOG_EXPORT], |cx, cluster| check_logs(cx, cluster, "neptune"));
+
+fn check_logs(cx: &Cx, database: &Resource, default_engine: &'static str) {
+    for (engine, name) in database.texts_or("Engine", default_engine) {
+        let Some(&(family, logs)) = LOGS.iter().find(|(family, _)| name.starts_with(family)) else { continue };
+        let is_written = |log: &str| logs.iter().any(|written| written.eq_ignore_ascii_case(log));
+        for (value, log) in database.texts("EnableCloudwatchLogsExports/*").filter(|(_, log)| !is_written(log)) {
+            let message = format!("`{}` lists {}, which is no log of `{family}`", value.name, value.shown());
+            let mut finding = cx.report(&LOG_EXPORT, value, message);
+            finding.given(engine).aws(&[log, name]).help(format!("Use {}.", any_of(logs)));
+            finding.suggest_keyword(cx.files(), log, logs.iter().copied());
+        }
+    }
+}
+
+rule!(ENHANCED_MONITORING {
+    id: "rds-monitoring",
+    summary: "Enhanced Monitoring lacks its role or its interval, or has an interval that RDS does not offer.",
+    explanation: "`MonitoringRoleArn` and a `MonitoringInterval` above 0 go together. The interval is 1, 5, 10, 15, 30 or 60 seconds.",
+    cure: "Set both `MonitoringInterval` and `MonitoringRoleArn`, or neither.",
+    aws_errors: &[
+        "Invalid monitoring interval, please enter a value in [0, 1, 5, 10, 15, 30, 60]",
+        "A MonitoringRoleARN value is required if you specify a MonitoringInterval value other than 0.",
+        "You must specify a MonitoringInterval value other than 0 when you specify a MonitoringRoleARN value.",
+    ],
+    cfn_lint: &["E3689"],
+    sources: &[CREATE_INSTANCE, CREATE_CLUSTER],
+    example: "
+          Resources:
+            Store:
+              Type: AWS::RDS::DBInstance
+              Properties:
+                DBSnapshotIdentifier: last
+        >       MonitoringRoleArn: !ImportValue monitoring-role
+        +       MonitoringInterval: 60
+    ",
+});
+
+constraints!(
+    [RDS_INSTANCE, RDS_CLUSTER],
+    ENHANCED_MONITORING,
+    [
+        one_of("MonitoringInterval", &["0", "1", "5", "10", "15", "30", "60"]).help("Give it in seconds.").aws(0),
+        requires(&["MonitoringRoleArn"]).when(Above("MonitoringInterval", 0.0)).aws(1),
+        forbids(&["MonitoringRoleArn"]).when(IsOrUnset("MonitoringInterval", &["0"])).aws(2),
+        takes_arn("MonitoringRoleArn", &["iam"]),
+    ]
+);
+
+rule!(INSIGHTS {
+    id: "rds-performance-insights",
+    summary: "Performance Insights is set up without being turned on, or on a class that cannot run it.",
+    explanation: "Its key and retention need it turned on, and Database Insights' advanced mode needs it kept for 465 days. MySQL and MariaDB cannot run it on the `micro` and `small` classes.",
+    cure: "Turn Performance Insights on, or take its settings out.",
+    aws_errors: &["Performance Insights not supported for this configuration, please disable this feature."],
+    sources: &[
+        CREATE_INSTANCE,
+        "https://docs.aws.amazon.com/AmazonRDS/latest/UserGuide/USER_PerfInsights.Overview.Engines.html",
+    ],
+    example: "
+          Resources:
+            Store:
+              Type: AWS::RDS::DBInstance
+              Properties:
+                Engine: mysql
+                DBSnapshotIdentifier: last
+        >       EnablePerformanceInsights: true
+        -       DBInstanceClass: db.t4g.micro
+        +       DBInstanceClass: db.t4g.medium
+    ",
+});
+
+const SMALL_CLASSES: &[&str] = &["db.t3.micro", "db.t3.small", "db.t4g.micro", "db.t4g.small"];
+
+constraints!(
+    [RDS_INSTANCE],
+    INSIGHTS,
+    [
+        one_of("EnablePerformanceInsights", FALSE)
+            .when(Is("Engine", &["mysql", "mariadb"]))
+            .when(Is("DBInstanceClass", SMALL_CLASSES))
+            .help("Use a `medium` class or larger, or turn it off.")
+            .aws(0),
+        one_of("EnablePerformanceInsights", FALSE)
+            .when(Is("Engine", &["aurora-mysql"]))
+            .when(StartsWith("DBInstanceClass", "db.t3."))
+            .help("Use `db.t4g.medium` or a larger class, or turn it off.")
+            .aws(0),
+        forbids(&["PerformanceInsightsKMSKeyId"])
+            .when(IsOrUnset("EnablePerformanceInsights", FALSE))
+            .unless(MEMBERSHIP),
+        forbids(&["PerformanceInsightsRetentionPeriod"])
+            .when(IsOrUnset("EnablePerformanceInsights", FALSE))
+            .unless(MEMBERSHIP)
+            .warns(),
+        one_of("EnablePerformanceInsights", TRUE).when(Is("DatabaseInsightsMode", &["advanced"])),
+    ]
+);
+
+constraints!(
+    [RDS_INSTANCE, RDS_CLUSTER],
+    INSIGHTS,
+    [range("PerformanceInsightsRetentionPeriod", 465.0, 731.0)
+        .when(Is("DatabaseInsightsMode", &["advanced"]))
+        .help("Set it to 465, or use the `standard` mode.")]
+);

@@ -1,0 +1,113 @@
+//! RDS Proxy, and event subscriptions.
+
+use crate::report::rule;
+use crate::rules::services::databases::{RDS_CLUSTER, RDS_INSTANCE};
+use crate::rules::{check, constraints};
+
+const PROXY: &str = "AWS::RDS::DBProxy";
+
+rule!(PROXY_SETTING {
+    id: "rds-proxy",
+    summary: "A proxy's settings do not fit each other or its database.",
+    explanation: "A proxy speaks one engine's protocol, to one instance or one cluster. It signs in with secrets unless it uses IAM throughout, and IAM authentication needs TLS.",
+    cure: "Make the proxy's `EngineFamily` and its settings those of the database's engine.",
+    sources: &[
+        "https://docs.aws.amazon.com/AmazonRDS/latest/APIReference/API_CreateDBProxy.html",
+        "https://docs.aws.amazon.com/AmazonRDS/latest/APIReference/API_ConnectionPoolConfiguration.html",
+    ],
+    example: "
+          Resources:
+            Pool:
+              Type: AWS::RDS::DBProxyTargetGroup
+              Properties:
+                DBProxyName: shop
+                TargetGroupName: default
+                DBClusterIdentifiers: [shop]
+                ConnectionPoolConfigurationInfo:
+                  MaxConnectionsPercent: 40
+        -         MaxIdleConnectionsPercent: 50
+        +         MaxIdleConnectionsPercent: 20
+    ",
+});
+
+const PASSWORD_KIND: &str = "Auth/*/ClientPasswordAuthType";
+
+constraints!(
+    [PROXY],
+    PROXY_SETTING,
+    [
+        requires(&["Auth"]).when(IsOrUnset("DefaultAuthScheme", &["NONE"])).help("List the secrets to sign in with."),
+        one_of("RequireTLS", &["true"]).when(Is("Auth/*/IAMAuth", &["REQUIRED"])).help("Set `RequireTLS: true`."),
+        matches(PASSWORD_KIND, "MYSQL_.*", "be one of MySQL's").when(Is("EngineFamily", &["MYSQL"])),
+        matches(PASSWORD_KIND, "POSTGRES_.*", "be one of PostgreSQL's").when(Is("EngineFamily", &["POSTGRESQL"])),
+        matches(PASSWORD_KIND, "SQL_SERVER_.*", "be SQL Server's").when(Is("EngineFamily", &["SQLSERVER"])),
+        takes_arn("Auth/*/SecretArn", &["secretsmanager"]),
+    ]
+);
+
+const POOL: &str = "ConnectionPoolConfigurationInfo";
+const POSTGRESQL: &[&str] = &["postgres", "aurora-postgresql"];
+const MYSQL: &[&str] = &["mysql", "mariadb", "aurora-mysql"];
+
+constraints!(
+    ["AWS::RDS::DBProxyTargetGroup"],
+    PROXY_SETTING,
+    [
+        at_most("MaxIdleConnectionsPercent", "MaxConnectionsPercent").within(POOL).help("Lower the idle share."),
+        range("ConnectionBorrowTimeout", 0.0, 3600.0).within(POOL).help("Give it in seconds."),
+        exclusive(&["DBClusterIdentifiers", "DBInstanceIdentifiers"]).help("Name the cluster or an instance."),
+        items("DBClusterIdentifiers", 0, 1).help("Give each cluster a proxy of its own."),
+        items("DBInstanceIdentifiers", 0, 1).help("Give each instance a proxy of its own."),
+        takes_name("DBProxyName"),
+        takes_name("DBClusterIdentifiers/*"),
+        takes_name("DBInstanceIdentifiers/*"),
+    ]
+);
+
+check!(Resource, ["AWS::RDS::DBProxyTargetGroup"], [PROXY_SETTING], |cx, group| {
+    let mut databases = cx.targets(group, "DBClusterIdentifiers/*", RDS_CLUSTER);
+    databases.extend(cx.targets(group, "DBInstanceIdentifiers/*", RDS_INSTANCE));
+    for (name, proxy) in cx.targets(group, "DBProxyName", PROXY) {
+        for (family, family_name) in proxy.texts("EngineFamily") {
+            let foreign = |engine: &str| match family_name {
+                "MYSQL" => POSTGRESQL.contains(&engine),
+                "POSTGRESQL" => MYSQL.contains(&engine),
+                _ => false,
+            };
+            for &(reference, database) in &databases {
+                for (engine, _) in database.texts("Engine").filter(|(_, engine)| foreign(engine)) {
+                    let message =
+                        format!("`EngineFamily` is `{family_name}`, but `{}` runs {}", database.name, engine.shown());
+                    cx.report(&PROXY_SETTING, family, message)
+                        .given(name)
+                        .given(reference)
+                        .given(engine)
+                        .help(PROXY_SETTING.cure);
+                }
+            }
+        }
+    }
+});
+
+rule!(SUBSCRIPTION {
+    id: "rds-event-subscription",
+    summary: "An event subscription lists sources without their type, or names its topic wrongly.",
+    explanation: "RDS looks each of `SourceIds` up among the resources of `SourceType`, and publishes to a standard SNS topic.",
+    cure: "Set `SourceType`, such as `db-instance` or `db-cluster`.",
+    sources: &["https://docs.aws.amazon.com/AmazonRDS/latest/APIReference/API_CreateEventSubscription.html"],
+    example: "
+          Resources:
+        >   Alerts:
+              Type: AWS::RDS::EventSubscription
+        >     Properties:
+                SnsTopicArn: !ImportValue alerts
+                SourceIds: [shop]
+        +       SourceType: db-instance
+    ",
+});
+
+constraints!(
+    ["AWS::RDS::EventSubscription"],
+    SUBSCRIPTION,
+    [requires(&["SourceType"]).when(Set("SourceIds")), takes_arn("SnsTopicArn", &["sns"])]
+);
