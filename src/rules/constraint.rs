@@ -59,6 +59,7 @@ enum Demand {
     Any(Words),
     None(Words),
     Exclusive(Words),
+    Refused(Path),
     /// The words say what a pattern wants, in the place of the pattern.
     Fits(Path, Box<Schema>, Option<&'static str>),
     Takes(Path, Kind),
@@ -109,6 +110,11 @@ pub fn requires_any(paths: Words) -> Constraint {
 /// None of the paths may be set.
 pub fn forbids(paths: Words) -> Constraint {
     demand(Demand::None(paths))
+}
+
+/// The reference at the path is refused, for what a [`When::Of`] finds at its other end.
+pub fn refuses(path: Path) -> Constraint {
+    demand(Demand::Refused(path))
 }
 
 /// At most one of the paths may be set.
@@ -271,6 +277,11 @@ impl Constraint {
                         finding.at_most(Severity::Warning);
                     }
                     file(finding, set);
+                }
+            }
+            Demand::Refused(path) => {
+                for value in owner.present(path) {
+                    file(cx.report_use(rule, value, format!("AWS refuses `{}`", value.name)), value);
                 }
             }
             Demand::Exclusive(paths) => {

@@ -1,0 +1,310 @@
+//! The address ranges of VPCs and subnets, and the addresses within them.
+
+use std::net::Ipv4Addr;
+
+use ipnet::IpNet;
+
+use super::{INSTANCE, SUBNET, VPC};
+use crate::eval::{Guard, Resource, Value};
+use crate::report::rule;
+use crate::report::words::all_of;
+use crate::rules::clash::{Claims, clashes};
+use crate::rules::{Cx, check, constraints};
+
+const CIDR_BLOCK: &str = "AWS::EC2::VPCCidrBlock";
+const VPC_RANGES: &str = "https://docs.aws.amazon.com/vpc/latest/userguide/vpc-cidr-blocks.html";
+const SUBNET_RANGES: &str = "https://docs.aws.amazon.com/vpc/latest/userguide/subnet-sizing.html";
+/// Bounds the ranges that one subnet is compared with.
+const MOST_COMPARED: usize = 64;
+
+/// The known ranges at a path, with their host bits cleared as EC2 clears them.
+pub(super) fn ranges<'a>(owner: &Value<'a>, path: &'a str) -> impl Iterator<Item = (Value<'a>, IpNet)> + use<'a> {
+    owner.texts(path).filter_map(|(value, text)| Some((value, text.parse::<IpNet>().ok()?.trunc())))
+}
+
+rule!(RANGE_SIZE {
+    id: "ec2-cidr-size",
+    summary: "A VPC's or a subnet's range is too large, too small or reserved.",
+    explanation: "An IPv4 range runs from /16 to /28, and not in the loopback, link-local or multicast space. \
+        A subnet's IPv6 range is a /44, /48, /52, /56, /60 or /64.",
+    cure: "Choose a private range between /16 and /28.",
+    aws_errors: &["The CIDR '{}' is invalid."],
+    sources: &[VPC_RANGES, SUBNET_RANGES],
+    example: "
+          Resources:
+            Network:
+              Type: AWS::EC2::VPC
+              Properties:
+        -       CidrBlock: 10.0.0.0/8
+        +       CidrBlock: 10.0.0.0/16
+    ",
+});
+
+check!(Resource, [VPC, CIDR_BLOCK, SUBNET], [RANGE_SIZE], check_range_size);
+
+fn check_range_size(cx: &Cx, resource: &Resource) {
+    for (value, range) in ranges(resource, "CidrBlock") {
+        let IpNet::V4(range) = range else { continue };
+        let fault = match range.addr().octets() {
+            _ if range.prefix_len() < 16 => "is larger than the /16 that EC2 allows",
+            _ if range.prefix_len() > 28 => "is smaller than the /28 that EC2 allows",
+            [0 | 127 | 224..=239, ..] | [169, 254, ..] => "lies in a reserved range",
+            _ => continue,
+        };
+        let message = format!("`CidrBlock` of `{}` is {}, which {fault}", resource.name, value.shown());
+        cx.report(&RANGE_SIZE, value, message).help(RANGE_SIZE.cure).aws(&[&value.render()]);
+    }
+}
+
+constraints!(
+    [SUBNET],
+    RANGE_SIZE,
+    [
+        range("Ipv4NetmaskLength", 16.0, 28.0),
+        matches("Ipv6CidrBlock", r".*/(44|48|52|56|60|64)", "be a /44, /48, /52, /56, /60 or /64")
+            .help("Most subnets take a /64."),
+    ]
+);
+
+rule!(SUBNET_ADDRESSING {
+    id: "ec2-subnet-addressing",
+    summary: "A subnet's address settings lack the range that they need, or contradict each other.",
+    explanation: "A subnet can assign only addresses of a family that it has a range for, and a range from an IPAM \
+        pool needs a size.",
+    cure: "Give the subnet an IPv6 range, or drop the setting.",
+    sources: &["https://docs.aws.amazon.com/AWSCloudFormation/latest/UserGuide/aws-resource-ec2-subnet.html"],
+    example: "
+          Parameters:
+            Network: {Type: AWS::EC2::VPC::Id}
+          Resources:
+            Private:
+              Type: AWS::EC2::Subnet
+        >     Properties:
+                VpcId: !Ref Network
+                CidrBlock: 10.0.0.0/24
+                AssignIpv6AddressOnCreation: true
+        +       Ipv6CidrBlock: 2001:db8::/64
+    ",
+});
+
+constraints!(
+    [SUBNET],
+    SUBNET_ADDRESSING,
+    [
+        requires_any(&["Ipv6CidrBlock", "Ipv6IpamPoolId"]).when(Is("AssignIpv6AddressOnCreation", &["true"])),
+        requires(&["Ipv4NetmaskLength"])
+            .when(Set("Ipv4IpamPoolId"))
+            .when(Unset("CidrBlock"))
+            .help("Say how large a range to take from the pool, such as 24."),
+        forbids(&["CidrBlock", "Ipv4IpamPoolId"])
+            .when(Is("Ipv6Native", &["true"]))
+            .help("An IPv6-only subnet has no IPv4 range. Remove one of the two."),
+        none_of("MapPublicIpOnLaunch", &["true"])
+            .when(Is("Ipv6Native", &["true"]))
+            .help("An IPv6-only subnet assigns no public IPv4 address. Remove one of the two."),
+    ]
+);
+
+rule!(OUTSIDE_VPC {
+    id: "ec2-subnet-outside-vpc",
+    summary: "A subnet's range does not lie within its VPC's.",
+    explanation: "A subnet takes its addresses from the VPC's own range, or from one that an `AWS::EC2::VPCCidrBlock` adds.",
+    cure: "Choose a range within the VPC's, or cut one from it with `Fn::Cidr`.",
+    aws_errors: &["The CIDR '{}' is invalid."],
+    cfn_lint: &["E3059"],
+    sources: &[SUBNET_RANGES],
+    example: "
+          Resources:
+            Network:
+              Type: AWS::EC2::VPC
+              Properties: {CidrBlock: 10.0.0.0/16}
+            Private:
+              Type: AWS::EC2::Subnet
+              Properties:
+                VpcId: !Ref Network
+        -       CidrBlock: 10.1.0.0/24
+        +       CidrBlock: 10.0.1.0/24
+    ",
+});
+
+check!(Stack, [SUBNET], [OUTSIDE_VPC], check_containment);
+
+fn check_containment(cx: &Cx) {
+    let added: Vec<_> = cx.resources_of(CIDR_BLOCK).take(MOST_COMPARED + 1).collect();
+    if added.len() > MOST_COMPARED {
+        return;
+    }
+    for subnet in cx.resources_of(SUBNET) {
+        for (reference, vpc) in cx.targets(subnet, "VpcId", VPC) {
+            let is_its =
+                |block: &&Resource| cx.targets(block, "VpcId", VPC).iter().any(|(_, it)| it.index == vpc.index);
+            let added: Vec<_> = added.iter().copied().filter(is_its).collect();
+            for (value, range) in ranges(subnet, "CidrBlock") {
+                let covered = cx.guards().any(added.iter().map(|block| may_cover(cx, block, range)));
+                for (own, whole) in ranges(vpc, "CidrBlock").filter(|(_, whole)| !whole.contains(&range)) {
+                    let message = format!(
+                        "`CidrBlock` of `{}` is {}, which is not within `{whole}` of the VPC `{}`{}",
+                        subnet.name,
+                        value.shown(),
+                        vpc.name,
+                        if added.is_empty() { "" } else { " or a range added to it" }
+                    );
+                    cx.report(&OUTSIDE_VPC, value, message)
+                        .given(own)
+                        .only_if(cx.guards().without(reference.guard, covered))
+                        .help(OUTSIDE_VPC.cure)
+                        .aws(&[&value.render()]);
+                }
+            }
+        }
+    }
+}
+
+/// When a range that is added to a VPC may hold this one.
+fn may_cover(cx: &Cx, block: &Resource, range: IpNet) -> Guard {
+    let may_hold = |value: &Value| match value.text().and_then(|text| text.parse::<IpNet>().ok()) {
+        Some(whole) => whole.contains(&range),
+        None => !value.is_absent(),
+    };
+    let sources = block.at("CidrBlock").into_iter().chain(block.at("Ipv4IpamPoolId"));
+    cx.guards().any(sources.filter(may_hold).map(|value| value.guard))
+}
+
+rule!(SUBNET_OVERLAP {
+    id: "ec2-subnet-overlap",
+    summary: "Two subnets of one VPC share addresses.",
+    explanation: "Each address of a VPC belongs to at most one subnet.",
+    cure: "Give each subnet a range of its own.",
+    aws_errors: &["The CIDR '{}' conflicts with another subnet"],
+    cfn_lint: &["E3060"],
+    sources: &[SUBNET_RANGES],
+    example: "
+          Parameters:
+            Network: {Type: AWS::EC2::VPC::Id}
+          Resources:
+            Public:
+              Type: AWS::EC2::Subnet
+              Properties: {VpcId: !Ref Network, CidrBlock: 10.0.0.0/23}
+            Private:
+              Type: AWS::EC2::Subnet
+        -     Properties: {VpcId: !Ref Network, CidrBlock: 10.0.1.0/24}
+        +     Properties: {VpcId: !Ref Network, CidrBlock: 10.0.2.0/24}
+    ",
+});
+
+check!(Stack, [SUBNET], [SUBNET_OVERLAP], |cx| {
+    for path in ["CidrBlock", "Ipv6CidrBlock"] {
+        check_equal_ranges(cx, path);
+        check_nested_ranges(cx, path);
+    }
+});
+
+/// Two ranges can be known to be equal without being known.
+fn check_equal_ranges(cx: &Cx, path: &'static str) {
+    for clash in clashes(cx, cx.resources_of(SUBNET).map(|subnet| Claims::at(cx, subnet, &["VpcId", path]))) {
+        let (owner, earlier, shown) = (clash.owner, clash.earlier_owner, clash.value.shown());
+        let message = format!("`{path}` of `{owner}` is {shown}, which the subnet `{earlier}` already has");
+        clash.report(cx, &SUBNET_OVERLAP, message).aws(&[&clash.value.render()]);
+    }
+}
+
+struct Placed<'a> {
+    subnet: &'a Resource<'a>,
+    vpc: Value<'a>,
+    value: Value<'a>,
+    range: IpNet,
+}
+
+/// Sorted by their first address, the ranges within a range come right after it.
+fn check_nested_ranges(cx: &Cx, path: &'static str) {
+    let mut all = Vec::new();
+    for subnet in cx.resources_of(SUBNET) {
+        for vpc in subnet.present("VpcId") {
+            all.extend(ranges(subnet, path).map(|(value, range)| {
+                let value = Value { guard: cx.guards().and(value.guard, vpc.guard), ..value };
+                Placed { subnet, vpc, value, range }
+            }));
+        }
+    }
+    all.sort_by_key(|placed| (placed.range.addr(), placed.range.prefix_len()));
+    for (index, wide) in all.iter().enumerate() {
+        let within = all[index + 1..].iter().take(MOST_COMPARED).take_while(|next| wide.range.contains(&next.range));
+        let overlapped: Vec<_> = within
+            .filter(|next| next.value.text() != wide.value.text() && next.vpc.is_same(&wide.vpc))
+            .filter(|next| cx.guards().and(next.value.guard, wide.value.guard).is_possible())
+            .collect();
+        match overlapped[..] {
+            [only] if only.subnet.index > wide.subnet.index => report_overlap(cx, only, &[wide]),
+            _ => report_overlap(cx, wide, &overlapped),
+        }
+    }
+}
+
+fn report_overlap(cx: &Cx, placed: &Placed, others: &[&Placed]) {
+    let Some(first) = others.first() else { return };
+    let message = format!(
+        "`{}` of `{}` is {}, which overlaps {} of {}",
+        placed.value.name,
+        placed.subnet.name,
+        placed.value.shown(),
+        all_of(others.iter().map(|other| other.range)),
+        all_of(others.iter().map(|other| other.subnet.name))
+    );
+    let guard = cx.guards().any(others.iter().map(|other| other.value.guard));
+    cx.report(&SUBNET_OVERLAP, placed.value, message)
+        .given(Value { guard, ..first.value })
+        .help(SUBNET_OVERLAP.cure)
+        .aws(&[&placed.value.render()]);
+}
+
+rule!(PRIVATE_ADDRESS {
+    id: "ec2-private-address",
+    summary: "A private address is not one that its subnet can give.",
+    explanation: "The address must lie in the subnet's range, of which AWS keeps the first four and the last.",
+    cure: "Choose a free address of the subnet, or leave it out to be given one.",
+    sources: &[SUBNET_RANGES],
+    example: "
+          Parameters:
+            Network: {Type: AWS::EC2::VPC::Id}
+          Resources:
+            Private:
+              Type: AWS::EC2::Subnet
+              Properties: {VpcId: !Ref Network, CidrBlock: 10.0.1.0/24}
+            Interface:
+              Type: AWS::EC2::NetworkInterface
+              Properties:
+                SubnetId: !Ref Private
+        -       PrivateIpAddress: 10.0.1.1
+        +       PrivateIpAddress: 10.0.1.10
+    ",
+});
+
+check!(
+    Resource,
+    [INSTANCE, "AWS::EC2::NetworkInterface", "AWS::EC2::NatGateway", "AWS::EFS::MountTarget"],
+    [PRIVATE_ADDRESS],
+    |cx, resource| {
+        for owner in std::iter::once(resource.properties).chain(resource.present("NetworkInterfaces/*")) {
+            check_private_addresses(cx, &owner);
+        }
+    }
+);
+
+fn check_private_addresses(cx: &Cx, owner: &Value) {
+    let paths = ["PrivateIpAddress", "PrivateIpAddresses/*/PrivateIpAddress", "IpAddress"];
+    for (value, text) in paths.into_iter().flat_map(|path| owner.texts(path)) {
+        let Ok(address) = text.parse::<Ipv4Addr>() else { continue };
+        for (reference, subnet) in cx.targets(owner, "SubnetId", SUBNET) {
+            for (block, range) in ranges(subnet, "CidrBlock") {
+                let IpNet::V4(range) = range else { continue };
+                let fault = match address.to_bits().wrapping_sub(range.network().to_bits()) {
+                    _ if !range.contains(&address) => "is outside",
+                    offset if offset < 4 || address == range.broadcast() => "AWS reserves in",
+                    _ => continue,
+                };
+                let message = format!("`{}` is `{address}`, which {fault} `{range}` of `{}`", value.name, subnet.name);
+                cx.report(&PRIVATE_ADDRESS, value, message).given(block).given(reference).help(PRIVATE_ADDRESS.cure);
+            }
+        }
+    }
+}

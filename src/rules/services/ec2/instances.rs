@@ -1,0 +1,207 @@
+//! Instances, launch templates and network interfaces.
+
+use super::{INSTANCE, LAUNCH_TEMPLATE};
+use crate::report::rule;
+use crate::rules::clash::repeats;
+use crate::rules::{check, constraints};
+
+const RUN_INSTANCES: &str = "https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_RunInstances.html";
+const CREATE_TEMPLATE: &str = "https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_CreateLaunchTemplate.html";
+
+rule!(IMAGE {
+    id: "ec2-instance-image",
+    summary: "An instance has no image to start from.",
+    explanation: "`ImageId` must be set on the instance or in its launch template.",
+    cure: "Add `ImageId`.",
+    aws_errors: &["The request must contain the parameter ImageId"],
+    cfn_lint: &["E3673"],
+    sources: &[RUN_INSTANCES],
+    example: "
+          Parameters:
+            Image: {Type: AWS::EC2::Image::Id}
+          Resources:
+            Server:
+              Type: AWS::EC2::Instance
+        >     Properties:
+                InstanceType: t3.micro
+        +       ImageId: !Ref Image
+    ",
+});
+
+constraints!(
+    [INSTANCE],
+    IMAGE,
+    [
+        requires(&["ImageId"]).when(Unset("LaunchTemplate")),
+        requires(&["ImageId"]).when(Of(
+            "LaunchTemplate/LaunchTemplateId",
+            LAUNCH_TEMPLATE,
+            &Unset("LaunchTemplateData/ImageId")
+        )),
+    ]
+);
+
+rule!(NETWORKING {
+    id: "ec2-instance-networking",
+    summary: "An instance's network settings are given in two places, or in a form that its subnet does not take.",
+    explanation: "With `NetworkInterfaces`, the groups and the address belong to an interface. `SecurityGroups` takes \
+        names, which work only in the default VPC.",
+    cure: "Move the setting into the network interface.",
+    aws_errors: &[
+        "Network interfaces and an instance-level security groups may not be specified on the same request",
+        "The parameter groupName cannot be used with the parameter subnet",
+        "The associatePublicIPAddress parameter cannot be specified when launching with multiple network interfaces.",
+    ],
+    cfn_lint: &["E3674"],
+    sources: &[RUN_INSTANCES],
+    example: "
+          Parameters:
+            Image: {Type: AWS::EC2::Image::Id}
+            Subnet: {Type: AWS::EC2::Subnet::Id}
+            Group: {Type: AWS::EC2::SecurityGroup::Id}
+          Resources:
+            Server:
+              Type: AWS::EC2::Instance
+              Properties:
+                ImageId: !Ref Image
+        -       SecurityGroupIds: [!Ref Group]
+                NetworkInterfaces:
+                  - DeviceIndex: '0'
+                    SubnetId: !Ref Subnet
+        +           GroupSet: [!Ref Group]
+    ",
+});
+
+constraints!(
+    [INSTANCE],
+    NETWORKING,
+    [
+        forbids(&["SecurityGroupIds", "SecurityGroups"])
+            .when(Set("NetworkInterfaces"))
+            .help("List the groups in the interface's `GroupSet`.")
+            .aws(0),
+        forbids(&["SecurityGroups"]).when(Set("SubnetId")).help("List the groups' ids in `SecurityGroupIds`.").aws(1),
+        forbids(&["PrivateIpAddress"]).when(Set("NetworkInterfaces/*/PrivateIpAddress")),
+        forbids(&["PrivateIpAddress"]).when(Is("NetworkInterfaces/*/PrivateIpAddresses/*/Primary", &["true"])),
+        items("NetworkInterfaces", 0, 1)
+            .when(Is("NetworkInterfaces/*/AssociatePublicIpAddress", &["true"]))
+            .help("Attach an Elastic IP to the interface instead.")
+            .aws(2),
+    ]
+);
+
+constraints!(
+    ["AWS::EC2::NetworkInterface"],
+    NETWORKING,
+    [forbids(&["PrivateIpAddress"])
+        .when(Is("PrivateIpAddresses/*/Primary", &["true"]))
+        .help("An interface has one primary address. Give it in one place.")]
+);
+
+check!(Resource, [INSTANCE], [NETWORKING], |cx, instance| {
+    let has_cards = !instance.present("NetworkInterfaces/*/NetworkCardIndex").is_empty();
+    for clash in repeats(cx, instance, "NetworkInterfaces/*/DeviceIndex").into_iter().filter(|_| !has_cards) {
+        let message = format!("two interfaces of `{}` have the `DeviceIndex` {}", clash.owner, clash.value.shown());
+        clash.report(cx, &NETWORKING, message).help("Number the interfaces from 0 up.");
+    }
+});
+
+rule!(USER_DATA {
+    id: "ec2-user-data",
+    summary: "User data is not Base64, or is larger than 16 KB.",
+    explanation: "CloudFormation passes `UserData` on as it is, and EC2 takes at most 16,384 bytes, encoded in Base64.",
+    cure: "Wrap the script in `Fn::Base64`.",
+    aws_errors: &["Invalid BASE64 encoding of user data.", "User data is limited to 16384 bytes"],
+    sources: &["https://docs.aws.amazon.com/AWSEC2/latest/UserGuide/user-data.html"],
+    example: "
+          Resources:
+            Launch:
+              Type: AWS::EC2::LaunchTemplate
+              Properties:
+                LaunchTemplateData:
+        -         UserData: '#!/bin/sh'
+        +         UserData: !Base64 '#!/bin/sh'
+    ",
+});
+
+const BASE64: &str = r"[A-Za-z0-9+/=\s_-]*";
+/// 16,384 bytes in Base64.
+const LONGEST_USER_DATA: usize = 21_848;
+const SHORTEN: &str = "Once encoded it must fit in 16 KB. Have a short script fetch the rest from S3.";
+
+constraints!(
+    [INSTANCE, "AWS::AutoScaling::LaunchConfiguration"],
+    USER_DATA,
+    [matches("UserData", BASE64, "be Base64").aws(0), length("UserData", 0, LONGEST_USER_DATA).help(SHORTEN).aws(1)]
+);
+
+constraints!(
+    [LAUNCH_TEMPLATE],
+    USER_DATA,
+    [
+        matches("LaunchTemplateData/UserData", BASE64, "be Base64").aws(0),
+        length("LaunchTemplateData/UserData", 0, LONGEST_USER_DATA).help(SHORTEN).aws(1),
+    ]
+);
+
+rule!(LAUNCH_SETTINGS {
+    id: "ec2-launch-settings",
+    summary: "An instance or a launch template has a name, a profile or an option that EC2 refuses.",
+    explanation: "An instance names its profile by name, and a launch template by either name or ARN. A launch \
+        template's own name has 3 to 128 letters, digits and `()./_-`.",
+    cure: "Give the profile's `Ref` for a name, and its `Arn` for an ARN.",
+    sources: &[RUN_INSTANCES, CREATE_TEMPLATE],
+    example: "
+          Parameters:
+            Role: {Type: String}
+          Resources:
+            Profile:
+              Type: AWS::IAM::InstanceProfile
+              Properties: {Roles: [!Ref Role]}
+            Launch:
+              Type: AWS::EC2::LaunchTemplate
+              Properties:
+                LaunchTemplateData:
+                  IamInstanceProfile:
+        -           Arn: !Ref Profile
+        +           Arn: !GetAtt Profile.Arn
+    ",
+});
+
+constraints!(
+    [INSTANCE],
+    LAUNCH_SETTINGS,
+    [
+        takes_name("IamInstanceProfile"),
+        matches("LaunchTemplate/Version", r"\d+", "be a version's number")
+            .help("CloudFormation takes no `$Latest`. Use `!GetAtt` on the launch template's `LatestVersionNumber`."),
+        one_of("Tenancy", &["default", "dedicated", "host"]).help("Leave it out for shared hardware."),
+        one_of("CreditSpecification/CPUCredits", &["standard", "unlimited"]).help("Leave it out for the default."),
+        none_of("HibernationOptions/Configured", &["true"])
+            .when(Is("EnclaveOptions/Enabled", &["true"]))
+            .help("An instance with an enclave cannot hibernate. Turn one of the two off."),
+        exclusive(&["Ipv6Addresses", "Ipv6AddressCount"]).help("Give the addresses, or how many to assign."),
+    ]
+);
+
+constraints!(
+    [LAUNCH_TEMPLATE],
+    LAUNCH_SETTINGS,
+    [
+        length("LaunchTemplateName", 3, 128).help("Change it, or leave it out to have a name made up."),
+        matches("LaunchTemplateName", r"[\w()./-]+", "hold only letters, digits and `()./_-`")
+            .help("Change it, or leave it out to have a name made up."),
+        takes_arn("LaunchTemplateData/IamInstanceProfile/Arn", &["iam"]),
+        takes_name("LaunchTemplateData/IamInstanceProfile/Name"),
+        exclusive(&["Arn", "Name"]).within("LaunchTemplateData/IamInstanceProfile").help("Keep one of the two."),
+        exclusive(&["InstanceType", "InstanceRequirements"])
+            .within("LaunchTemplateData")
+            .help("Name a type, or describe the types that would do."),
+        range("LaunchTemplateData/MetadataOptions/HttpPutResponseHopLimit", 1.0, 64.0)
+            .help("Use 1, or 2 where containers must reach the metadata service."),
+        one_of("TagSpecifications/*/ResourceType", &["launch-template"])
+            .help("Tags for instances and volumes go in `LaunchTemplateData.TagSpecifications`."),
+        none_of("LaunchTemplateData/TagSpecifications/*/ResourceType", &["launch-template"])
+            .help("Tags for the template itself go in the `TagSpecifications` beside `LaunchTemplateData`."),
+    ]
+);

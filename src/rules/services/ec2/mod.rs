@@ -1,0 +1,20 @@
+//! EC2 and VPC.
+
+mod addresses;
+mod endpoints;
+mod gateways;
+mod instances;
+mod network_acls;
+pub(super) mod placement;
+mod routes;
+mod security_groups;
+mod volumes;
+
+pub(super) const INSTANCE: &str = "AWS::EC2::Instance";
+pub(super) const LAUNCH_TEMPLATE: &str = "AWS::EC2::LaunchTemplate";
+pub(super) const SECURITY_GROUP: &str = "AWS::EC2::SecurityGroup";
+pub(super) const SUBNET: &str = "AWS::EC2::Subnet";
+pub(super) const VPC: &str = "AWS::EC2::VPC";
+
+#[cfg(test)]
+mod tests;

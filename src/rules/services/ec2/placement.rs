@@ -1,0 +1,194 @@
+//! The VPC and the zone that a resource's subnets and security groups put it in.
+
+use super::{INSTANCE, LAUNCH_TEMPLATE, SECURITY_GROUP, SUBNET, VPC};
+use crate::eval::{Resource, Value};
+use crate::report::{Severity, rule};
+use crate::rules::clash::{Claims, clashes};
+use crate::rules::{Cx, check};
+
+rule!(VPC_MISMATCH {
+    id: "ec2-vpc-mismatch",
+    summary: "A resource joins subnets, security groups or route tables of different VPCs.",
+    explanation: "All that a resource is attached to must be in one VPC. A security group without a `VpcId` is in \
+        the account's default VPC.",
+    cure: "Give them all the same `VpcId`.",
+    aws_errors: &[
+        "Security group {} and subnet {} belong to different networks.",
+        "route table {} and subnet {} belong to different networks",
+    ],
+    cfn_lint: &["E3714"],
+    sources: &["https://docs.aws.amazon.com/vpc/latest/userguide/vpc-security-groups.html"],
+    example: "
+          Resources:
+            Network:
+              Type: AWS::EC2::VPC
+              Properties: {CidrBlock: 10.0.0.0/16}
+            Private:
+              Type: AWS::EC2::Subnet
+              Properties: {VpcId: !Ref Network, CidrBlock: 10.0.1.0/24}
+            Web:
+              Type: AWS::EC2::SecurityGroup
+              Properties:
+                GroupDescription: Web servers
+        +       VpcId: !Ref Network
+            Interface:
+              Type: AWS::EC2::NetworkInterface
+              Properties:
+                SubnetId: !Ref Private
+        >       GroupSet: [!GetAtt Web.GroupId]
+    ",
+});
+
+/// For each type, the paths of the references that must all lead into one VPC.
+macro_rules! share_a_vpc {
+    ($($type_name:expr => $paths:expr),+ $(,)?) => {
+        $(check!(Resource, [$type_name], [VPC_MISMATCH], |cx, resource| check_one_vpc(cx, resource, &$paths));)+
+    };
+}
+
+share_a_vpc! {
+    INSTANCE => ["SubnetId", "NetworkInterfaces/*/SubnetId", "SecurityGroupIds/*", "NetworkInterfaces/*/GroupSet/*"],
+    LAUNCH_TEMPLATE => [
+        "LaunchTemplateData/NetworkInterfaces/*/SubnetId",
+        "LaunchTemplateData/NetworkInterfaces/*/Groups/*",
+        "LaunchTemplateData/SecurityGroupIds/*",
+    ],
+    "AWS::EC2::NetworkInterface" => ["SubnetId", "GroupSet/*"],
+    "AWS::EC2::SubnetNetworkAclAssociation" => ["SubnetId", "NetworkAclId"],
+    "AWS::EC2::SubnetRouteTableAssociation" => ["SubnetId", "RouteTableId"],
+    "AWS::EC2::VPCEndpoint" => ["VpcId", "SubnetIds/*", "RouteTableIds/*", "SecurityGroupIds/*"],
+    "AWS::AutoScaling::AutoScalingGroup" => ["VPCZoneIdentifier/*", "TargetGroupARNs/*"],
+    "AWS::ECS::Service" => [
+        "NetworkConfiguration/AwsvpcConfiguration/Subnets/*",
+        "NetworkConfiguration/AwsvpcConfiguration/SecurityGroups/*",
+    ],
+    "AWS::EFS::MountTarget" => ["SubnetId", "SecurityGroups/*"],
+    "AWS::EKS::Cluster" => ["ResourcesVpcConfig/SubnetIds/*", "ResourcesVpcConfig/SecurityGroupIds/*"],
+    "AWS::ElasticLoadBalancing::LoadBalancer" => ["Subnets/*", "SecurityGroups/*"],
+    "AWS::ElasticLoadBalancingV2::LoadBalancer" => ["Subnets/*", "SubnetMappings/*/SubnetId", "SecurityGroups/*"],
+}
+
+/// A reference, the resource that it names, and that resource's VPC.
+#[derive(Clone, Copy)]
+struct Member<'a> {
+    reference: Value<'a>,
+    resource: &'a Resource<'a>,
+    vpc: Value<'a>,
+}
+
+fn members<'a>(cx: &'a Cx, reference: Value<'a>) -> Vec<Member<'a>> {
+    let Some(resource) = cx.target(reference) else { return Vec::new() };
+    let member = |vpc| Member { reference, resource, vpc };
+    match resource.type_name {
+        VPC => vec![member(reference)],
+        // Such a group may be shared with other VPCs.
+        SECURITY_GROUP if cx.resources_of("AWS::EC2::SecurityGroupVpcAssociation").next().is_some() => Vec::new(),
+        SECURITY_GROUP => resource.at("VpcId").into_iter().map(member).collect(),
+        _ => resource.present("VpcId").into_iter().map(member).collect(),
+    }
+}
+
+/// A VPC that the template creates is no other that it creates, none that it spells out, and not the default one.
+fn surely_differ(cx: &Cx, a: Value, b: Value) -> bool {
+    let created = |vpc| cx.target(vpc).filter(|it| it.type_name == VPC).map(|it| it.index);
+    let is_old = |vpc: Value| vpc.is_absent() || vpc.text().is_some();
+    match (created(a), created(b)) {
+        (Some(a), Some(b)) => a != b,
+        (Some(_), None) => is_old(b),
+        (None, Some(_)) => is_old(a),
+        (None, None) => a.text().zip(b.text()).is_some_and(|(a, b)| a != b),
+    }
+}
+
+fn check_one_vpc(cx: &Cx, resource: &Resource, paths: &[&'static str]) {
+    let mut all = paths.iter().flat_map(|path| resource.present(path)).flat_map(|reference| members(cx, reference));
+    let Some(first) = all.next() else { return };
+    let describe = |member: Member| match cx.target(member.vpc) {
+        _ if member.resource.type_name == VPC => format!("`VpcId` is `{}`", member.resource.name),
+        _ if member.vpc.is_absent() => {
+            format!("`{}` has no `VpcId` and so is in the default VPC", member.resource.name)
+        }
+        Some(vpc) => format!("`{}` is in the VPC `{}`", member.resource.name, vpc.name),
+        None => format!("`{}` is in the VPC {}", member.resource.name, member.vpc.shown()),
+    };
+    for other in all.filter(|other| surely_differ(cx, first.vpc, other.vpc)) {
+        let message = format!("`{}` spans two VPCs: {}, but {}", resource.name, describe(other), describe(first));
+        let mut finding = cx.report_use(&VPC_MISMATCH, other.reference, message);
+        finding.given(other.vpc).given(first.vpc).only_if(first.reference.guard).help(VPC_MISMATCH.cure);
+        // An instance may have interfaces in several VPCs.
+        if resource.present("NetworkInterfaces/*").len() > 1 {
+            finding.at_most(Severity::Warning);
+        }
+    }
+}
+
+rule!(SHARED_ZONE {
+    id: "ec2-subnets-share-zone",
+    summary: "A resource that takes one subnet for each zone is given two in the same zone.",
+    explanation: "A load balancer, an interface endpoint and a transit gateway attachment have one network interface \
+        in each zone.",
+    cure: "Name one subnet for each availability zone.",
+    aws_errors: &[
+        "A load balancer cannot be attached to multiple subnets in the same Availability Zone",
+        "Found another VPC endpoint subnet in the availability zone of {}",
+    ],
+    sources: &["https://docs.aws.amazon.com/elasticloadbalancing/latest/APIReference/API_CreateLoadBalancer.html"],
+    example: "
+          Parameters:
+            Network: {Type: AWS::EC2::VPC::Id}
+          Resources:
+            Left:
+              Type: AWS::EC2::Subnet
+              Properties: {VpcId: !Ref Network, CidrBlock: 10.0.0.0/24, AvailabilityZone: !Select [0, !GetAZs '']}
+            Right:
+              Type: AWS::EC2::Subnet
+        -     Properties: {VpcId: !Ref Network, CidrBlock: 10.0.1.0/24, AvailabilityZone: !Select [0, !GetAZs '']}
+        +     Properties: {VpcId: !Ref Network, CidrBlock: 10.0.1.0/24, AvailabilityZone: !Select [1, !GetAZs '']}
+            Balancer:
+              Type: AWS::ElasticLoadBalancingV2::LoadBalancer
+              Properties:
+        >       Subnets: [!Ref Left, !Ref Right]
+    ",
+});
+
+check!(
+    Resource,
+    [
+        "AWS::EC2::TransitGatewayAttachment",
+        "AWS::EC2::TransitGatewayVpcAttachment",
+        "AWS::EC2::VPCEndpoint",
+        "AWS::ElasticLoadBalancing::LoadBalancer",
+        "AWS::ElasticLoadBalancingV2::LoadBalancer",
+    ],
+    [SHARED_ZONE],
+    check_zones
+);
+
+/// The zone of the subnet that a value names, standing in that value's place. Any other subnet stands for its zone.
+pub fn zones<'a>(cx: &'a Cx, subnet: Value<'a>) -> Vec<Value<'a>> {
+    let declared = cx.target(subnet).filter(|target| target.type_name == SUBNET);
+    let named =
+        declared.into_iter().flat_map(|it| ["AvailabilityZone", "AvailabilityZoneId"].map(|key| it.present(key)));
+    let in_place =
+        |zone: Value<'a>| Value { guard: cx.guards().and(zone.guard, subnet.guard), ..subnet.with(zone.data) };
+    let zones: Vec<_> = named.flatten().map(in_place).collect();
+    if zones.is_empty() { vec![subnet] } else { zones }
+}
+
+fn check_zones(cx: &Cx, resource: &Resource) {
+    let subnets = ["Subnets/*", "SubnetIds/*", "SubnetMappings/*/SubnetId"].map(|path| resource.present(path));
+    let claims = subnets.into_iter().flatten().filter_map(|subnet| {
+        let owner = Value { name: cx.target(subnet)?.name, ..subnet };
+        Some(Claims::at(cx, &owner, &[]).and(cx, zones(cx, subnet)))
+    });
+    for clash in clashes(cx, claims) {
+        let message = format!(
+            "`{}` of `{}` has `{}` and `{}`, which are in the same availability zone",
+            clash.value.name, resource.name, clash.earlier_owner, clash.owner
+        );
+        let mut finding = clash.report(cx, &SHARED_ZONE, message);
+        if resource.type_name.ends_with("LoadBalancer") {
+            finding.aws(&[]);
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! Security groups and their rules, whether these are written inline or as resources.
+
+use std::sync::LazyLock;
+
+use super::SECURITY_GROUP;
+use crate::eval::{Alternatives, Data, Resource, Value};
+use crate::report::rule;
+use crate::rules::clash::{Claims, clashes};
+use crate::rules::constraint::{
+    Constraint,
+    When::{Above, Is},
+    at_most, length, matches, one_of, range, requires,
+};
+use crate::rules::{Cx, check, constraints};
+
+const INGRESS: &str = "AWS::EC2::SecurityGroupIngress";
+const EGRESS: &str = "AWS::EC2::SecurityGroupEgress";
+const PERMISSION: &str = "https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_IpPermission.html";
+
+const TCP_OR_UDP: &[&str] = &["tcp", "udp", "6", "17"];
+const ICMP: &[&str] = &["icmp", "1", "icmpv6", "58"];
+
+/// The rules of a group, or the one that a rule's own resource is.
+fn permissions<'a>(resource: &Resource<'a>) -> Alternatives<'a> {
+    match resource.type_name {
+        SECURITY_GROUP => ["SecurityGroupIngress/*", "SecurityGroupEgress/*"]
+            .into_iter()
+            .flat_map(|at| resource.present(at))
+            .collect(),
+        _ => resource.at(""),
+    }
+}
+
+rule!(GROUP_NAME {
+    id: "ec2-security-group-name",
+    summary: "A security group has a name that EC2 keeps for itself, or a rule names no group.",
+    explanation: "A name has up to 255 characters, is not `default`, and does not start with `sg-` as ids do.",
+    cure: "Choose another name, or leave it out to have one made up.",
+    aws_errors: &[
+        "Value ({}) for parameter GroupName is invalid. Group names may not be in the format sg-*.",
+        "Cannot use reserved security group name: {}",
+    ],
+    sources: &["https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_CreateSecurityGroup.html"],
+    example: "
+          Resources:
+            Web:
+              Type: AWS::EC2::SecurityGroup
+              Properties:
+                GroupDescription: Web servers
+        -       GroupName: sg-web
+        +       GroupName: web-sg
+    ",
+});
+
+constraints!(
+    [SECURITY_GROUP],
+    GROUP_NAME,
+    [
+        length("GroupName", 1, 255),
+        matches("GroupName", r"(?s)([^s]|s[^g]|sg[^-]).*|sg?", "not start with `sg-`").aws(0),
+        none_of("GroupName", &["default"]).aws(1),
+    ]
+);
+
+constraints!(
+    [INGRESS],
+    GROUP_NAME,
+    [requires_any(&["GroupId", "GroupName"]).help("Set `GroupId` to the group that the rule belongs to.")]
+);
+
+rule!(PORTS {
+    id: "ec2-security-group-ports",
+    summary: "A security group rule's ports do not fit its protocol.",
+    explanation: "TCP and UDP need a range of ports from 0 to 65535. For ICMP, `FromPort` is the type and `ToPort` the \
+        code, and all types (-1) go only with all codes.",
+    cure: "Give `FromPort` and `ToPort`, in that order. For all ports, write 0 and 65535.",
+    aws_errors: &[
+        "Invalid value '{}' for IP protocol. Unknown protocol.",
+        "Must specify both from and to ports with TCP/UDP.",
+    ],
+    cfn_lint: &["E3687", "E3688"],
+    sources: &[PERMISSION],
+    example: "
+          Resources:
+            Web:
+              Type: AWS::EC2::SecurityGroup
+              Properties:
+                GroupDescription: Web servers
+                SecurityGroupIngress:
+        -         - {IpProtocol: tcp, FromPort: 443, ToPort: 80, CidrIp: 10.0.0.0/8}
+        +         - {IpProtocol: tcp, FromPort: 443, ToPort: 443, CidrIp: 10.0.0.0/8}
+    ",
+});
+
+static PORT_CONSTRAINTS: LazyLock<Vec<Constraint>> = LazyLock::new(|| {
+    let (transport, icmp) = (Is("IpProtocol", TCP_OR_UDP), Is("IpProtocol", ICMP));
+    let icmp_help = "For ICMP, `FromPort` is the type and `ToPort` the code. Write -1 for all.";
+    vec![
+        matches(
+            "IpProtocol",
+            r"(?i)tcp|udp|icmp|icmpv6|all|-1|\d{1,3}",
+            "be `tcp`, `udp`, `icmp`, `icmpv6` or a number",
+        )
+        .help("Name the transport, not the application: HTTPS is `tcp` on port 443.")
+        .aws(0),
+        requires(&["FromPort"]).when(transport).aws(1),
+        requires(&["ToPort"]).when(transport).aws(1),
+        range("FromPort", 0.0, 65_535.0).when(transport),
+        range("ToPort", 0.0, 65_535.0).when(transport),
+        at_most("FromPort", "ToPort").when(transport).when(Above("ToPort", -1.0)),
+        requires(&["FromPort", "ToPort"]).when(Is("IpProtocol", &["icmp", "1"])).help(icmp_help),
+        range("FromPort", -1.0, 255.0).when(icmp).help(icmp_help),
+        range("ToPort", -1.0, 255.0).when(icmp).when(Above("FromPort", -1.0)).help(icmp_help),
+        one_of("ToPort", &["-1"]).when(icmp).when(Is("FromPort", &["-1"])).help(icmp_help),
+    ]
+});
+
+rule!(DESCRIPTION {
+    id: "ec2-security-group-rule-description",
+    summary: "A security group rule's description is too long, or has a character that EC2 refuses.",
+    explanation: "A description has up to 255 letters, digits, spaces and `._-:/()#,@[]+=&;{}!$*`. Apostrophes, `>`, \
+        long dashes and line breaks are the usual offenders.",
+    cure: "Shorten it, and remove any quotes, arrows, accents and line breaks.",
+    aws_errors: &[
+        "Invalid rule description. Valid descriptions are strings less than 256 characters from the following set"
+    ],
+    sources: &["https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_IpRange.html"],
+    example: "
+          Resources:
+            Web:
+              Type: AWS::EC2::SecurityGroup
+              Properties:
+                GroupDescription: Web servers
+                SecurityGroupIngress:
+                  - IpProtocol: '-1'
+                    CidrIp: 10.0.0.0/8
+        -           Description: office -> web
+        +           Description: office to web
+    ",
+});
+
+static DESCRIPTION_CONSTRAINTS: LazyLock<[Constraint; 2]> = LazyLock::new(|| {
+    [
+        length("Description", 0, 255),
+        matches(
+            "Description",
+            r"[\w .:/()#,@\[\]+=&;{}!$*-]*",
+            "hold only letters, digits, spaces and `._-:/()#,@[]+=&;{}!$*`",
+        ),
+    ]
+});
+
+rule!(IGNORED_PORTS {
+    id: "ec2-security-group-ports-ignored",
+    category: Security,
+    severity: Warning,
+    summary: "A security group rule names ports, but its protocol opens them all.",
+    explanation: "With any protocol but TCP, UDP and ICMP, EC2 ignores `FromPort` and `ToPort`.",
+    cure: "Set `IpProtocol` to `tcp` or `udp`, or remove the ports.",
+    cfn_lint: &["W3687"],
+    sources: &[PERMISSION],
+    example: "
+          Resources:
+            Web:
+              Type: AWS::EC2::SecurityGroup
+              Properties:
+                GroupDescription: Web servers
+                SecurityGroupIngress:
+        -         - {IpProtocol: '-1', FromPort: 443, ToPort: 443, CidrIp: 10.0.0.0/8}
+        +         - {IpProtocol: tcp, FromPort: 443, ToPort: 443, CidrIp: 10.0.0.0/8}
+    ",
+});
+
+check!(Resource, [SECURITY_GROUP, INGRESS, EGRESS], [PORTS, DESCRIPTION, IGNORED_PORTS], |cx, resource| {
+    for permission in permissions(resource) {
+        PORT_CONSTRAINTS.iter().for_each(|constraint| constraint.check(cx, &PORTS, &permission));
+        DESCRIPTION_CONSTRAINTS.iter().for_each(|constraint| constraint.check(cx, &DESCRIPTION, &permission));
+        check_ignored_ports(cx, &permission);
+    }
+});
+
+/// Ports that say "all" in one of the usual ways mislead nobody.
+fn check_ignored_ports(cx: &Cx, permission: &Value) {
+    let has_no_ports = |number: &f64| ![1.0, 6.0, 17.0, 58.0].contains(number);
+    for (protocol, _) in permission.numbers("IpProtocol").filter(|(_, number)| has_no_ports(number)) {
+        for (port, _) in permission.numbers("FromPort").filter(|&(_, port)| port > 1.0) {
+            let (shown, protocol_shown) = (port.shown(), protocol.shown());
+            let message = format!("`FromPort` is {shown}, but `IpProtocol` {protocol_shown} opens every port");
+            cx.report(&IGNORED_PORTS, port, message).given(protocol).help(IGNORED_PORTS.cure);
+        }
+    }
+}
+
+rule!(DUPLICATE_RULE {
+    id: "ec2-duplicate-security-group-rule",
+    severity: Warning,
+    summary: "A security group has the same rule twice.",
+    explanation: "EC2 keeps one rule for each protocol, range of ports and peer. The stack then shows drift, and \
+        removing either copy later revokes the rule that both describe.",
+    cure: "Remove one of the two, or correct its ports or its peer.",
+    aws_errors: &["the specified rule \"{}\" already exists"],
+    sources: &["https://github.com/aws-cloudformation/cloudformation-coverage-roadmap/issues/612"],
+    example: "
+          Resources:
+            Web:
+              Type: AWS::EC2::SecurityGroup
+              Properties:
+                GroupDescription: Web servers
+                SecurityGroupIngress:
+                  - {IpProtocol: tcp, FromPort: 443, ToPort: 443, CidrIp: 10.0.0.0/8, Description: office}
+        -         - {IpProtocol: tcp, FromPort: 443, ToPort: 443, CidrIp: 10.0.0.0/8, Description: build}
+    ",
+});
+
+check!(Stack, [SECURITY_GROUP, INGRESS, EGRESS], [DUPLICATE_RULE], check_duplicate_rules);
+
+fn check_duplicate_rules(cx: &Cx) {
+    const PEERS: [&str; 6] = [
+        "CidrIp",
+        "CidrIpv6",
+        "SourceSecurityGroupId",
+        "SourcePrefixListId",
+        "DestinationSecurityGroupId",
+        "DestinationPrefixListId",
+    ];
+    for (type_name, inline) in [(INGRESS, "SecurityGroupIngress/*"), (EGRESS, "SecurityGroupEgress/*")] {
+        let mut rules = Vec::new();
+        for group in cx.resources_of(SECURITY_GROUP) {
+            rules.extend(group.present(inline).into_iter().map(|rule| (group, rule)));
+        }
+        for rule in cx.resources_of(type_name) {
+            let groups = cx.targets(rule, "GroupId", SECURITY_GROUP);
+            rules.extend(groups.into_iter().map(|(id, group)| (group, Value { guard: id.guard, ..rule.properties })));
+        }
+        let claims = rules.into_iter().map(|(group, rule)| {
+            let group_name = rule.with(Data::string(group.name));
+            // Parameters that share a placeholder for a default are no duplicates.
+            let peers = PEERS.into_iter().flat_map(|path| rule.present(path)).filter(|peer| peer.origin.is_none());
+            Claims::at(cx, &Value { name: group.name, ..rule }, &["IpProtocol"])
+                .and(cx, [group_name])
+                .and(cx, rule.at("FromPort"))
+                .and(cx, rule.at("ToPort"))
+                .and(cx, peers)
+        });
+        for clash in clashes(cx, claims) {
+            let message = format!("`{}` already has this rule for {}", clash.owner, clash.value.shown());
+            clash.report(cx, &DUPLICATE_RULE, message);
+        }
+    }
+}

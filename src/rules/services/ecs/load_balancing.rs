@@ -1,0 +1,236 @@
+//! Services against the target groups that they register with.
+
+use rustc_hash::FxHashSet;
+
+use super::fargate::requires_fargate;
+use super::links::named;
+use super::{CREATE_SERVICE, SERVICE, TASK};
+use crate::eval::{Resource, Value};
+use crate::report::rule;
+use crate::rules::readings::readings;
+use crate::rules::services::elb::{LISTENER, LISTENER_RULE, TARGET_GROUP};
+use crate::rules::{Cx, check};
+
+rule!(TARGET_TYPE {
+    id: "ecs-service-target-type",
+    summary: "A service's target group is of the wrong type for its task's network mode.",
+    explanation: "An `awsvpc` task has an address of its own and registers as `ip`. Any other registers its host, as \
+        `instance`, which is the default.",
+    cure: "Set the target group's `TargetType` to `ip` for `awsvpc` tasks, and to `instance` for others.",
+    aws_errors: &[
+        "The provided target group {} has target type {}, which is incompatible with the {} network mode specified in the task definition."
+    ],
+    sources: &[CREATE_SERVICE],
+    example: "
+          Parameters:
+            Network: {Type: AWS::EC2::VPC::Id}
+            Task: {Type: String}
+          Resources:
+            Pool:
+              Type: AWS::ElasticLoadBalancingV2::TargetGroup
+        -     Properties: {VpcId: !Ref Network, Protocol: HTTP, Port: 80}
+        +     Properties: {VpcId: !Ref Network, Protocol: HTTP, Port: 80, TargetType: ip}
+            Web:
+              Type: AWS::ECS::Service
+              Properties:
+                TaskDefinition: !Ref Task
+                LaunchType: FARGATE
+        >       LoadBalancers: [{TargetGroupArn: !Ref Pool, ContainerName: web, ContainerPort: 80}]
+    ",
+});
+
+check!(Resource, [SERVICE], [TARGET_TYPE], check_target_type);
+
+fn check_target_type(cx: &Cx, service: &Resource) {
+    // Fargate has one network mode, whatever the task says.
+    let mut modes: Vec<_> =
+        service.texts("LaunchType").filter(|&(_, it)| it == "FARGATE").map(|(it, _)| (it, "awsvpc")).collect();
+    if modes.is_empty() {
+        for (reference, task) in cx.targets(service, "TaskDefinition", TASK) {
+            let guard = cx.guards().without(reference.guard, requires_fargate(cx, task));
+            modes.extend(task.texts_or("NetworkMode", "bridge").map(|(it, mode)| {
+                (
+                    Value {
+                        guard: cx.guards().and(it.guard, if mode == "awsvpc" { reference.guard } else { guard }),
+                        ..it
+                    },
+                    mode,
+                )
+            }));
+        }
+    }
+    for (arn, group) in cx.targets(service, "LoadBalancers/*/TargetGroupArn", TARGET_GROUP) {
+        for &(cause, mode) in &modes {
+            let wanted = if mode == "awsvpc" { "ip" } else { "instance" };
+            for (kind, name) in group.texts_or("TargetType", "instance").filter(|&(_, name)| name != wanted) {
+                let default = if kind.is_absent() { " by default" } else { "" };
+                let message = format!(
+                    "`TargetType` of `{}` is `{name}`{default}, but the `{mode}` tasks of `{}` need `{wanted}`",
+                    group.name, service.name
+                );
+                cx.report_use(&TARGET_TYPE, arn, message)
+                    .given(kind)
+                    .given(cause)
+                    .help(format!("Set `TargetType: {wanted}` on the target group."))
+                    .aws(&[group.name, name, mode]);
+            }
+        }
+    }
+}
+
+rule!(DYNAMIC_PORT {
+    id: "ecs-dynamic-port-health-check",
+    summary: "A target group checks a fixed port, but its tasks get a port at random.",
+    explanation: "In `bridge` mode, a `HostPort` that is 0 or left out is chosen anew for each task, so ECS refuses a \
+        health check on a fixed port.",
+    aws_errors: &[
+        "The task definition is configured to use a dynamic host port, but the target group with targetGroupArn {} has a health check port specified."
+    ],
+    cure: "Set `HealthCheckPort: traffic-port`, or leave it out.",
+    cfn_lint: &["E3049"],
+    sources: &["https://github.com/aws-cloudformation/cfn-lint/issues/817"],
+    example: "
+          Parameters:
+            Network: {Type: AWS::EC2::VPC::Id}
+          Resources:
+            Pool:
+              Type: AWS::ElasticLoadBalancingV2::TargetGroup
+        -     Properties: {VpcId: !Ref Network, Protocol: HTTP, Port: 80, HealthCheckPort: '80'}
+        +     Properties: {VpcId: !Ref Network, Protocol: HTTP, Port: 80}
+            Task:
+              Type: AWS::ECS::TaskDefinition
+              Properties:
+                ContainerDefinitions:
+                  - {Name: web, Image: nginx, Memory: 512, PortMappings: [{ContainerPort: 80, HostPort: 0}]}
+            Web:
+              Type: AWS::ECS::Service
+              Properties:
+                TaskDefinition: !Ref Task
+                LoadBalancers: [{TargetGroupArn: !Ref Pool, ContainerName: web, ContainerPort: 80}]
+    ",
+});
+
+check!(Resource, [SERVICE], [DYNAMIC_PORT], check_dynamic_ports);
+
+fn check_dynamic_ports(cx: &Cx, service: &Resource) {
+    for balancer in service.present("LoadBalancers/*") {
+        for (arn, group) in cx.targets(&balancer, "TargetGroupArn", TARGET_GROUP) {
+            for (port, _) in group.numbers("HealthCheckPort").filter(|_| !group.get("TargetType").is("ip")) {
+                for host in dynamic_ports(cx, service, &balancer) {
+                    let (shown, name) = (port.shown(), service.name);
+                    let message =
+                        format!("`HealthCheckPort` is {shown}, but the tasks of `{name}` get their ports at random");
+                    cx.report(&DYNAMIC_PORT, port, message)
+                        .given(host)
+                        .given(arn)
+                        .help(DYNAMIC_PORT.cure)
+                        .aws(&[group.name]);
+                }
+            }
+        }
+    }
+}
+
+/// A `HostPort` of the container behind a load balancer, where all of its ports are dynamic.
+fn dynamic_ports<'a>(cx: &'a Cx, service: &Value<'a>, balancer: &Value) -> Vec<Value<'a>> {
+    let mut found = Vec::new();
+    for (reference, task) in cx.targets(service, "TaskDefinition", TASK) {
+        let bridges = task.texts_or("NetworkMode", "bridge").filter(|&(_, mode)| mode == "bridge");
+        let bridged = cx.guards().any(bridges.map(|(mode, _)| mode.guard));
+        let bridged = cx.guards().without(bridged, requires_fargate(cx, task));
+        for container in named(cx, task, balancer) {
+            let hosts = container.at("PortMappings/*/HostPort");
+            if let Some(&host) = hosts.first().filter(|_| hosts.iter().all(|host| host.is("0") || host.is_absent())) {
+                let guard = cx.guards().all([host.guard, container.guard, bridged, reference.guard]);
+                found.push(Value { guard, ..host });
+            }
+        }
+    }
+    found
+}
+
+rule!(LISTENER_ORDER {
+    id: "ecs-service-before-listener",
+    severity: Warning,
+    summary: "A service may be created before its target group has a load balancer.",
+    explanation: "ECS refuses a target group that no listener forwards to. CloudFormation starts on the service as soon \
+        as the group exists, while the load balancer takes minutes.",
+    cure: "Add the listener, or the listener rule, to the service's `DependsOn`.",
+    aws_errors: &["The target group with targetGroupArn {} does not have an associated load balancer."],
+    sources: &[
+        "https://docs.aws.amazon.com/AWSCloudFormation/latest/UserGuide/aws-resource-ecs-service.html",
+        "https://github.com/Bayer-Group/cloudformation-template-generator/issues/181",
+    ],
+    example: "
+          Parameters:
+            Network: {Type: AWS::EC2::VPC::Id}
+            Balancer: {Type: String}
+            Task: {Type: String}
+          Resources:
+            Pool:
+              Type: AWS::ElasticLoadBalancingV2::TargetGroup
+              Properties: {VpcId: !Ref Network, Protocol: HTTP, Port: 80}
+            Plain:
+              Type: AWS::ElasticLoadBalancingV2::Listener
+              Properties:
+                LoadBalancerArn: !Ref Balancer
+                Protocol: HTTP
+                Port: 80
+                DefaultActions: [{Type: forward, TargetGroupArn: !Ref Pool}]
+            Web:
+              Type: AWS::ECS::Service
+        +     DependsOn: Plain
+              Properties:
+                TaskDefinition: !Ref Task
+        >       LoadBalancers: [{TargetGroupArn: !Ref Pool, ContainerName: web, ContainerPort: 80}]
+    ",
+});
+
+check!(Stack, [SERVICE], [LISTENER_ORDER], check_listener_order);
+
+fn check_listener_order(cx: &Cx) {
+    let listeners: Vec<_> =
+        cx.resources_of(LISTENER).chain(cx.resources_of(LISTENER_RULE)).map(|it| (it, needs(cx, it))).collect();
+    for service in cx.session.budget.until_stopped(cx.resources_of(SERVICE)) {
+        for (arn, group) in cx.targets(service, "LoadBalancers/*/TargetGroupArn", TARGET_GROUP) {
+            let forwarding: Vec<_> =
+                listeners.iter().filter(|(_, needs)| needs.contains(&group.index)).map(|&(it, _)| it).collect();
+            if waits_for_any(cx, service, &forwarding) {
+                continue;
+            }
+            let (message, help) = match forwarding.first() {
+                Some(listener) => (
+                    format!(
+                        "`{}` does not wait for `{}`, which attaches `{}` to a load balancer",
+                        service.name, listener.name, group.name
+                    ),
+                    format!("Add `{}` to the service's `DependsOn`.", listener.name),
+                ),
+                None => (
+                    format!("`{}` registers with `{}`, but no listener forwards to that", service.name, group.name),
+                    "Add a listener or a listener rule, and have the service depend on it.".to_owned(),
+                ),
+            };
+            cx.report_use(&LISTENER_ORDER, arn, message).help(help).aws(&[group.name]);
+        }
+    }
+}
+
+/// The indexes of the resources that one refers to or depends on.
+fn needs(cx: &Cx, resource: &Resource) -> Vec<usize> {
+    let read = readings(cx, resource.properties).into_iter().map(|reading| reading.resource);
+    read.chain(resource.declaration.depends_on.iter().map(|&(index, _)| index)).collect()
+}
+
+fn waits_for_any(cx: &Cx, resource: &Resource, wanted: &[&Resource]) -> bool {
+    let (mut pending, mut seen) = (needs(cx, resource), FxHashSet::default());
+    while let Some(index) = pending.pop() {
+        if wanted.iter().any(|it| it.index == index) {
+            return true;
+        }
+        if let Some(next) = cx.resource(index).filter(|_| seen.insert(index)) {
+            pending.extend(needs(cx, next));
+        }
+    }
+    false
+}

@@ -1,0 +1,86 @@
+use crate::testing::check;
+
+#[test]
+fn fargate_sizes_may_be_written_with_units() {
+    check(
+        "
+        Resources:
+          Fits:
+            Type: AWS::ECS::TaskDefinition
+            Properties:
+              RequiresCompatibilities: [EC2, FARGATE]
+              NetworkMode: awsvpc
+              Cpu: .25 vCPU
+              Memory: 0.5GB
+              PlacementConstraints: []
+              ContainerDefinitions: [{Name: a, Image: a, Links: [], Privileged: false, Memory: 512}, {Name: b, Image: b, Memory: 512}]
+          Unfit:
+            Type: AWS::ECS::TaskDefinition
+            Properties:
+              RequiresCompatibilities: [FARGATE]
+              NetworkMode: awsvpc
+              Cpu: 1 vcpu
+              Memory: 1 GB #~ error ecs-fargate-size: 2048 to 8192
+              ContainerDefinitions: [{Name: a, Image: a}]
+        ",
+    );
+}
+
+#[test]
+fn a_task_that_is_unfit_for_fargate_is_one_mistake() {
+    check(
+        "
+        Parameters:
+          Subnets: {Type: 'List<AWS::EC2::Subnet::Id>'}
+        Resources:
+          Web:
+            Type: AWS::ECS::Service
+            Properties:
+              LaunchType: FARGATE
+              TaskDefinition: !Ref Task
+              NetworkConfiguration: {AwsvpcConfiguration: {Subnets: !Ref Subnets}}
+          Task:
+            Type: AWS::ECS::TaskDefinition
+            Properties: #~ error ecs-fargate-task: NetworkMode
+              RequiresCompatibilities: [FARGATE]
+              Cpu: '256'
+              Memory: '512'
+              ContainerDefinitions: [{Name: a, Image: a}]
+        ",
+    );
+}
+
+#[test]
+fn a_service_names_a_container_and_a_port_of_its_task() {
+    check(
+        "
+        Parameters:
+          Pool: {Type: String}
+          Name: {Type: String, Default: web}
+          Port: {Type: Number, Default: 80}
+        Resources:
+          Task:
+            Type: AWS::ECS::TaskDefinition
+            Properties:
+              Memory: '512'
+              ContainerDefinitions: [{Name: !Ref Name, Image: a, PortMappings: [{ContainerPort: !Ref Port}]}]
+          Fixed:
+            Type: AWS::ECS::TaskDefinition
+            Properties:
+              Memory: '512'
+              ContainerDefinitions: [{Name: web, Image: a, PortMappings: [{ContainerPort: 80}]}]
+          Fits:
+            Type: AWS::ECS::Service
+            Properties:
+              TaskDefinition: !Ref Task
+              LoadBalancers: [{TargetGroupArn: !Ref Pool, ContainerName: !Ref Name, ContainerPort: !Ref Port}]
+          Unfit:
+            Type: AWS::ECS::Service
+            Properties:
+              TaskDefinition: !Ref Fixed
+              LoadBalancers:
+                - {TargetGroupArn: !Ref Pool, ContainerName: api, ContainerPort: 80} #~ error ecs-unknown-name: `api`
+                - {TargetGroupArn: !Ref Pool, ContainerName: web, ContainerPort: 8080} #~ error ecs-unknown-name: `8080`
+        ",
+    );
+}

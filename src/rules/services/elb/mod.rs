@@ -1,0 +1,19 @@
+//! Elastic Load Balancing.
+
+mod balancers;
+mod classic;
+mod listeners;
+mod routing;
+mod target_groups;
+
+pub(super) const BALANCER: &str = "AWS::ElasticLoadBalancingV2::LoadBalancer";
+pub(super) const CLASSIC: &str = "AWS::ElasticLoadBalancing::LoadBalancer";
+pub(super) const LISTENER: &str = "AWS::ElasticLoadBalancingV2::Listener";
+pub(super) const LISTENER_RULE: &str = "AWS::ElasticLoadBalancingV2::ListenerRule";
+pub(super) const TARGET_GROUP: &str = "AWS::ElasticLoadBalancingV2::TargetGroup";
+
+const HTTP: &[&str] = &["HTTP", "HTTPS"];
+const TRANSPORT: &[&str] = &["TCP", "TLS", "UDP", "TCP_UDP", "QUIC", "TCP_QUIC"];
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,155 @@
+//! Target groups and their health checks.
+
+use super::{HTTP, TARGET_GROUP, TRANSPORT};
+use crate::eval::Resource;
+use crate::report::rule;
+use crate::rules::{Cx, check, constraints};
+
+const CREATE: &str = "https://docs.aws.amazon.com/elasticloadbalancing/latest/APIReference/API_CreateTargetGroup.html";
+
+rule!(SETTINGS {
+    id: "elb-target-group",
+    summary: "A target group's port, protocol, VPC or targets do not fit its type.",
+    explanation: "A group of instances, which is the default, or of addresses needs a port, a protocol and a VPC. A \
+        group for a Lambda function takes none of them.",
+    cure: "Give `Port`, `Protocol` and `VpcId`, or for a function set `TargetType: lambda` and none of them.",
+    aws_errors: &["A port must be specified", "A protocol must be specified", "A VPC ID must be specified"],
+    cfn_lint: &["E3681", "E3683"],
+    sources: &[CREATE, "https://github.com/awsdocs/aws-cloudformation-user-guide/pull/467"],
+    example: "
+          Parameters:
+            Network: {Type: AWS::EC2::VPC::Id}
+          Resources:
+            Pool:
+              Type: AWS::ElasticLoadBalancingV2::TargetGroup
+        >     Properties:
+                Protocol: HTTP
+                Port: 80
+        +       VpcId: !Ref Network
+    ",
+});
+
+const IN_VPC: &[&str] = &["instance", "ip", "alb"];
+
+constraints!(
+    [TARGET_GROUP],
+    SETTINGS,
+    [
+        requires(&["Port"]).when(IsOrUnset("TargetType", IN_VPC)).aws(0),
+        requires(&["Protocol"]).when(IsOrUnset("TargetType", IN_VPC)).aws(1),
+        requires(&["VpcId"]).when(IsOrUnset("TargetType", IN_VPC)).aws(2),
+        forbids(&["Port", "Protocol", "VpcId", "HealthCheckPort", "HealthCheckProtocol"])
+            .when(Is("TargetType", &["lambda"]))
+            .help("A function is invoked, not reached over the network. Remove it."),
+        items("Targets", 0, 1).when(Is("TargetType", &["lambda", "alb"])).help("Declare a target group for each."),
+        takes_arn("Targets/*/Id", &["lambda"]).when(Is("TargetType", &["lambda"])).help("Give the function's ARN."),
+        matches("Targets/*/Id", r"i-\w+", "be an instance's id")
+            .when(IsOrUnset("TargetType", &["instance"]))
+            .help("Set `TargetType` to the kind of target that this is."),
+        matches("Targets/*/Id", r"[\da-fA-F.:]+", "be an IP address")
+            .when(Is("TargetType", &["ip"]))
+            .help("Give an address, such as an instance's `PrivateIp`, or set `TargetType: instance`."),
+        one_of("Protocol", &["TCP"]).when(Is("TargetType", &["alb"])).help("A load balancer is reached over TCP."),
+        one_of("Port", &["6081"]).when(Is("Protocol", &["GENEVE"])).help("GENEVE has a fixed port."),
+        forbids(&["ProtocolVersion"])
+            .when(IsNot("Protocol", HTTP))
+            .help("Only HTTP and HTTPS have versions. Remove it."),
+    ]
+);
+
+rule!(HEALTH_CHECK {
+    id: "elb-health-check",
+    summary: "A target group's health check does not fit its protocol, or outlasts its interval.",
+    explanation: "A check must time out before the next starts, by default after 30 seconds. Only HTTP and HTTPS \
+        checks have a path and a matcher, and only a function's check can be turned off.",
+    cure: "Shorten `HealthCheckTimeoutSeconds`, or lengthen `HealthCheckIntervalSeconds`.",
+    aws_errors: &[
+        "Health check interval must be greater than the timeout.",
+        "Health check timeout '{}' must be smaller than the interval '{}'",
+    ],
+    cfn_lint: &["E3684"],
+    sources: &[CREATE, "https://github.com/terraform-linters/tflint-ruleset-aws/issues/404"],
+    example: "
+          Parameters:
+            Network: {Type: AWS::EC2::VPC::Id}
+          Resources:
+            Pool:
+              Type: AWS::ElasticLoadBalancingV2::TargetGroup
+              Properties:
+                VpcId: !Ref Network
+                Protocol: HTTP
+                Port: 80
+        >       HealthCheckTimeoutSeconds: 60
+        +       HealthCheckIntervalSeconds: 90
+    ",
+});
+
+const USE_HTTP: &str = "Set `HealthCheckProtocol: HTTP`, or remove it.";
+
+constraints!(
+    [TARGET_GROUP],
+    HEALTH_CHECK,
+    [
+        none_of("HealthCheckEnabled", &["false"])
+            .when(IsOrUnset("TargetType", IN_VPC))
+            .help("Only a function's health check can be turned off. Remove it."),
+        one_of("HealthCheckProtocol", HTTP).when(Is("Protocol", HTTP)).help("Check an HTTP target over HTTP or HTTPS."),
+        one_of("HealthCheckProtocol", &["HTTP", "HTTPS", "TCP"])
+            .when(IsNot("Protocol", HTTP))
+            .help("Check the targets over TCP, HTTP or HTTPS."),
+        forbids(&["HealthCheckPath", "Matcher/HttpCode", "Matcher/GrpcCode"])
+            .when(Is("HealthCheckProtocol", &["TCP"]))
+            .when(IsNot("Protocol", HTTP))
+            .help(USE_HTTP),
+        forbids(&["HealthCheckPath", "Matcher/HttpCode"])
+            .when(Unset("HealthCheckProtocol"))
+            .when(Is("Protocol", TRANSPORT))
+            .when(IsOrUnset("TargetType", &["instance", "ip"]))
+            .help(USE_HTTP)
+            .warns(),
+        matches("Matcher/HttpCode", r"\s*[2-4]\d\d(\s*[,-]\s*[2-4]\d\d)*\s*", "list codes from 200 to 499")
+            .when(Is("Protocol", HTTP))
+            .help("Write one code, a list such as `200,302`, or a range such as `200-399`."),
+        matches("Matcher/HttpCode", r"\s*[2-5]\d\d(\s*[,-]\s*[2-5]\d\d)*\s*", "list codes from 200 to 599")
+            .when(Is("Protocol", TRANSPORT))
+            .when(Is("HealthCheckProtocol", HTTP))
+            .help("Write one code, a list such as `200,302`, or a range such as `200-399`."),
+        forbids(&["Matcher/GrpcCode"])
+            .when(IsOrUnset("ProtocolVersion", &["HTTP1", "HTTP2"]))
+            .when(Is("Protocol", HTTP))
+            .help("Set `ProtocolVersion: GRPC`, or match an `HttpCode`."),
+    ]
+);
+
+check!(Resource, [TARGET_GROUP], [HEALTH_CHECK], check_timing);
+
+fn check_timing(cx: &Cx, group: &Resource) {
+    for protocol in group.at("Protocol") {
+        // A Network Load Balancer lets the two be equal, and its default timeout never offends.
+        let (default_interval, default_timeout, may_equal) = match protocol.text() {
+            Some("HTTP" | "HTTPS") => (30.0, 5.0, false),
+            Some("GENEVE") => (10.0, 0.0, true),
+            Some(_) => (30.0, 0.0, true),
+            None => (35.0, 0.0, true),
+        };
+        for (interval, gap) in group.numbers_or("HealthCheckIntervalSeconds", default_interval) {
+            for (timeout, wait) in group.numbers_or("HealthCheckTimeoutSeconds", default_timeout) {
+                if wait < gap || (wait == gap && may_equal) {
+                    continue;
+                }
+                let by_default = |is_absent| if is_absent { " by default" } else { "" };
+                let message = format!(
+                    "`HealthCheckTimeoutSeconds` is {wait}{}, but must be less than `HealthCheckIntervalSeconds`, which is {gap}{}",
+                    by_default(timeout.is_absent()),
+                    by_default(interval.is_absent())
+                );
+                let (blamed, other) = if timeout.is_absent() { (interval, timeout) } else { (timeout, interval) };
+                cx.report(&HEALTH_CHECK, blamed, message)
+                    .given(other)
+                    .only_if(protocol.guard)
+                    .help(HEALTH_CHECK.cure)
+                    .aws(&[]);
+            }
+        }
+    }
+}

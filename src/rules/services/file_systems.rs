@@ -1,0 +1,136 @@
+//! EFS and FSx.
+
+use super::ec2::placement::zones;
+use crate::report::rule;
+use crate::rules::clash::{Claims, clashes};
+use crate::rules::{check, constraints};
+
+const MOUNT_TARGET: &str = "AWS::EFS::MountTarget";
+
+rule!(EFS_SETTINGS {
+    id: "efs-file-system",
+    summary: "An EFS file system has settings that do not go together.",
+    explanation: "A throughput figure goes with the `provisioned` mode, and a key with `Encrypted`. `maxIO` rules out \
+        elastic throughput and One Zone. Each lifecycle policy holds one transition.",
+    cure: "Give `ProvisionedThroughputInMibps` exactly when `ThroughputMode` is `provisioned`.",
+    sources: &["https://docs.aws.amazon.com/efs/latest/ug/API_CreateFileSystem.html"],
+    example: "
+          Resources:
+            Files:
+              Type: AWS::EFS::FileSystem
+              Properties:
+                LifecyclePolicies:
+                  - TransitionToIA: AFTER_30_DAYS
+        -           TransitionToPrimaryStorageClass: AFTER_1_ACCESS
+        +         - TransitionToPrimaryStorageClass: AFTER_1_ACCESS
+    ",
+});
+
+constraints!(
+    ["AWS::EFS::FileSystem"],
+    EFS_SETTINGS,
+    [
+        requires(&["ProvisionedThroughputInMibps"]).when(Is("ThroughputMode", &["provisioned"])),
+        forbids(&["ProvisionedThroughputInMibps"]).when(IsOrUnset("ThroughputMode", &["bursting", "elastic"])),
+        forbids(&["KmsKeyId"]).when(IsOrUnset("Encrypted", &["false"])).help("Set `Encrypted: true`."),
+        none_of("PerformanceMode", &["maxIO"]).when(Is("ThroughputMode", &["elastic"])).help("Use `generalPurpose`."),
+        forbids(&["AvailabilityZoneName"]).when(Is("PerformanceMode", &["maxIO"])).help("Use `generalPurpose`."),
+        exclusive(&["TransitionToIA", "TransitionToArchive", "TransitionToPrimaryStorageClass"])
+            .within("LifecyclePolicies/*")
+            .help("Make each transition an item of its own."),
+        forbids(&["LifecyclePolicies/*/TransitionToArchive"])
+            .when(IsOrUnset("ThroughputMode", &["bursting", "provisioned"]))
+            .help("The archive class needs `ThroughputMode: elastic`."),
+    ]
+);
+
+rule!(MOUNT_ZONE {
+    id: "efs-mount-target-zone",
+    summary: "A file system has two mount targets in one availability zone.",
+    explanation: "One mount target serves all the subnets of its zone, and a second is refused.",
+    cure: "Keep one mount target in each zone.",
+    aws_errors: &["mount target already exists in this AZ"],
+    sources: &["https://docs.aws.amazon.com/efs/latest/ug/API_CreateMountTarget.html"],
+    example: "
+          Parameters:
+            Left: {Type: AWS::EC2::Subnet::Id}
+            Right: {Type: AWS::EC2::Subnet::Id}
+            Group: {Type: AWS::EC2::SecurityGroup::Id}
+          Resources:
+            Files: {Type: AWS::EFS::FileSystem}
+            LeftMount:
+              Type: AWS::EFS::MountTarget
+              Properties: {FileSystemId: !Ref Files, SecurityGroups: [!Ref Group], SubnetId: !Ref Left}
+            RightMount:
+              Type: AWS::EFS::MountTarget
+        -     Properties: {FileSystemId: !Ref Files, SecurityGroups: [!Ref Group], SubnetId: !Ref Left}
+        +     Properties: {FileSystemId: !Ref Files, SecurityGroups: [!Ref Group], SubnetId: !Ref Right}
+    ",
+});
+
+check!(Stack, [MOUNT_TARGET], [MOUNT_ZONE], |cx| {
+    let claims = cx.resources_of(MOUNT_TARGET).map(|target| {
+        Claims::at(cx, target, &["FileSystemId"])
+            .and(cx, target.present("SubnetId").into_iter().flat_map(|it| zones(cx, it)))
+    });
+    for clash in clashes(cx, claims) {
+        let message = format!("`SubnetId` puts `{}` in the same zone as `{}`", clash.owner, clash.earlier_owner);
+        clash.report(cx, &MOUNT_ZONE, message);
+    }
+});
+
+rule!(FSX_SETTINGS {
+    id: "fsx-file-system",
+    summary: "An FSx file system's capacity, subnets or configuration do not fit its type.",
+    explanation: "Each type has its own sizes and its own block of settings. A Multi-AZ file system has two subnets and \
+        prefers one.",
+    cure: "Choose a capacity that the type offers.",
+    cfn_lint: &["E3725"],
+    sources: &["https://docs.aws.amazon.com/fsx/latest/APIReference/API_CreateFileSystem.html"],
+    example: "
+          Parameters:
+            Subnet: {Type: AWS::EC2::Subnet::Id}
+          Resources:
+            Scratch:
+              Type: AWS::FSx::FileSystem
+              Properties:
+                FileSystemType: LUSTRE
+                SubnetIds: [!Ref Subnet]
+        -       StorageCapacity: 500
+        +       StorageCapacity: 1200
+    ",
+});
+
+const OWN_BLOCK: &str = "Give the block of settings that is named after the `FileSystemType`.";
+const MULTI_AZ: &[&str] = &["MULTI_AZ_1", "MULTI_AZ_2"];
+
+constraints!(
+    ["AWS::FSx::FileSystem"],
+    FSX_SETTINGS,
+    [
+        one_of("FileSystemType", &["WINDOWS", "LUSTRE", "ONTAP", "OPENZFS"]).help("Name one of FSx's four kinds."),
+        range("StorageCapacity", 32.0, 65_536.0).when(Is("FileSystemType", &["WINDOWS"])),
+        range("StorageCapacity", 1_200.0, f64::INFINITY).when(Is("FileSystemType", &["LUSTRE"])),
+        range("StorageCapacity", 1_024.0, f64::INFINITY).when(Is("FileSystemType", &["ONTAP"])),
+        range("StorageCapacity", 64.0, 524_288.0).when(Is("FileSystemType", &["OPENZFS"])),
+        requires(&["WindowsConfiguration"])
+            .when(Is("FileSystemType", &["WINDOWS"]))
+            .when(Unset("BackupId"))
+            .help(OWN_BLOCK),
+        requires(&["OntapConfiguration"]).when(Is("FileSystemType", &["ONTAP"])).help(OWN_BLOCK),
+        requires(&["OpenZFSConfiguration"])
+            .when(Is("FileSystemType", &["OPENZFS"]))
+            .when(Unset("BackupId"))
+            .help(OWN_BLOCK),
+        items("SubnetIds", 1, 1).when(Is("FileSystemType", &["LUSTRE"])).help("Lustre stands in one subnet."),
+        items("SubnetIds", 2, 2).when(Is("*/DeploymentType", MULTI_AZ)).help("Name a subnet in each of two zones."),
+        requires(&["PreferredSubnetId"])
+            .within("*")
+            .when(Is("DeploymentType", MULTI_AZ))
+            .help("Say which subnet serves first."),
+        requires(&["PerUnitStorageThroughput"])
+            .within("LustreConfiguration")
+            .when(Is("DeploymentType", &["PERSISTENT_1"]))
+            .help("Give the throughput for each TiB: 50, 100 or 200 on SSD."),
+    ]
+);
