@@ -123,6 +123,26 @@ wanted! {
     ],
 }
 
+check!(Resource, [INSTANCE, LAUNCH_CONFIGURATION, LAUNCH_TEMPLATE], [WRONG_REFERENCE], check_profile);
+
+fn check_profile(cx: &Cx, resource: &Resource) {
+    let path = if resource.type_name == LAUNCH_TEMPLATE {
+        "LaunchTemplateData/IamInstanceProfile/*"
+    } else {
+        "IamInstanceProfile"
+    };
+    for (value, role) in cx.targets(resource, path, "AWS::IAM::Role") {
+        let message = format!("`IamInstanceProfile` takes an instance profile, but `{}` is a role", role.name);
+        let mut profiles = cx.resources_of("AWS::IAM::InstanceProfile");
+        // A profile may be given its role's name.
+        let may_share_name = profiles.any(|profile| !profile.get("InstanceProfileName").is_absent());
+        if !may_share_name {
+            cx.report_use(&WRONG_REFERENCE, value, message)
+                .help("Put the role in an `AWS::IAM::InstanceProfile`, and refer to that.");
+        }
+    }
+}
+
 fn check_path(cx: &Cx, resource: &Resource, path: &'static str, wanted: Wanted) {
     for value in resource.present(path) {
         let is_ref = value.unknown().is_some_and(|it| matches!(it.source, Source::Resource { attribute: None, .. }));

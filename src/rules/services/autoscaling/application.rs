@@ -1,7 +1,7 @@
 //! The targets of Application Auto Scaling.
 
 use super::check_sizes;
-use super::groups::SIZES;
+use super::groups::{HOOKS, SIZES};
 use crate::eval::Resource;
 use crate::report::rule;
 use crate::rules::{Cx, check, constraints};
@@ -61,6 +61,13 @@ constraints!(
         )
         .when(StartsWith("ScalableDimension", "sagemaker:variant:")),
     ]
+);
+
+constraints!(
+    [TARGET],
+    HOOKS,
+    [matches("ScheduledActions/*/Schedule", r"(at|rate|cron)\(.+\)\s*", "be `at(…)`, `rate(…)` or `cron(…)`")
+        .help("Write it as in `cron(0 19 * * ? *)`.")]
 );
 
 check!(Resource, [TARGET, POLICY], [RESOURCE], check_namespace);

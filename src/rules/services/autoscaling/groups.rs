@@ -176,7 +176,7 @@ constraints!(
     ]
 );
 
-rule!(HOOKS {
+rule!(pub(super) HOOKS {
     id: "autoscaling-hook-or-schedule",
     summary: "A lifecycle hook or a scheduled action is incomplete, or out of range.",
     explanation: "A hook waits 30 to 7200 seconds, and needs a role to notify a queue or a topic. A scheduled action \

@@ -1,6 +1,6 @@
 //! Instances, launch templates and network interfaces.
 
-use super::{INSTANCE, LAUNCH_TEMPLATE};
+use super::{INSTANCE, LAUNCH_TEMPLATE, SECURITY_GROUP};
 use crate::report::rule;
 use crate::rules::clash::repeats;
 use crate::rules::{check, constraints};
@@ -53,7 +53,7 @@ rule!(NETWORKING {
         "The associatePublicIPAddress parameter cannot be specified when launching with multiple network interfaces.",
     ],
     cfn_lint: &["E3674"],
-    sources: &[RUN_INSTANCES],
+    sources: &[RUN_INSTANCES, "https://github.com/aws-cloudformation/aws-cloudformation-templates/pull/450"],
     example: "
           Parameters:
             Image: {Type: AWS::EC2::Image::Id}
@@ -81,6 +81,11 @@ constraints!(
             .help("List the groups in the interface's `GroupSet`.")
             .aws(0),
         forbids(&["SecurityGroups"]).when(Set("SubnetId")).help("List the groups' ids in `SecurityGroupIds`.").aws(1),
+        refuses("SecurityGroups")
+            .when(Of("SecurityGroups/*", SECURITY_GROUP, &Set("VpcId")))
+            .when(Unset("SubnetId"))
+            .when(Unset("NetworkInterfaces"))
+            .help("That group's `Ref` is its id, not its name. List it in `SecurityGroupIds`, and name a `SubnetId`."),
         forbids(&["PrivateIpAddress"]).when(Set("NetworkInterfaces/*/PrivateIpAddress")),
         forbids(&["PrivateIpAddress"]).when(Is("NetworkInterfaces/*/PrivateIpAddresses/*/Primary", &["true"])),
         items("NetworkInterfaces", 0, 1)
@@ -99,8 +104,7 @@ constraints!(
 );
 
 check!(Resource, [INSTANCE], [NETWORKING], |cx, instance| {
-    let has_cards = !instance.present("NetworkInterfaces/*/NetworkCardIndex").is_empty();
-    for clash in repeats(cx, instance, "NetworkInterfaces/*/DeviceIndex").into_iter().filter(|_| !has_cards) {
+    for clash in repeats(cx, instance, "NetworkInterfaces/*/DeviceIndex") {
         let message = format!("two interfaces of `{}` have the `DeviceIndex` {}", clash.owner, clash.value.shown());
         clash.report(cx, &NETWORKING, message).help("Number the interfaces from 0 up.");
     }
@@ -180,6 +184,9 @@ constraints!(
         none_of("HibernationOptions/Configured", &["true"])
             .when(Is("EnclaveOptions/Enabled", &["true"]))
             .help("An instance with an enclave cannot hibernate. Turn one of the two off."),
+        none_of("EbsOptimized", &["true"])
+            .when(StartsWith("InstanceType", "t2."))
+            .help("T2 instances cannot be EBS-optimized. Use a T3, or remove it."),
         exclusive(&["Ipv6Addresses", "Ipv6AddressCount"]).help("Give the addresses, or how many to assign."),
     ]
 );

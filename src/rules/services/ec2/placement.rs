@@ -122,6 +122,28 @@ fn check_one_vpc(cx: &Cx, resource: &Resource, paths: &[&'static str]) {
     }
 }
 
+check!(Resource, [INSTANCE], [VPC_MISMATCH], check_default_vpc);
+
+/// An instance that names no subnet starts in the default VPC.
+fn check_default_vpc(cx: &Cx, instance: &Resource) {
+    let [subnet, interfaces, template] =
+        ["SubnetId", "NetworkInterfaces", "LaunchTemplate"].map(|key| instance.get(key));
+    if ![subnet, interfaces, template].iter().all(Value::is_absent) {
+        return;
+    }
+    let groups = instance.present("SecurityGroupIds/*").into_iter().flat_map(|group| members(cx, group));
+    for group in groups.filter(|group| surely_differ(cx, group.vpc, subnet)).take(1) {
+        let message = format!(
+            "`{}` needs a `SubnetId` in the VPC of its security group `{}`",
+            instance.name, group.resource.name
+        );
+        cx.report(&VPC_MISMATCH, subnet, message)
+            .given(group.reference)
+            .given(group.vpc)
+            .help("Without a subnet, an instance starts in the default VPC.");
+    }
+}
+
 rule!(SHARED_ZONE {
     id: "ec2-subnets-share-zone",
     summary: "A resource that takes one subnet for each zone is given two in the same zone.",

@@ -8,7 +8,7 @@ use crate::report::rule;
 use crate::rules::clash::{Claims, clashes};
 use crate::rules::constraint::{
     Constraint,
-    When::{Above, Is},
+    When::{Above, Is, Set},
     at_most, length, matches, one_of, range, requires,
 };
 use crate::rules::{Cx, check, constraints};
@@ -94,6 +94,7 @@ rule!(PORTS {
 
 static PORT_CONSTRAINTS: LazyLock<Vec<Constraint>> = LazyLock::new(|| {
     let (transport, icmp) = (Is("IpProtocol", TCP_OR_UDP), Is("IpProtocol", ICMP));
+    let icmp_v4 = Is("IpProtocol", &["icmp", "1"]);
     let icmp_help = "For ICMP, `FromPort` is the type and `ToPort` the code. Write -1 for all.";
     vec![
         matches(
@@ -104,11 +105,12 @@ static PORT_CONSTRAINTS: LazyLock<Vec<Constraint>> = LazyLock::new(|| {
         .help("Name the transport, not the application: HTTPS is `tcp` on port 443.")
         .aws(0),
         requires(&["FromPort"]).when(transport).aws(1),
-        requires(&["ToPort"]).when(transport).aws(1),
+        requires(&["ToPort"]).when(transport).when(Set("FromPort")).aws(1),
         range("FromPort", 0.0, 65_535.0).when(transport),
         range("ToPort", 0.0, 65_535.0).when(transport),
         at_most("FromPort", "ToPort").when(transport).when(Above("ToPort", -1.0)),
-        requires(&["FromPort", "ToPort"]).when(Is("IpProtocol", &["icmp", "1"])).help(icmp_help),
+        requires(&["FromPort"]).when(icmp_v4).help(icmp_help),
+        requires(&["ToPort"]).when(icmp_v4).when(Set("FromPort")).help(icmp_help),
         range("FromPort", -1.0, 255.0).when(icmp).help(icmp_help),
         range("ToPort", -1.0, 255.0).when(icmp).when(Above("FromPort", -1.0)).help(icmp_help),
         one_of("ToPort", &["-1"]).when(icmp).when(Is("FromPort", &["-1"])).help(icmp_help),

@@ -126,3 +126,30 @@ fn a_small_gp3_volume_has_its_baseline() {
         ",
     );
 }
+
+#[test]
+fn an_instance_needs_a_profile_and_a_subnet_beside_its_group() {
+    check(
+        "
+        Parameters:
+          Image: {Type: AWS::EC2::Image::Id}
+        Resources:
+          Network: {Type: AWS::EC2::VPC, Properties: {CidrBlock: 10.0.0.0/16}}
+          Own: {Type: AWS::EC2::SecurityGroup, Properties: {GroupDescription: own, VpcId: !Ref Network}}
+          Default: {Type: AWS::EC2::SecurityGroup, Properties: {GroupDescription: default}}
+          Role:
+            Type: AWS::IAM::Role
+            Properties:
+              AssumeRolePolicyDocument:
+                Version: '2012-10-17'
+                Statement: [{Effect: Allow, Action: 'sts:AssumeRole', Principal: {Service: ec2.amazonaws.com}}]
+          ByName: {Type: AWS::EC2::Instance, Properties: {ImageId: !Ref Image, SecurityGroups: [!Ref Default]}}
+          Astray:
+            Type: AWS::EC2::Instance
+            Properties: #~ error ec2-vpc-mismatch: `SubnetId`
+              ImageId: !Ref Image
+              SecurityGroupIds: [!Ref Own]
+              IamInstanceProfile: !Ref Role #~ error ec2-wrong-reference: is a role
+        ",
+    );
+}

@@ -169,7 +169,8 @@ impl<'v, 'a> Volume<'v, 'a> {
     }
 
     fn refuse(&self, value: Value, wanted: std::fmt::Arguments) -> Draft<'v, 'a> {
-        let message = format!("`{}` is {}, but a `{}` volume {wanted}", value.name, value.shown(), self.kind.name);
+        let message =
+            format!("`{}` is {}, but a volume of type `{}` {wanted}", value.name, value.shown(), self.kind.name);
         let mut finding = self.cx.report(&LIMITS, value, message);
         finding.given(self.type_value).at_most(self.severity).help(LIMITS.cure);
         finding
@@ -199,7 +200,7 @@ impl<'v, 'a> Volume<'v, 'a> {
             } else if !is_gp3 || iops > BASELINE_IOPS {
                 let is_short = |size: f64| self.kind.gibibytes.contains(&size) && iops > size * per_gibibyte;
                 for (size, gibibytes) in self.settings.numbers(self.size_key).filter(|&(_, size)| is_short(size)) {
-                    self.refuse(value, format_args!("of {gibibytes} GiB has at most {per_gibibyte} for each GiB"))
+                    self.refuse(value, format_args!("has at most {per_gibibyte} for each of its {gibibytes} GiB"))
                         .given(size);
                 }
             }
@@ -230,7 +231,7 @@ impl<'v, 'a> Volume<'v, 'a> {
                 "gp3" if (100.0..BASELINE_IOPS).contains(&iops) => "gets 3000 all the same",
                 _ => continue,
             };
-            let message = format!("`Iops` is {iops}, but a `{}` volume {effect}", self.kind.name);
+            let message = format!("`Iops` is {iops}, but a volume of type `{}` {effect}", self.kind.name);
             self.cx.report(&IGNORED, value, message).given(self.type_value).help(IGNORED.cure);
         }
     }

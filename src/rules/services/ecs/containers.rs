@@ -289,13 +289,7 @@ const AWSLOGS_OPTIONS: [&str; 13] = [
     "tag",
 ];
 
-constraints!(
-    [TASK],
-    LOGGING,
-    [takes_name("Options/awslogs-group")
-        .within("ContainerDefinitions/*/LogConfiguration")
-        .when(Is("LogDriver", &["awslogs"]))]
-);
+constraints!([TASK], LOGGING, [takes_name("ContainerDefinitions/*/LogConfiguration/Options/awslogs-group")]);
 
 check!(Resource, [TASK], [LOGGING], check_logging);
 

@@ -68,8 +68,9 @@ fn check_target_type(cx: &Cx, service: &Resource) {
                     "`TargetType` of `{}` is `{name}`{default}, but the `{mode}` tasks of `{}` need `{wanted}`",
                     group.name, service.name
                 );
-                cx.report_use(&TARGET_TYPE, arn, message)
-                    .given(kind)
+                let (blamed, other) = if kind.is_absent() { (arn, kind) } else { (kind, arn) };
+                cx.report(&TARGET_TYPE, blamed, message)
+                    .given(other)
                     .given(cause)
                     .help(format!("Set `TargetType: {wanted}` on the target group."))
                     .aws(&[group.name, name, mode]);

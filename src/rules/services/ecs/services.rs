@@ -189,10 +189,13 @@ fn check_task_fit(cx: &Cx, service: &Resource) {
         let unfit = modes.iter().copied().chain(task.absent("Cpu")).chain(task.absent("Memory")).chain(drivers);
         let checked_here = cx.guards().and(unchecked, on_fargate);
         for cause in unfit.filter(|cause| cx.guards().and(cause.guard, checked_here).is_possible()).take(1) {
-            let message =
-                format!("`LaunchType` is `FARGATE`, but `{}` of `{}` is {}", cause.name, task.name, cause.shown());
-            cx.report_use(&TASK_FIT, reference, message)
-                .given(cause)
+            let (key, shown) = (cause.name, cause.shown());
+            let message = format!(
+                "`{key}` of `{}` is {shown}, which does not suit the `FARGATE` service `{}`",
+                task.name, service.name
+            );
+            cx.report(&TASK_FIT, cause, message)
+                .given(reference)
                 .only_if(checked_here)
                 .help("Give the task `RequiresCompatibilities: [FARGATE]`, and mend what that brings up.")
                 .aws_nth(2, &[]);
