@@ -83,6 +83,8 @@ rule!(SETTINGS {
     ",
 });
 
+const TERMINATION_POLICY: &str = "(?i)Default|AllocationStrategy|ClosestToNextInstanceHour|NewestInstance|\
+    Oldest(Instance|LaunchConfiguration|LaunchTemplate)|arn:.+";
 const DISTRIBUTION: &str = "MixedInstancesPolicy/InstancesDistribution";
 
 constraints!(
@@ -100,7 +102,7 @@ constraints!(
         one_of("MetricsCollection/*/Granularity", &["1Minute"]).help("Write `1Minute`."),
         matches(
             "TerminationPolicies/*",
-            r"(?i)Default|AllocationStrategy|ClosestToNextInstanceHour|NewestInstance|Oldest(Instance|LaunchConfiguration|LaunchTemplate)|arn:.+",
+            TERMINATION_POLICY,
             "be a termination policy such as `OldestInstance`, or a function's ARN",
         )
         .help("Leave it out for the default policy."),

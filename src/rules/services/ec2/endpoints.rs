@@ -53,7 +53,7 @@ fn check_gateway(cx: &Cx, endpoint: &Resource) {
             let gateway = format!("`{}` is a gateway endpoint as `VpcEndpointType` is {}", endpoint.name, kind.shown());
             let is_service = value.name == "ServiceName";
             let message = if is_service {
-                format!("{gateway}, but `ServiceName` {} has no gateway", value.shown())
+                format!("{gateway}, but its `ServiceName` is {}, which has no gateway", value.shown())
             } else {
                 format!("{gateway}, and so takes no `{}`", value.name)
             };

@@ -9,7 +9,7 @@ use crate::rules::clash::{Claims, clashes};
 use crate::rules::constraint::{
     Constraint,
     When::{Above, Is, Set},
-    at_most, length, matches, one_of, range, requires,
+    length, matches, one_of, range, requires,
 };
 use crate::rules::{Cx, check, constraints};
 
@@ -106,9 +106,6 @@ static PORT_CONSTRAINTS: LazyLock<Vec<Constraint>> = LazyLock::new(|| {
         .aws(0),
         requires(&["FromPort"]).when(transport).aws(1),
         requires(&["ToPort"]).when(transport).when(Set("FromPort")).aws(1),
-        range("FromPort", 0.0, 65_535.0).when(transport),
-        range("ToPort", 0.0, 65_535.0).when(transport),
-        at_most("FromPort", "ToPort").when(transport).when(Above("ToPort", -1.0)),
         requires(&["FromPort"]).when(icmp_v4).help(icmp_help),
         requires(&["ToPort"]).when(icmp_v4).when(Set("FromPort")).help(icmp_help),
         range("FromPort", -1.0, 255.0).when(icmp).help(icmp_help),
@@ -177,9 +174,30 @@ check!(Resource, [SECURITY_GROUP, INGRESS, EGRESS], [PORTS, DESCRIPTION, IGNORED
     for permission in permissions(resource) {
         PORT_CONSTRAINTS.iter().for_each(|constraint| constraint.check(cx, &PORTS, &permission));
         DESCRIPTION_CONSTRAINTS.iter().for_each(|constraint| constraint.check(cx, &DESCRIPTION, &permission));
+        check_port_range(cx, &permission);
         check_ignored_ports(cx, &permission);
     }
 });
+
+/// A range is one mistake, however many of its ends are wrong.
+fn check_port_range(cx: &Cx, permission: &Value) {
+    let is_transport = |name: &str| TCP_OR_UDP.iter().any(|it| it.eq_ignore_ascii_case(name));
+    let is_no_port = |end: &Value| end.number().is_some_and(|port| !(0.0..=65_535.0).contains(&port));
+    for (protocol, name) in permission.texts("IpProtocol").filter(|(_, name)| is_transport(name)) {
+        for from in permission.present("FromPort") {
+            for to in permission.present("ToPort") {
+                let (blamed, other, wanted) = match (from.number(), to.number()) {
+                    _ if is_no_port(&from) => (from, to, format!("from 0 to 65535 for `{name}`")),
+                    _ if is_no_port(&to) => (to, from, format!("from 0 to 65535 for `{name}`")),
+                    (Some(low), Some(high)) if low > high => (from, to, format!("at most `ToPort`, which is {high}")),
+                    _ => continue,
+                };
+                let message = format!("`{}` is {}, but must be {wanted}", blamed.name, blamed.shown());
+                cx.report(&PORTS, blamed, message).given(other).given(protocol).help(PORTS.cure);
+            }
+        }
+    }
+}
 
 /// Ports that say "all" in one of the usual ways mislead nobody.
 fn check_ignored_ports(cx: &Cx, permission: &Value) {

@@ -1,7 +1,7 @@
 //! What Fargate demands of a task definition, and the sizes of tasks.
 
 use super::{TASK, TASK_PARAMETERS, when_is};
-use crate::eval::{Guard, Part, Resource, Value};
+use crate::eval::{Guard, Part, Resource, Source, Value};
 use crate::report::rule;
 use crate::rules::constraint::When;
 use crate::rules::{Cx, check, constraints};
@@ -185,9 +185,10 @@ constraints!(
         .help("The reservation is the soft limit, and `Memory` the hard one. Swap them, or raise `Memory`.")]
 );
 
-check!(Resource, [TASK], [RESOURCES], check_container_resources);
+check!(Resource, [TASK], [RESOURCES], check_container_memory);
+check!(Resource, [TASK], [RESOURCES], check_container_totals);
 
-fn check_container_resources(cx: &Cx, task: &Resource) {
+fn check_container_memory(cx: &Cx, task: &Resource) {
     let containers = task.present("ContainerDefinitions/*");
     let lacks = |owner: &Value, key| cx.guards().any(owner.absent(key).iter().map(|value| value.guard));
     let unsized_task = cx.guards().without(lacks(task, "Memory"), requires_fargate(cx, task));
@@ -203,6 +204,10 @@ fn check_container_resources(cx: &Cx, task: &Resource) {
                 .aws(&[&name.render()]);
         }
     }
+}
+
+fn check_container_totals(cx: &Cx, task: &Resource) {
+    let containers = task.present("ContainerDefinitions/*");
     for (key, task_key) in [("Memory", "Memory"), ("MemoryReservation", "Memory"), ("Cpu", "Cpu")] {
         for (limit, most) in amounts(task, task_key).filter(|_| !is_menu(task, task_key)) {
             let mut sure_total = 0.0;
@@ -210,10 +215,12 @@ fn check_container_resources(cx: &Cx, task: &Resource) {
                 // Hard limits may add up to more than the task has.
                 let is_added = key != "Memory" && sure_total <= most && cx.guards().implies(limit.guard, value.guard);
                 sure_total += if is_added { amount } else { 0.0 };
-                let excess = match () {
-                    () if amount > most => format!("a container's `{key}` is {amount}"),
-                    () if is_added && sure_total > most => format!("the containers' `{key}` adds up to {sure_total}"),
-                    () => continue,
+                let excess = if amount > most {
+                    format!("a container's `{key}` is {amount}")
+                } else if is_added && sure_total > most {
+                    format!("the containers' `{key}` adds up to {sure_total}")
+                } else {
+                    continue;
                 };
                 let message = format!("{excess}, but the task's `{task_key}` is only {}", limit.shown());
                 cx.report(&RESOURCES, value, message).given(limit).help(RESOURCES.cure);
@@ -252,31 +259,21 @@ rule!(EXECUTION_ROLE {
 check!(Resource, [TASK], [EXECUTION_ROLE], check_execution_role);
 
 fn check_execution_role(cx: &Cx, task: &Resource) {
+    type Test = fn(&Value) -> bool;
     for lacking in task.absent("ExecutionRoleArn") {
         let fargate = requires_fargate(cx, task);
-        let is_in_ecr = |image: &Value| {
-            image.parts().any(|part| matches!(part, Part::Known(text) if text.contains(".dkr.ecr.")))
-                || image.parts().any(|part| matches!(part, Part::Hole(hole) if hole.label().is_some_and(|it| it.ends_with(".RepositoryUri"))))
-        };
-        let find = |path, test: &dyn Fn(&Value) -> bool| task.present(path).into_iter().find(|value| test(value));
-        let needs = [
-            (find("ContainerDefinitions/*/Secrets/*/Name", &|_| true), Guard::ALWAYS, "read its `Secrets`"),
-            (
-                find("ContainerDefinitions/*/LogConfiguration/LogDriver", &|it| it.is("awslogs")),
-                fargate,
-                "use `awslogs` on Fargate",
-            ),
-            (find("ContainerDefinitions/*/Image", &is_in_ecr), fargate, "pull from ECR on Fargate"),
-            (
-                find("ContainerDefinitions/*/RepositoryCredentials", &|_| true),
-                Guard::ALWAYS,
-                "read its `RepositoryCredentials`",
-            ),
+        // In the order of the rule's `aws_errors`.
+        let needs: [(_, Test, _, _); 4] = [
+            ("*/Secrets/*/Name", |_| true, Guard::ALWAYS, "read its `Secrets`"),
+            ("*/LogConfiguration/LogDriver", |driver| driver.is("awslogs"), fargate, "use `awslogs` on Fargate"),
+            ("*/Image", is_in_ecr, fargate, "pull from ECR on Fargate"),
+            ("*/RepositoryCredentials", |_| true, Guard::ALWAYS, "read its `RepositoryCredentials`"),
         ];
-        let mut needs = needs.into_iter().enumerate().filter(|(_, (_, guard, _))| guard.is_possible());
-        if let Some((index, cause, guard, purpose)) =
-            needs.find_map(|(index, (cause, guard, purpose))| Some((index, cause?, guard, purpose)))
-        {
+        let first = needs.into_iter().enumerate().find_map(|(index, (path, test, guard, purpose))| {
+            let cause = task.get("ContainerDefinitions").present(path).into_iter().find(test)?;
+            guard.is_possible().then_some((index, cause, guard, purpose))
+        });
+        if let Some((index, cause, guard, purpose)) = first {
             cx.report(&EXECUTION_ROLE, lacking, format!("`{}` needs `ExecutionRoleArn` to {purpose}", task.name))
                 .given(cause)
                 .only_if(guard)
@@ -284,4 +281,11 @@ fn check_execution_role(cx: &Cx, task: &Resource) {
                 .aws_nth(index, &[]);
         }
     }
+}
+
+fn is_in_ecr(image: &Value) -> bool {
+    image.parts().any(|part| match part {
+        Part::Known(text) => text.contains(".dkr.ecr."),
+        Part::Hole(hole) => matches!(hole.source, Source::Resource { attribute: Some("RepositoryUri"), .. }),
+    })
 }

@@ -163,11 +163,6 @@ constraints!(
     TASK_FIT,
     [
         requires(&["NetworkConfiguration"]).when(Of("TaskDefinition", TASK, &Is("NetworkMode", &["awsvpc"]))).aws(0),
-        matches("Role", r".*AWSServiceRoleForECS.*", "be left out")
-            .when(Of("TaskDefinition", TASK, &Is("NetworkMode", &["awsvpc"])))
-            .when(Set("LoadBalancers"))
-            .help("Remove it. ECS uses its service-linked role.")
-            .aws(1),
         none_of("EnableExecuteCommand", &["true"])
             .when(Of("TaskDefinition", TASK, &Unset("TaskRoleArn")))
             .when(Is("LaunchType", &["FARGATE"]))
@@ -176,6 +171,27 @@ constraints!(
 );
 
 check!(Resource, [SERVICE], [TASK_FIT], check_task_fit);
+
+check!(Resource, [SERVICE], [TASK_FIT], check_role);
+
+/// A role from outside the template may be the service-linked one, which ECS takes.
+fn check_role(cx: &Cx, service: &Resource) {
+    let is_own = |role: &Value| {
+        cx.target(*role).is_some_and(|it| it.type_name == "AWS::IAM::Role")
+            || role.text().is_some_and(|name| !name.is_empty() && !name.contains("AWSServiceRoleForECS"))
+    };
+    for role in service.present("Role").into_iter().filter(is_own) {
+        for (reference, task) in cx.targets(service, "TaskDefinition", TASK) {
+            let awsvpc = cx.guards().and(reference.guard, when_is(cx, task, "NetworkMode", "awsvpc"));
+            if awsvpc.is_possible() {
+                cx.report_use(&TASK_FIT, role, format!("`Role` cannot be set, as `{}` uses `awsvpc`", task.name))
+                    .only_if(awsvpc)
+                    .help("Remove it. ECS uses its service-linked role.")
+                    .aws_nth(1, &[]);
+            }
+        }
+    }
+}
 
 fn check_task_fit(cx: &Cx, service: &Resource) {
     let on_fargate = when_is(cx, service, "LaunchType", "FARGATE");

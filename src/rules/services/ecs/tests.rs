@@ -84,3 +84,34 @@ fn a_service_names_a_container_and_a_port_of_its_task() {
         ",
     );
 }
+
+#[test]
+fn an_awsvpc_service_takes_only_the_service_linked_role() {
+    check(
+        "
+        Parameters:
+          Pool: {Type: String}
+          Subnets: {Type: 'List<AWS::EC2::Subnet::Id>'}
+        Resources:
+          Task:
+            Type: AWS::ECS::TaskDefinition
+            Properties:
+              NetworkMode: awsvpc
+              ContainerDefinitions: [{Name: web, Image: a, Memory: 512, PortMappings: [{ContainerPort: 80}]}]
+          Linked:
+            Type: AWS::ECS::Service
+            Properties:
+              Role: AWSServiceRoleForECS
+              TaskDefinition: !Ref Task
+              NetworkConfiguration: {AwsvpcConfiguration: {Subnets: !Ref Subnets}}
+              LoadBalancers: [{TargetGroupArn: !Ref Pool, ContainerName: web, ContainerPort: 80}]
+          Own:
+            Type: AWS::ECS::Service
+            Properties:
+              Role: ecsServiceRole #~ error ecs-service-task: `awsvpc`
+              TaskDefinition: !Ref Task
+              NetworkConfiguration: {AwsvpcConfiguration: {Subnets: !Ref Subnets}}
+              LoadBalancers: [{TargetGroupArn: !Ref Pool, ContainerName: web, ContainerPort: 80}]
+        ",
+    );
+}

@@ -1,7 +1,7 @@
 //! Target groups and their health checks.
 
 use super::{HTTP, TARGET_GROUP, TRANSPORT};
-use crate::eval::Resource;
+use crate::eval::{Resource, Value};
 use crate::report::rule;
 use crate::rules::{Cx, check, constraints};
 
@@ -137,12 +137,11 @@ fn check_timing(cx: &Cx, group: &Resource) {
                 if wait < gap || (wait == gap && may_equal) {
                     continue;
                 }
-                let by_default = |is_absent| if is_absent { " by default" } else { "" };
-                let message = format!(
-                    "`HealthCheckTimeoutSeconds` is {wait}{}, but must be less than `HealthCheckIntervalSeconds`, which is {gap}{}",
-                    by_default(timeout.is_absent()),
-                    by_default(interval.is_absent())
-                );
+                let said =
+                    |value: Value, seconds| format!("{seconds}{}", if value.is_absent() { " by default" } else { "" });
+                let (wait, gap) = (said(timeout, wait), said(interval, gap));
+                let message =
+                    format!("`{}` is {wait}, but must be less than `{}`, which is {gap}", timeout.name, interval.name);
                 let (blamed, other) = if timeout.is_absent() { (interval, timeout) } else { (timeout, interval) };
                 cx.report(&HEALTH_CHECK, blamed, message)
                     .given(other)
