@@ -5,3 +5,40 @@ summary: The baseline, and what deploys but exposes something.
 extends: baseline@1
 add:
   - ec2-security-group-ports-ignored
+  - unencrypted-database
+  - unencrypted-disk
+  - unencrypted-messages
+  - key-not-rotated
+  - instance-metadata-v1
+  - privileged-container
+  - trail-not-trustworthy
+  - unencrypted-connections
+  - plain-http
+  - weak-tls
+  - admin-port-open
+  - all-ports-open
+  - wildcard-action
+  - wildcard-service
+  - allow-all-but
+  - pass-any-role
+  - administrator-policy
+  - public-bucket-policy
+  - public-queue-or-topic
+  - public-key-policy
+  - public-resource-policy
+  - public-role
+  - public-bucket-acl
+  - public-access-unblocked
+  - public-database
+  - public-function-url
+  - public-function
+  - public-builds
+  - public-kubernetes-api
+  - stateful-without-policy
+  - backups-off
+  - retention-left-to-default
+  - plain-text-password
+  - secret-in-environment
+  - secret-in-default
+  - secret-without-no-echo
+  - secret-from-parameter

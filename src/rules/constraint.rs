@@ -355,7 +355,8 @@ pub fn left_out(cx: &Cx, owner: &Value, paths: &[Path]) -> Guard {
     cx.guards().all(paths.iter().map(|path| cx.guards().any(owner.absent(path).iter().map(|value| value.guard))))
 }
 
-fn dotted(path: &str) -> String {
+/// A path as a message shows it.
+pub fn dotted(path: &str) -> String {
     path.replace("/*", "").replace('/', ".")
 }
 
@@ -370,7 +371,7 @@ fn is_set(value: &Value) -> bool {
 
 impl When {
     /// The alternatives for which it holds.
-    fn witnesses<'a>(self, cx: &'a Cx, owner: &Value<'a>) -> Alternatives<'a> {
+    pub fn witnesses<'a>(self, cx: &'a Cx, owner: &Value<'a>) -> Alternatives<'a> {
         let Self::Of(path, type_name, inner) = self else {
             let mut found = owner.at(self.path());
             found.retain(|value| self.holds(value));
@@ -384,7 +385,7 @@ impl When {
         found
     }
 
-    fn path(self) -> Path {
+    pub fn path(self) -> Path {
         use When::*;
         let (Is(path, _)
         | IsOrUnset(path, _)

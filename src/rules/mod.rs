@@ -15,6 +15,7 @@ mod outside;
 mod policy;
 pub mod readings;
 pub mod schema;
+mod security;
 mod services;
 pub mod syntax;
 mod text;

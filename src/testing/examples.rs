@@ -1,7 +1,7 @@
 //! Runs every rule's example.
 
 use super::{brief, fixes, own_pack, request_of};
-use crate::{Budget, ExampleFile, File, Finding, Pack, Request, Rule, Severity};
+use crate::{Budget, Category, ExampleFile, File, Finding, Pack, Request, Rule, Severity};
 
 fn files(example: &[ExampleFile]) -> Vec<File> {
     example.iter().map(|file| File::new(&file.path, &file.text)).collect()
@@ -23,6 +23,11 @@ fn example_faults(rule: &Rule, pack: &Pack) -> Vec<String> {
         (Err(refusal), _) | (_, Err(refusal)) => return vec![format!("refused: {refusal}")],
     };
     let is_own = |finding: &Finding| finding.rule == rule.id;
+    // An example of what deploys may have to expose something.
+    let is_error = |finding: &Finding| {
+        finding.severity == Severity::Error
+            && (finding.category != Category::Security || rule.category == Category::Security)
+    };
     let is_marked = |finding: &Finding| {
         example
             .bad
@@ -36,9 +41,9 @@ fn example_faults(rule: &Rule, pack: &Pack) -> Vec<String> {
             bad.iter().map(brief).collect::<Vec<_>>()
         ));
     }
-    let others = bad.iter().filter(|finding| !is_own(finding) && finding.severity == Severity::Error);
+    let others = bad.iter().filter(|finding| !is_own(finding) && is_error(finding));
     faults.extend(others.map(|finding| format!("the bad example also has {}", brief(finding))));
-    let left = good.iter().filter(|finding| is_own(finding) || finding.severity == Severity::Error);
+    let left = good.iter().filter(|finding| is_own(finding) || is_error(finding));
     faults.extend(left.map(|finding| format!("the good example has {}", brief(finding))));
     faults.extend(fixes::faults(&request(&example.bad), pack));
     faults

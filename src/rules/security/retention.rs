@@ -1,0 +1,105 @@
+//! Data that can be lost without anyone having chosen so.
+
+use super::risk::risks;
+use crate::eval::Resource;
+use crate::registry::Stateful;
+use crate::report::rule;
+use crate::report::words::any_of;
+use crate::rules::{Cx, check};
+
+rule!(NO_POLICY {
+    id: "stateful-without-policy",
+    category: Security,
+    severity: Warning,
+    summary: "A resource that holds data does not say what becomes of it when it is removed or replaced.",
+    explanation: "By default CloudFormation deletes a resource with its stack, and when an update, such as a new name, replaces it.",
+    cure: "Set `DeletionPolicy` and `UpdateReplacePolicy` to `Retain` or `Snapshot`, or to `Delete` if the data can go.",
+    cfn_lint: &["I3011"],
+    sources: &["https://docs.aws.amazon.com/AWSCloudFormation/latest/UserGuide/aws-attribute-deletionpolicy.html"],
+    example: "
+          Resources:
+        >   Users:
+              Type: AWS::Cognito::UserPool
+        +     DeletionPolicy: Retain
+        +     UpdateReplacePolicy: Retain
+    ",
+});
+
+check!(Resource, [], [NO_POLICY], check_policies);
+
+fn check_policies(cx: &Cx, resource: &Resource) {
+    if Stateful::find(resource.type_name).is_none_or(|stateful| stateful.must_be_empty) {
+        return;
+    }
+    // The data of a cluster's member is the cluster's.
+    let holds_data = cx.guards().any(resource.absent("DBClusterIdentifier").iter().map(|cluster| cluster.guard));
+    let holds_data = if resource.type_name.ends_with("::DBInstance") { holds_data } else { resource.guard };
+    let keys = ["DeletionPolicy", "UpdateReplacePolicy"];
+    let lacking: Vec<_> = keys.into_iter().filter(|key| resource.attributes.get(key).is_absent()).collect();
+    if !lacking.is_empty() {
+        let message = format!("`{}` holds data, but has no {}", resource.name, any_of(lacking));
+        let mut finding = cx.report_at(&NO_POLICY, resource.declaration.key_span, resource.guard, message);
+        finding.only_if(holds_data).help(NO_POLICY.cure);
+    }
+}
+
+rule!(NO_BACKUPS {
+    id: "backups-off",
+    category: Security,
+    severity: Warning,
+    summary: "A database's automatic backups are turned off.",
+    explanation: "It cannot be restored to a point in time after a mistake or an attack.",
+    cure: "Keep backups for a week or more.",
+    sources: &["https://docs.aws.amazon.com/AmazonRDS/latest/UserGuide/USER_WorkingWithAutomatedBackups.html"],
+    example: "
+          Resources:
+            Orders:
+              Type: AWS::RDS::DBInstance
+              Properties:
+                Engine: postgres
+                DBInstanceClass: db.t4g.micro
+                AllocatedStorage: '20'
+                MasterUsername: orders
+                ManageMasterUserPassword: true
+        -       BackupRetentionPeriod: 0
+        +       BackupRetentionPeriod: 7
+    ",
+});
+
+risks!(NO_BACKUPS, "has no backups", {
+    "AWS::RDS::DBInstance" => [
+        risk(Is("BackupRetentionPeriod", &["0"]))
+            .safe("7")
+            .when(&[Unset("SourceDBInstanceIdentifier"), Unset("DBClusterIdentifier")]),
+    ],
+    "AWS::Redshift::Cluster" => [risk(Is("AutomatedSnapshotRetentionPeriod", &["0"])).safe("7")],
+});
+
+rule!(DEFAULT_RETENTION {
+    id: "retention-left-to-default",
+    category: Security,
+    severity: Info,
+    summary: "A resource whose contents expire does not say when.",
+    explanation: "The defaults are short: a day for a stream's records and a database's backups, and four days for a queue's messages.",
+    cure: "Set the period, so that it is a choice.",
+    cfn_lint: &["I3013"],
+    sources: &["https://docs.aws.amazon.com/streams/latest/dev/kinesis-extended-retention.html"],
+    example: "
+          Resources:
+            Jobs:
+              Type: AWS::SQS::Queue
+        -     Properties: {DelaySeconds: 5}
+        +     Properties: {DelaySeconds: 5, MessageRetentionPeriod: 1209600}
+    ",
+});
+
+risks!(DEFAULT_RETENTION, "drops old data when AWS's default says so", {
+    "AWS::SQS::Queue" => [risk(Unset("MessageRetentionPeriod"))],
+    "AWS::Kinesis::Stream" => [risk(Unset("RetentionPeriodHours"))],
+    "AWS::RDS::DBCluster" | "AWS::DocDB::DBCluster" | "AWS::Neptune::DBCluster" => [risk(Unset("BackupRetentionPeriod"))],
+    "AWS::RDS::DBInstance" => [
+        risk(Unset("BackupRetentionPeriod")).when(&[Unset("SourceDBInstanceIdentifier"), Unset("DBClusterIdentifier")]),
+    ],
+    "AWS::Redshift::Cluster" => [risk(Unset("AutomatedSnapshotRetentionPeriod"))],
+    "AWS::Synthetics::Canary" => [risk(Unset("SuccessRetentionPeriod")), risk(Unset("FailureRetentionPeriod"))],
+});
