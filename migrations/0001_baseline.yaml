@@ -427,3 +427,46 @@ add:
   - efs-mount-target-zone
   - fsx-file-system
   - ec2-wrong-reference
+  - appsync-authentication
+  - appsync-data-source
+  - appsync-resolver
+  - backup-lifecycle
+  - backup-settings
+  - cloudtrail-settings
+  - cloudwatch-alarm-settings
+  - cloudwatch-alarm-datapoints
+  - cloudwatch-alarm-actions
+  - cloudwatch-alarm-period
+  - cloudwatch-composite-alarm
+  - cloudwatch-dashboard
+  - cloudwatch-alarm-metrics
+  - codebuild-source-and-artifacts
+  - codebuild-environment
+  - codedeploy-deployment-group
+  - codedeploy-deployment-config
+  - codepipeline-artifact
+  - codepipeline-artifact-count
+  - codepipeline-action-configuration
+  - codepipeline-source-stage
+  - codepipeline-names
+  - codepipeline-settings
+  - cognito-token-validity
+  - cognito-client-flows
+  - cognito-domain
+  - cognito-required-custom-attribute
+  - cognito-pool-settings
+  - guardduty-features
+  - kms-key-kind
+  - kms-alias
+  - secretsmanager-secret
+  - secretsmanager-rotation
+  - ses-one-target
+  - ssm-document
+  - ssm-maintenance-window
+  - ssm-parameter-name
+  - ssm-parameter-value
+  - waf-rule-clash
+  - waf-rule-action
+  - waf-statement
+  - waf-addresses-and-targets
+  - wait-condition-handle

@@ -141,6 +141,16 @@ impl<'a> Value<'a> {
         alone.into_iter().chain(several.iter().copied())
     }
 
+    /// The stretches of its text that are known.
+    pub fn known_parts(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.parts().filter_map(|part| if let Part::Known(text) = part { Some(text) } else { None })
+    }
+
+    /// Its text up to the first unknown part.
+    pub fn known_start(&self) -> &'a str {
+        if let Some(Part::Known(start)) = self.parts().next() { start } else { "" }
+    }
+
     /// All that is known of its text, such as that a role's `Arn` starts with `arn:`, for
     /// [`crate::registry::Pattern::could_match`].
     pub fn pieces(&self) -> Vec<Piece<'a>> {

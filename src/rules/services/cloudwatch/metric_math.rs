@@ -1,0 +1,120 @@
+//! An alarm's list of metrics and expressions.
+
+use super::{ALARM, PUT_ALARM};
+use crate::eval::{Guard, Resource, Value};
+use crate::report::rule;
+use crate::report::words::quote;
+use crate::rules::clash::repeats;
+use crate::rules::names::Names;
+use crate::rules::{Cx, check, constraints};
+
+rule!(QUERIES {
+    id: "cloudwatch-alarm-metrics",
+    summary: "An alarm's `Metrics` do not make one series to watch.",
+    explanation: "Each item is either a metric or an expression over the others' ids. Exactly one returns data, and `ReturnData` is true unless it is set.",
+    cure: "Give each item an id of its own, and set `ReturnData: false` on all but the one to watch.",
+    aws_errors: &[
+        "Exactly one element of the metrics list should return data.",
+        "SEARCH is not supported on Metric Alarms"
+    ],
+    sources: &[PUT_ALARM, "https://github.com/hashicorp/terraform-provider-aws/issues/29894"],
+    example: "
+          Resources:
+            Errors:
+              Type: AWS::CloudWatch::Alarm
+              Properties:
+                Threshold: 1
+                ComparisonOperator: GreaterThanThreshold
+                EvaluationPeriods: 3
+                Metrics:
+                  - {Id: filled, Expression: 'FILL(errors, 0)'}
+        >         - Id: errors
+                    MetricStat: {Metric: {Namespace: AWS/Lambda, MetricName: Errors}, Period: 60, Stat: Sum}
+        +           ReturnData: false
+    ",
+});
+
+constraints!(
+    [ALARM],
+    QUERIES,
+    [
+        requires_any(&["MetricStat", "Expression"]).within("Metrics/*").help("Give it one of the two."),
+        exclusive(&["MetricStat", "Expression"]).within("Metrics/*").help("Make them two items."),
+        matches("Metrics/*/Id", r"[a-z]\w*", "start with a lower-case letter, and hold only letters, digits and `_`")
+            .help("Rename it, here and in the expressions."),
+        requires(&["Period"])
+            .within("Metrics/*")
+            .when(StartsWith("Expression", "SELECT "))
+            .help("Give the query a period in seconds, such as 300."),
+    ]
+);
+
+check!(Resource, [ALARM], [QUERIES], |cx, alarm| {
+    for metrics in alarm.at("Metrics").into_iter().filter(|metrics| metrics.items().is_some()) {
+        for clash in repeats(cx, &metrics, "*/Id") {
+            clash.report(cx, &QUERIES, format!("two items of `Metrics` have the `Id` {}", clash.value.shown()));
+        }
+        check_references(cx, alarm, metrics);
+        // An anomaly band returns data too.
+        for band in alarm.absent("ThresholdMetricId") {
+            check_returned(cx, metrics, band.guard);
+        }
+    }
+});
+
+fn check_returned(cx: &Cx, metrics: Value, is_plain: Guard) {
+    let guards = cx.guards();
+    let (mut has_one, mut may_have_one) = (Guard::NEVER, Guard::NEVER);
+    for query in metrics.at("*") {
+        for returns in query.at("ReturnData").into_iter().filter(|returns| returns.boolean() != Some(false)) {
+            may_have_one = guards.or(may_have_one, returns.guard);
+            if !returns.is_absent() && returns.boolean().is_none() {
+                continue;
+            }
+            if guards.and(has_one, returns.guard).is_possible() {
+                let state = if returns.is_absent() { "left out, and so true" } else { "true" };
+                let message = format!("`ReturnData` is {state}, but an earlier item of `Metrics` returns data already");
+                cx.report(&QUERIES, returns, message).only_if(has_one).only_if(is_plain).help(QUERIES.cure).aws(&[]);
+            }
+            has_one = guards.or(has_one, returns.guard);
+        }
+    }
+    let has_none = guards.without(is_plain, may_have_one);
+    if has_none.is_possible() {
+        cx.report(&QUERIES, metrics, "no item of `Metrics` has `ReturnData: true`, so the alarm has nothing to watch")
+            .only_if(has_none)
+            .help("Set it on the one item that the threshold applies to.")
+            .aws(&[]);
+    }
+}
+
+fn check_references(cx: &Cx, alarm: &Resource, metrics: Value) {
+    let ids = Names::of_values(cx, metrics.at("*/Id"));
+    let require = |user: Value, id: &str| {
+        let message = || format!("`{}` uses {}, which is the `Id` of no item of `Metrics`", user.name, quote(id));
+        ids.require(cx, &QUERIES, (Value { guard: cx.guards().and(user.guard, metrics.guard), ..user }, id), message);
+    };
+    alarm.texts("ThresholdMetricId").for_each(|(band, id)| require(band, id));
+    for (expression, text) in metrics.texts("*/Expression") {
+        if text.trim_start().starts_with("SEARCH(") {
+            cx.report(&QUERIES, expression, "an alarm's `Expression` cannot use `SEARCH`")
+                .help("List the metrics, or use a Metrics Insights query (`SELECT …`).")
+                .aws_nth(1, &[]);
+        } else if !text.trim_start().get(..6).is_some_and(|start| start.eq_ignore_ascii_case("SELECT")) {
+            ids_in(text).take(MOST_IDS).for_each(|id| require(expression, id));
+        }
+    }
+}
+
+/// Far more than an alarm may have.
+const MOST_IDS: usize = 100;
+
+/// The words before any string that start in lower case and are no call or operator.
+fn ids_in(expression: &str) -> impl Iterator<Item = &str> {
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let code = expression.split(['"', '\'']).next().unwrap_or_default();
+    code.split_inclusive(move |c| !is_in_word(c))
+        .filter(|word| word.starts_with(|c: char| c.is_ascii_lowercase()) && !word.ends_with('('))
+        .map(move |word| word.trim_end_matches(|c| !is_in_word(c)))
+        .filter(|word| !["and", "or", "if"].contains(word))
+}

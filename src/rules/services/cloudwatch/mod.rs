@@ -1,0 +1,12 @@
+//! CloudWatch alarms and dashboards.
+
+mod alarms;
+mod composite;
+mod dashboards;
+mod metric_math;
+
+const ALARM: &str = "AWS::CloudWatch::Alarm";
+const PUT_ALARM: &str = "https://docs.aws.amazon.com/AmazonCloudWatch/latest/APIReference/API_PutMetricAlarm.html";
+
+#[cfg(test)]
+mod tests;

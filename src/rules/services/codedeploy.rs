@@ -1,0 +1,87 @@
+//! CodeDeploy's deployment groups and configurations.
+
+use crate::report::rule;
+use crate::rules::constraint::When;
+use crate::rules::constraints;
+
+const APPLICATION: &str = "AWS::CodeDeploy::Application";
+const IS_SERVERLESS: When = When::Of("ApplicationName", APPLICATION, &When::Is("ComputePlatform", &["Lambda", "ECS"]));
+const IS_ECS: When = When::Of("ApplicationName", APPLICATION, &When::Is("ComputePlatform", &["ECS"]));
+
+rule!(GROUP {
+    id: "codedeploy-deployment-group",
+    summary: "A deployment group's settings do not suit its application's platform, or each other.",
+    explanation: "Lambda and ECS deploy blue/green with traffic control, and have no instances to choose. Instances are chosen by tag filters or by a tag set, not both.",
+    cure: "Use `DeploymentType: BLUE_GREEN` with `DeploymentOption: WITH_TRAFFIC_CONTROL`.",
+    sources: &["https://docs.aws.amazon.com/codedeploy/latest/APIReference/API_CreateDeploymentGroup.html"],
+    example: "
+          Parameters:
+            Role: {Type: String}
+          Resources:
+            App:
+              Type: AWS::CodeDeploy::Application
+              Properties: {ComputePlatform: Lambda}
+            Live:
+              Type: AWS::CodeDeploy::DeploymentGroup
+              Properties:
+                ApplicationName: !Ref App
+                ServiceRoleArn: !Ref Role
+                DeploymentStyle:
+                  DeploymentOption: WITH_TRAFFIC_CONTROL
+        -         DeploymentType: IN_PLACE
+        +         DeploymentType: BLUE_GREEN
+    ",
+});
+
+constraints!(
+    ["AWS::CodeDeploy::DeploymentGroup"],
+    GROUP,
+    [
+        one_of("DeploymentStyle/DeploymentType", &["BLUE_GREEN"]).when(IS_SERVERLESS),
+        one_of("DeploymentStyle/DeploymentOption", &["WITH_TRAFFIC_CONTROL"]).when(IS_SERVERLESS),
+        forbids(&["Ec2TagFilters", "Ec2TagSet", "AutoScalingGroups"]).when(IS_SERVERLESS).help("Remove it."),
+        requires(&["ECSServices", "LoadBalancerInfo"]).when(IS_ECS).help("Name the service and its target groups."),
+        exclusive(&["Ec2TagFilters", "Ec2TagSet"]).help("Keep one of the two."),
+        exclusive(&["OnPremisesInstanceTagFilters", "OnPremisesTagSet"]).help("Keep one of the two."),
+        requires(&["Events"])
+            .within("AutoRollbackConfiguration")
+            .when(Is("Enabled", &["true"]))
+            .help("Add `Events: [DEPLOYMENT_FAILURE]`."),
+        range(
+            "BlueGreenDeploymentConfiguration/TerminateBlueInstancesOnDeploymentSuccess/TerminationWaitTimeInMinutes",
+            0.0,
+            2_880.0
+        )
+        .help("Wait two days at most."),
+        takes_arn("ServiceRoleArn", &["iam"]).help("Give the role's ARN."),
+    ]
+);
+
+rule!(CONFIGURATION {
+    id: "codedeploy-deployment-config",
+    summary: "A deployment configuration lacks the settings of its platform or its kind of routing.",
+    explanation: "Servers need a number of healthy hosts. A canary or linear shift needs its step and interval.",
+    cure: "Add the settings that its kind needs.",
+    sources: &["https://docs.aws.amazon.com/codedeploy/latest/APIReference/API_CreateDeploymentConfig.html"],
+    example: "
+          Resources:
+            Careful:
+              Type: AWS::CodeDeploy::DeploymentConfig
+              Properties:
+                ComputePlatform: Lambda
+        >       TrafficRoutingConfig:
+                  Type: TimeBasedCanary
+        +         TimeBasedCanary: {CanaryPercentage: 10, CanaryInterval: 5}
+    ",
+});
+
+constraints!(
+    ["AWS::CodeDeploy::DeploymentConfig"],
+    CONFIGURATION,
+    [
+        requires(&["MinimumHealthyHosts"]).when(IsOrUnset("ComputePlatform", &["Server"])),
+        requires(&["TimeBasedCanary"]).within("TrafficRoutingConfig").when(Is("Type", &["TimeBasedCanary"])),
+        requires(&["TimeBasedLinear"]).within("TrafficRoutingConfig").when(Is("Type", &["TimeBasedLinear"])),
+        exclusive(&["TimeBasedCanary", "TimeBasedLinear"]).within("TrafficRoutingConfig").help("Keep one of the two."),
+    ]
+);

@@ -1,0 +1,95 @@
+//! The artifacts that actions pass on.
+
+use rustc_hash::FxHashMap;
+
+use super::{PIPELINE, STRUCTURE};
+use crate::eval::{Resource, Value};
+use crate::report::rule;
+use crate::rules::clash::repeats;
+use crate::rules::names::Names;
+use crate::rules::{Cx, check};
+
+const OUTPUTS: &str = "Stages/*/Actions/*/OutputArtifacts/*/Name";
+
+rule!(FLOW {
+    id: "codepipeline-artifact",
+    summary: "An action reads an artifact that no earlier action makes, or two actions make the same.",
+    explanation: "An input is the output of an action in an earlier stage, or in the same stage with a lower `RunOrder`.",
+    cure: "Give each output a name of its own, and read only those of earlier actions.",
+    cfn_lint: &["E3701"],
+    sources: &[STRUCTURE],
+    example: "
+          Parameters:
+            Role: {Type: String}
+          Resources:
+            Release:
+              Type: AWS::CodePipeline::Pipeline
+              Properties:
+                RoleArn: !Ref Role
+                ArtifactStore: {Type: S3, Location: artifacts}
+                Stages:
+                  - Name: Source
+                    Actions:
+                      - Name: Fetch
+                        ActionTypeId: {Category: Source, Owner: AWS, Provider: S3, Version: '1'}
+                        Configuration: {S3Bucket: code, S3ObjectKey: app.zip}
+                        OutputArtifacts: [{Name: Code}]
+                  - Name: Build
+                    Actions:
+                      - Name: Compile
+                        ActionTypeId: {Category: Build, Owner: AWS, Provider: CodeBuild, Version: '1'}
+                        Configuration: {ProjectName: app}
+        -               InputArtifacts: [{Name: Source}]
+        +               InputArtifacts: [{Name: Code}]
+    ",
+});
+
+check!(Resource, [PIPELINE], [FLOW], |cx, pipeline| {
+    for clash in repeats(cx, pipeline, OUTPUTS) {
+        clash.report(cx, &FLOW, format!("two actions have {} among their `OutputArtifacts`", clash.value.shown()));
+    }
+    let outputs = pipeline.at(OUTPUTS);
+    let made = Names::of_values(cx, outputs.iter().copied());
+    for (input, name) in pipeline.texts("Stages/*/Actions/*/InputArtifacts/*/Name") {
+        let message = || format!("`InputArtifacts` has {}, which is no action's output", input.shown());
+        made.require(cx, &FLOW, (input, name), message);
+    }
+    if outputs.iter().all(|output| output.text().is_some()) {
+        check_order(cx, pipeline);
+    }
+});
+
+/// An action's stage, and its run order if that is known.
+fn turns<'a>(pipeline: &Resource<'a>) -> impl Iterator<Item = (Value<'a>, usize, Option<f64>)> {
+    pipeline.at("Stages/*").into_iter().enumerate().flat_map(|(index, stage)| {
+        stage.at("Actions/*").into_iter().map(move |action| {
+            let order = action.get("RunOrder");
+            (action, index, if order.is_absent() { Some(1.0) } else { order.number() })
+        })
+    })
+}
+
+fn check_order(cx: &Cx, pipeline: &Resource) {
+    let mut first_made = FxHashMap::<&str, (Value, (usize, f64))>::default();
+    for (action, stage, order) in turns(pipeline) {
+        let turn = (stage, order.unwrap_or(0.0));
+        for (output, name) in action.texts("OutputArtifacts/*/Name") {
+            let first = first_made.entry(name).or_insert((output, turn));
+            if turn < first.1 {
+                *first = (output, turn);
+            }
+        }
+    }
+    for (action, stage, order) in turns(pipeline) {
+        let turn = (stage, order.unwrap_or(f64::INFINITY));
+        for (input, name) in action.texts("InputArtifacts/*/Name") {
+            if let Some(&(output, _)) = first_made.get(name).filter(|(_, made)| *made >= turn) {
+                let message =
+                    format!("`InputArtifacts` has {}, which is not made before this action runs", input.shown());
+                cx.report(&FLOW, input, message)
+                    .given(output)
+                    .help("Move this action to a later stage, or give it a higher `RunOrder`.");
+            }
+        }
+    }
+}

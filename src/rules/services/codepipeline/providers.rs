@@ -1,0 +1,222 @@
+//! What each of AWS's own actions takes.
+
+use std::ops::RangeInclusive;
+
+use super::PIPELINE;
+use crate::eval::Value;
+use crate::report::rule;
+use crate::report::words::{all_of, count, quote};
+use crate::rules::constraint::When;
+use crate::rules::names::Names;
+use crate::rules::{Cx, check, constraints};
+
+const ACTIONS: &str = "Stages/*/Actions/*";
+const ACTION_REFERENCE: &str = "https://docs.aws.amazon.com/codepipeline/latest/userguide/action-reference.html";
+
+struct Provider {
+    name: &'static str,
+    categories: &'static [&'static str],
+    inputs: RangeInclusive<usize>,
+    outputs: RangeInclusive<usize>,
+    /// The keys that its `Configuration` must have.
+    keys: &'static [&'static str],
+}
+
+const fn provider(
+    name: &'static str,
+    categories: &'static [&'static str],
+    (inputs, outputs): (RangeInclusive<usize>, RangeInclusive<usize>),
+    keys: &'static [&'static str],
+) -> Provider {
+    Provider { name, categories, inputs, outputs, keys }
+}
+
+const SOURCE: (RangeInclusive<usize>, RangeInclusive<usize>) = (0..=0, 1..=1);
+const SINK: (RangeInclusive<usize>, RangeInclusive<usize>) = (1..=1, 0..=0);
+
+static PROVIDERS: &[Provider] = &[
+    provider("S3", &["Source"], SOURCE, &["S3Bucket", "S3ObjectKey"]),
+    provider("CodeCommit", &["Source"], SOURCE, &["RepositoryName", "BranchName"]),
+    provider("ECR", &["Source"], SOURCE, &["RepositoryName"]),
+    provider("CodeStarSourceConnection", &["Source"], SOURCE, &["ConnectionArn", "FullRepositoryId", "BranchName"]),
+    provider("GitHub", &["Source"], SOURCE, &["Owner", "Repo", "Branch", "OAuthToken"]),
+    provider("CodeBuild", &["Build", "Test"], (1..=5, 0..=5), &["ProjectName"]),
+    provider("DeviceFarm", &["Test"], SINK, &[]),
+    provider("Manual", &["Approval"], (0..=0, 0..=0), &[]),
+    provider("S3", &["Deploy"], SINK, &["BucketName", "Extract"]),
+    provider("CloudFormation", &["Deploy"], (0..=10, 0..=1), &["ActionMode", "StackName"]),
+    provider("CodeDeploy", &["Deploy"], SINK, &["ApplicationName", "DeploymentGroupName"]),
+    provider("CodeDeployToECS", &["Deploy"], (1..=5, 0..=0), &["ApplicationName", "DeploymentGroupName"]),
+    provider("ECS", &["Deploy"], SINK, &["ClusterName", "ServiceName"]),
+    provider("ElasticBeanstalk", &["Deploy"], SINK, &["ApplicationName", "EnvironmentName"]),
+    provider("OpsWorks", &["Deploy"], SINK, &[]),
+    provider("ServiceCatalog", &["Deploy"], SINK, &[]),
+    provider("AlexaSkillsKit", &["Deploy"], (0..=2, 0..=0), &[]),
+    provider("Lambda", &["Invoke"], (0..=5, 0..=5), &["FunctionName"]),
+    provider("StepFunctions", &["Invoke"], (0..=1, 0..=1), &["StateMachineArn"]),
+];
+
+impl Provider {
+    fn of(action: &Value) -> Option<&'static Self> {
+        let id = action.get("ActionTypeId");
+        id.get("Owner").text().filter(|&owner| owner != "Custom")?;
+        let (name, category) = (id.get("Provider").text()?, id.get("Category").text()?);
+        PROVIDERS.iter().find(|provider| provider.name == name && provider.categories.contains(&category))
+    }
+}
+
+rule!(COUNTS {
+    id: "codepipeline-artifact-count",
+    summary: "An action has more or fewer artifacts than its provider takes.",
+    explanation: "A source makes exactly one artifact, a build reads one to five, and most deployments read one and make none.",
+    cure: "List as many artifacts as the provider takes.",
+    aws_errors: &["Action {} declares {} input artifacts which is less than the minimum count ({})"],
+    cfn_lint: &["E3702"],
+    sources: &[ACTION_REFERENCE],
+    example: "
+          Parameters:
+            Role: {Type: String}
+          Resources:
+            Release:
+              Type: AWS::CodePipeline::Pipeline
+              Properties:
+                RoleArn: !Ref Role
+                ArtifactStore: {Type: S3, Location: artifacts}
+                Stages:
+                  - Name: Source
+                    Actions:
+                      - Name: Fetch
+                        ActionTypeId: {Category: Source, Owner: AWS, Provider: S3, Version: '1'}
+                        Configuration: {S3Bucket: code, S3ObjectKey: app.zip}
+                        OutputArtifacts: [{Name: Code}]
+                  - Name: Build
+                    Actions:
+        >             - Name: Compile
+                        ActionTypeId: {Category: Build, Owner: AWS, Provider: CodeBuild, Version: '1'}
+                        Configuration: {ProjectName: app}
+        +               InputArtifacts: [{Name: Code}]
+    ",
+});
+
+rule!(CONFIGURATION {
+    id: "codepipeline-action-configuration",
+    summary: "An action's `Configuration` lacks a key that its provider needs, or names a file in no input.",
+    explanation: "Each provider has its own keys. A template's path is `Artifact::file`, where the artifact is one of the action's inputs.",
+    cure: "Give the keys that the provider's page in the action reference lists, and read only from the action's inputs.",
+    cfn_lint: &["E3703"],
+    sources: &[ACTION_REFERENCE],
+    example: "
+          Parameters:
+            Role: {Type: String}
+          Resources:
+            Release:
+              Type: AWS::CodePipeline::Pipeline
+              Properties:
+                RoleArn: !Ref Role
+                ArtifactStore: {Type: S3, Location: artifacts}
+                Stages:
+                  - Name: Source
+                    Actions:
+                      - Name: Fetch
+                        ActionTypeId: {Category: Source, Owner: AWS, Provider: S3, Version: '1'}
+                        Configuration: {S3Bucket: code, S3ObjectKey: app.zip}
+                        OutputArtifacts: [{Name: Code}]
+                  - Name: Deploy
+                    Actions:
+                      - Name: Update
+                        ActionTypeId: {Category: Deploy, Owner: AWS, Provider: CloudFormation, Version: '1'}
+                        InputArtifacts: [{Name: Code}]
+                        Configuration:
+                          ActionMode: CREATE_UPDATE
+                          StackName: app
+                          RoleArn: !Ref Role
+        -                 TemplatePath: Build::template.yaml
+        +                 TemplatePath: Code::template.yaml
+    ",
+});
+
+const IS_CLOUDFORMATION: When = When::Is("ActionTypeId/Provider", &["CloudFormation"]);
+
+constraints!(
+    [PIPELINE],
+    CONFIGURATION,
+    [
+        requires(&["Configuration/ChangeSetName"])
+            .within(ACTIONS)
+            .when(IS_CLOUDFORMATION)
+            .when(StartsWith("Configuration/ActionMode", "CHANGE_SET_"))
+            .warns(),
+        requires(&["Configuration/TemplatePath"])
+            .within(ACTIONS)
+            .when(IS_CLOUDFORMATION)
+            .when(Is("Configuration/ActionMode", &["CREATE_UPDATE", "REPLACE_ON_FAILURE", "CHANGE_SET_REPLACE"]))
+            .warns(),
+        takes_arn("Configuration/RoleArn", &["iam"])
+            .within(ACTIONS)
+            .when(IS_CLOUDFORMATION)
+            .help("Give the role's ARN."),
+        length("Configuration/*", 0, 1_000)
+            .within(ACTIONS)
+            .help("Keep long parameters in a file of an input artifact."),
+        requires(&["Commands"]).within(ACTIONS).when(Is("ActionTypeId/Provider", &["Commands"])).help("List them."),
+    ]
+);
+
+check!(Resource, [PIPELINE], [COUNTS, CONFIGURATION], |cx, pipeline| {
+    for action in pipeline.at(ACTIONS) {
+        let Some(provider) = Provider::of(&action) else { continue };
+        check_count(cx, &action, provider, "InputArtifacts", &provider.inputs);
+        check_count(cx, &action, provider, "OutputArtifacts", &provider.outputs);
+        check_keys(cx, &action, provider);
+        if provider.name == "CloudFormation" {
+            check_files(cx, &action);
+        }
+    }
+});
+
+fn check_count(cx: &Cx, action: &Value, provider: &Provider, key: &'static str, allowed: &RangeInclusive<usize>) {
+    let (&fewest, &most) = (allowed.start(), allowed.end());
+    for list in action.at(key) {
+        let (found, bound) = match if list.is_absent() { Some((0, 0)) } else { list.count() } {
+            Some((_, found)) if found < fewest => (found, format!("needs at least {fewest}")),
+            Some((found, _)) if found > most => (found, format!("takes at most {most}")),
+            _ => continue,
+        };
+        let name = action.get("Name").render();
+        let message =
+            format!("{} has {} in `{key}`, but `{}` {bound}", quote(&name), count(found, "artifact"), provider.name);
+        let mut finding = cx.report_use(&COUNTS, list, message);
+        finding.help(COUNTS.cure);
+        if key == "InputArtifacts" && found < fewest {
+            finding.aws(&[&name, &found.to_string(), &fewest.to_string()]);
+        }
+    }
+}
+
+fn check_keys(cx: &Cx, action: &Value, provider: &Provider) {
+    for configuration in action.at("Configuration") {
+        let lacking: Vec<_> = provider.keys.iter().filter(|key| configuration.get(key).is_absent()).collect();
+        if !lacking.is_empty() {
+            let message = format!("the `Configuration` of a `{}` action needs {}", provider.name, all_of(lacking));
+            cx.report_use(&CONFIGURATION, configuration, message).help("Add what is missing. The keys' case matters.");
+        }
+    }
+}
+
+fn check_files(cx: &Cx, action: &Value) {
+    let inputs = Names::of_values(cx, action.at("InputArtifacts/*/Name"));
+    for path in
+        ["Configuration/TemplatePath", "Configuration/TemplateConfiguration"].into_iter().flat_map(|key| action.at(key))
+    {
+        if let Some((artifact, _)) = path.known_start().split_once("::") {
+            let message = || {
+                format!(
+                    "`{}` reads from {}, which is not among the action's `InputArtifacts`",
+                    path.name,
+                    quote(artifact)
+                )
+            };
+            inputs.require(cx, &CONFIGURATION, (path, artifact), message);
+        }
+    }
+}

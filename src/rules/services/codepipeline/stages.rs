@@ -1,0 +1,179 @@
+//! The order and the names of stages and actions.
+
+use super::{PIPELINE, STRUCTURE};
+use crate::eval::{Guard, Resource};
+use crate::report::rule;
+use crate::rules::clash::repeats;
+use crate::rules::names::Names;
+use crate::rules::{Cx, check, constraints};
+
+rule!(SOURCE_STAGE {
+    id: "codepipeline-source-stage",
+    summary: "A source action stands after the first stage, or another action within it.",
+    explanation: "The first stage holds all the source actions, and nothing else.",
+    cure: "Put the source actions, and only those, in the first stage.",
+    cfn_lint: &["E3700"],
+    sources: &[STRUCTURE],
+    example: "
+          Parameters:
+            Role: {Type: String}
+          Resources:
+            Release:
+              Type: AWS::CodePipeline::Pipeline
+              Properties:
+                RoleArn: !Ref Role
+                ArtifactStore: {Type: S3, Location: artifacts}
+                Stages:
+                  - Name: Source
+                    Actions:
+                      - Name: Fetch
+                        ActionTypeId: {Category: Source, Owner: AWS, Provider: S3, Version: '1'}
+                        Configuration: {S3Bucket: code, S3ObjectKey: app.zip}
+                        OutputArtifacts: [{Name: Code}]
+        +         - Name: Review
+        +           Actions:
+                      - Name: Approve
+        >               ActionTypeId: {Category: Approval, Owner: AWS, Provider: Manual, Version: '1'}
+                  - Name: Release
+                    Actions:
+                      - {Name: Confirm, ActionTypeId: {Category: Approval, Owner: AWS, Provider: Manual, Version: '1'}}
+    ",
+});
+
+check!(Resource, [PIPELINE], [SOURCE_STAGE], check_sources);
+
+fn check_sources(cx: &Cx, pipeline: &Resource) {
+    let guards = cx.guards();
+    let (mut is_later, mut may_be_later) = (Guard::NEVER, Guard::NEVER);
+    for stage in pipeline.at("Stages/*") {
+        for (category, name) in stage.texts("Actions/*/ActionTypeId/Category") {
+            let (misplaced, fault) = match name {
+                "Source" => (is_later, "only the first stage may have source actions"),
+                _ => (guards.without(stage.guard, may_be_later), "the first stage may have only `Source` actions"),
+            };
+            if guards.and(misplaced, category.guard).is_possible() {
+                let message = format!("`Category` is {}, but {fault}", category.shown());
+                cx.report(&SOURCE_STAGE, category, message).only_if(misplaced).help(SOURCE_STAGE.cure);
+            }
+        }
+        may_be_later = guards.or(may_be_later, stage.guard);
+        if stage.is_present() {
+            is_later = guards.or(is_later, stage.guard);
+        }
+    }
+}
+
+rule!(NAMES {
+    id: "codepipeline-names",
+    summary: "A name in a pipeline is malformed, is used twice, or names nothing.",
+    explanation: "Stages and namespaces have names of their own within the pipeline, and actions within their stage. A name has up to 100 characters and no spaces.",
+    cure: "Give each a name of its own, and refer only to those.",
+    sources: &[STRUCTURE],
+    example: "
+          Parameters:
+            Role: {Type: String}
+          Resources:
+            Release:
+              Type: AWS::CodePipeline::Pipeline
+              Properties:
+                RoleArn: !Ref Role
+                ArtifactStore: {Type: S3, Location: artifacts}
+                Stages:
+                  - Name: Source
+                    Actions:
+                      - Name: Fetch
+                        ActionTypeId: {Category: Source, Owner: AWS, Provider: S3, Version: '1'}
+                        Configuration: {S3Bucket: code, S3ObjectKey: app.zip}
+                        OutputArtifacts: [{Name: Code}]
+        -         - Name: Source
+        +         - Name: Review
+                    Actions:
+                      - {Name: Approve, ActionTypeId: {Category: Approval, Owner: AWS, Provider: Manual, Version: '1'}}
+    ",
+});
+
+const NAME: &str = r"[\w.@-]{1,100}";
+const NAME_WORDS: &str = "be up to 100 letters, digits and `.@_-`";
+
+constraints!(
+    [PIPELINE],
+    NAMES,
+    [
+        matches("Name", NAME, NAME_WORDS).help("Rename it."),
+        matches("Stages/*/Name", NAME, NAME_WORDS).help("Rename it."),
+        length("Stages/*/Actions/*/Name", 1, 100).help("Shorten it."),
+        matches(
+            "Stages/*/Actions/*/OutputArtifacts/*/Name",
+            r"[\w-]{1,100}",
+            "be up to 100 letters, digits, `_` and `-`"
+        )
+        .help("Rename it, here and where it is an input."),
+    ]
+);
+
+check!(Resource, [PIPELINE], [NAMES], |cx, pipeline| {
+    let report_repeats = |owner, path, things| {
+        for clash in repeats(cx, &owner, path) {
+            clash.report(cx, &NAMES, format!("two {things} have the `{}` {}", clash.value.name, clash.value.shown()));
+        }
+    };
+    report_repeats(pipeline.properties, "Stages/*/Name", "stages");
+    report_repeats(pipeline.properties, "Stages/*/Actions/*/Namespace", "actions");
+    pipeline
+        .at("Stages/*")
+        .into_iter()
+        .for_each(|stage| report_repeats(stage, "Actions/*/Name", "actions of one stage"));
+    for (users, declared, noun) in [
+        ("DisableInboundStageTransitions/*/StageName", "Stages/*/Name", "stage"),
+        ("Triggers/*/GitConfiguration/SourceActionName", "Stages/*/Actions/*/Name", "action"),
+    ] {
+        let names = Names::of_values(cx, pipeline.at(declared));
+        for (user, name) in pipeline.texts(users) {
+            let message = || format!("`{}` is {}, but no {noun} has that name", user.name, user.shown());
+            names.require(cx, &NAMES, (user, name), message);
+        }
+    }
+});
+
+rule!(SETTINGS {
+    id: "codepipeline-settings",
+    summary: "A pipeline uses what its type lacks, or a number out of range.",
+    explanation: "Triggers, variables and the queued and parallel modes belong to pipelines of type `V2`. A run order is from 1 to 999.",
+    cure: "Set `PipelineType: V2`.",
+    sources: &["https://docs.aws.amazon.com/codepipeline/latest/userguide/pipeline-types-planning.html"],
+    example: "
+          Parameters:
+            Role: {Type: String}
+          Resources:
+            Release:
+              Type: AWS::CodePipeline::Pipeline
+              Properties:
+                RoleArn: !Ref Role
+                ArtifactStore: {Type: S3, Location: artifacts}
+                Stages:
+                  - Name: Source
+                    Actions:
+                      - Name: Fetch
+                        ActionTypeId: {Category: Source, Owner: AWS, Provider: S3, Version: '1'}
+                        Configuration: {S3Bucket: code, S3ObjectKey: app.zip}
+                        OutputArtifacts: [{Name: Code}]
+                  - Name: Review
+                    Actions:
+                      - {Name: Approve, ActionTypeId: {Category: Approval, Owner: AWS, Provider: Manual, Version: '1'}}
+        >       ExecutionMode: QUEUED
+        -       PipelineType: V1
+        +       PipelineType: V2
+    ",
+});
+
+constraints!(
+    [PIPELINE],
+    SETTINGS,
+    [
+        forbids(&["Triggers", "Variables"]).when(Is("PipelineType", &["V1"])),
+        one_of("ExecutionMode", &["SUPERSEDED"]).when(Is("PipelineType", &["V1"])),
+        range("Stages/*/Actions/*/RunOrder", 1.0, 999.0).help("Count from 1."),
+        takes_name("ArtifactStore/Location").help("Give the bucket's name."),
+        takes_name("ArtifactStores/*/ArtifactStore/Location").help("Give the bucket's name."),
+    ]
+);

@@ -1,0 +1,151 @@
+//! The app clients of a user pool.
+
+use crate::eval::Resource;
+use crate::report::rule;
+use crate::rules::constraint::When;
+use crate::rules::names::Names;
+use crate::rules::{Cx, check, constraints};
+
+const CLIENT: &str = "AWS::Cognito::UserPoolClient";
+const CREATE_CLIENT: &str =
+    "https://docs.aws.amazon.com/cognito-user-identity-pools/latest/APIReference/API_CreateUserPoolClient.html";
+
+const MINUTE: f64 = 60.0;
+const HOUR: f64 = 60.0 * MINUTE;
+const DAY: f64 = 24.0 * HOUR;
+
+rule!(TOKEN_VALIDITY {
+    id: "cognito-token-validity",
+    summary: "A token's lifetime is out of range, once its unit is taken into account.",
+    explanation: "Access and ID tokens last from 5 minutes to a day, and are counted in hours by default. A refresh token lasts from an hour to ten years, and is counted in days.",
+    cure: "Name the unit that you mean in `TokenValidityUnits`.",
+    aws_errors: &["Invalid range for token validity."],
+    sources: &[CREATE_CLIENT],
+    example: "
+          Resources:
+            Users: {Type: AWS::Cognito::UserPool}
+            Web:
+              Type: AWS::Cognito::UserPoolClient
+              Properties:
+                UserPoolId: !Ref Users
+        >       AccessTokenValidity: 60
+        +       TokenValidityUnits: {AccessToken: minutes}
+    ",
+});
+
+struct Token {
+    validity: &'static str,
+    unit: &'static str,
+    default_unit: &'static str,
+    seconds: std::ops::RangeInclusive<f64>,
+    words: &'static str,
+}
+
+const ACCESS_TOKEN: Token = Token {
+    validity: "AccessTokenValidity",
+    unit: "TokenValidityUnits/AccessToken",
+    default_unit: "hours",
+    seconds: 5.0 * MINUTE..=DAY,
+    words: "5 minutes to 1 day",
+};
+const ID_TOKEN: Token = Token { validity: "IdTokenValidity", unit: "TokenValidityUnits/IdToken", ..ACCESS_TOKEN };
+const REFRESH_TOKEN: Token = Token {
+    validity: "RefreshTokenValidity",
+    unit: "TokenValidityUnits/RefreshToken",
+    default_unit: "days",
+    seconds: HOUR..=3_650.0 * DAY,
+    words: "60 minutes to 3,650 days",
+};
+
+check!(Resource, [CLIENT], [TOKEN_VALIDITY], |cx, client| {
+    [ACCESS_TOKEN, ID_TOKEN, REFRESH_TOKEN].iter().for_each(|token| check_validity(cx, client, token));
+});
+
+fn check_validity(cx: &Cx, client: &Resource, token: &Token) {
+    // Zero stands for the default.
+    for (validity, amount) in client.numbers(token.validity).filter(|&(_, amount)| amount > 0.0) {
+        for (unit, name) in client.texts_or(token.unit, token.default_unit) {
+            let seconds = match name {
+                "seconds" => amount,
+                "minutes" => amount * MINUTE,
+                "hours" => amount * HOUR,
+                "days" => amount * DAY,
+                _ => continue,
+            };
+            if !token.seconds.contains(&seconds) {
+                let message = format!("`{}` is {amount} {name}, but must be from {}", token.validity, token.words);
+                let help = if unit.is_absent() { TOKEN_VALIDITY.cure } else { "Change the number or its unit." };
+                cx.report(&TOKEN_VALIDITY, validity, message).given(unit).help(help);
+            }
+        }
+    }
+}
+
+rule!(FLOWS {
+    id: "cognito-client-flows",
+    summary: "An app client's flows lack what they need, or cannot be combined.",
+    explanation: "`code` and `implicit` need callback URLs, over HTTPS except on localhost. `client_credentials` stands alone, and needs a secret and custom scopes.",
+    cure: "Add what the flow needs. Give machines an app client of their own.",
+    aws_errors: &[
+        "client_credentials flow can not be selected along with code flow or implicit flow.",
+        "client_credentials flow can not be selected if client does not have a client secret."
+    ],
+    sources: &[CREATE_CLIENT],
+    example: "
+          Resources:
+            Users: {Type: AWS::Cognito::UserPool}
+            Web:
+              Type: AWS::Cognito::UserPoolClient
+              Properties:
+                UserPoolId: !Ref Users
+                AllowedOAuthFlowsUserPoolClient: true
+                AllowedOAuthFlows: [code]
+                AllowedOAuthScopes: [openid]
+        -       CallbackURLs: [http://example.com/signed-in]
+        +       CallbackURLs: [https://example.com/signed-in]
+    ",
+});
+
+const USES_OAUTH: When = When::Is("AllowedOAuthFlowsUserPoolClient", &["true"]);
+const FOR_MACHINES: When = When::Is("AllowedOAuthFlows/*", &["client_credentials"]);
+
+constraints!(
+    [CLIENT],
+    FLOWS,
+    [
+        requires(&["AllowedOAuthFlows", "AllowedOAuthScopes"]).when(USES_OAUTH),
+        requires(&["CallbackURLs"]).when(USES_OAUTH).when(Is("AllowedOAuthFlows/*", &["code", "implicit"])),
+        none_of("AllowedOAuthFlows/*", &["code", "implicit"]).when(FOR_MACHINES).aws(0),
+        requires_any(&["GenerateSecret", "ClientSecret"]).when(FOR_MACHINES).help("Set `GenerateSecret: true`.").aws(1),
+        one_of("GenerateSecret", &["true"]).when(FOR_MACHINES).when(Unset("ClientSecret")).aws(1),
+        none_of("AllowedOAuthScopes/*", &["openid", "email", "phone", "profile"])
+            .when(FOR_MACHINES)
+            .when(USES_OAUTH)
+            .help("Use the scopes of a resource server: no user signs in."),
+        none_of("ExplicitAuthFlows/*", &["ADMIN_NO_SRP_AUTH", "CUSTOM_AUTH_FLOW_ONLY", "USER_PASSWORD_AUTH"])
+            .when(StartsWith("ExplicitAuthFlows/*", "ALLOW_"))
+            .help("Use the names that start with `ALLOW_` throughout."),
+        none_of("ExplicitAuthFlows/*", &["ALLOW_REFRESH_TOKEN_AUTH"])
+            .when(Is("RefreshTokenRotation/Feature", &["ENABLED"]))
+            .help("Remove it: rotated tokens are refreshed with `GetTokensFromRefreshToken`.")
+            .warns(),
+        one_of("EnablePropagateAdditionalUserContextData", &["false"])
+            .when(IsOrUnset("GenerateSecret", &["false"]))
+            .when(Unset("ClientSecret"))
+            .help("Only a client with a secret can pass on context data."),
+    ]
+);
+
+check!(Resource, [CLIENT], [FLOWS], |cx, client| {
+    for url in client.present("CallbackURLs/*") {
+        let Some(host) = url.known_start().strip_prefix("http://").filter(|host| !host.is_empty()) else { continue };
+        if !["localhost", "127.0.0.1", "[::1]"].iter().any(|local| host.starts_with(local) || local.starts_with(host)) {
+            let message = format!("`CallbackURLs` has {}, but only localhost may be reached over HTTP", url.shown());
+            cx.report(&FLOWS, url, message).help("Use `https://`.");
+        }
+    }
+    for (default, url) in client.texts("DefaultRedirectURI").filter(|(_, url)| !url.is_empty()) {
+        let message = || format!("`DefaultRedirectURI` is {}, which is not among the `CallbackURLs`", default.shown());
+        Names::of_values(cx, client.at("CallbackURLs/*")).require(cx, &FLOWS, (default, url), message);
+    }
+});

@@ -1,0 +1,45 @@
+//! The domains of a user pool's sign-in pages.
+
+use crate::report::rule;
+use crate::rules::{check, constraints};
+
+const DOMAIN: &str = "AWS::Cognito::UserPoolDomain";
+
+rule!(PREFIX {
+    id: "cognito-domain",
+    summary: "A user pool's domain prefix is not one that Cognito takes.",
+    explanation: "Without a certificate, `Domain` is one label of a host name, in lower case, and cannot hold `aws`, `amazon` or `cognito`.",
+    cure: "Choose another prefix. For a domain of your own, add `CustomDomainConfig`.",
+    aws_errors: &["Domain cannot contain reserved word: {}"],
+    sources: &[
+        "https://docs.aws.amazon.com/cognito/latest/developerguide/cognito-user-pools-assign-domain-prefix.html"
+    ],
+    example: "
+          Resources:
+            Users: {Type: AWS::Cognito::UserPool}
+            SignIn:
+              Type: AWS::Cognito::UserPoolDomain
+              Properties:
+                UserPoolId: !Ref Users
+        -       Domain: !Sub shop-cognito-${AWS::AccountId}
+        +       Domain: !Sub shop-login-${AWS::AccountId}
+    ",
+});
+
+constraints!(
+    [DOMAIN],
+    PREFIX,
+    [matches("Domain", "[a-z0-9]([a-z0-9-]*[a-z0-9])?", "be lower-case letters and digits, with hyphens between them")
+        .when(Unset("CustomDomainConfig"))]
+);
+
+check!(Resource, [DOMAIN], [PREFIX], |cx, domain| {
+    for prefix in domain.present("Domain") {
+        let is_held = |word: &&str| prefix.known_parts().any(|text| text.contains(word));
+        let Some(word) = ["aws", "amazon", "cognito"].into_iter().find(is_held) else { continue };
+        for own in domain.absent("CustomDomainConfig") {
+            let message = format!("`Domain` is {}, but a prefix cannot hold `{word}`", prefix.shown());
+            cx.report(&PREFIX, prefix, message).given(own).help(PREFIX.cure).aws(&[word]);
+        }
+    }
+});

@@ -1,0 +1,33 @@
+use crate::testing::check;
+
+#[test]
+fn lifetimes_go_by_their_units_and_localhost_needs_no_tls() {
+    check(
+        "
+        Parameters:
+          Unit: {Type: String}
+        Resources:
+          Users:
+            Type: AWS::Cognito::UserPool
+            Properties:
+              Schema: [{Name: email, Required: true}, {Name: tenant, AttributeDataType: String, Required: false}]
+          Web:
+            Type: AWS::Cognito::UserPoolClient
+            Properties:
+              UserPoolId: !Ref Users
+              AccessTokenValidity: 3600
+              IdTokenValidity: 24
+              RefreshTokenValidity: 30 #~ error cognito-token-validity: 30 minutes
+              TokenValidityUnits: {AccessToken: !Ref Unit, RefreshToken: minutes}
+              CallbackURLs: ['http://localhost:3000/', 'shop://signed-in', !Sub 'http://${Unit}/']
+          Machine:
+            Type: AWS::Cognito::UserPoolClient
+            Properties:
+              UserPoolId: !Ref Users
+              GenerateSecret: true
+              AllowedOAuthFlows:
+                - client_credentials
+                - code #~ error cognito-client-flows: client_credentials
+        ",
+    );
+}

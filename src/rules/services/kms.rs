@@ -1,0 +1,79 @@
+//! KMS keys and aliases. Their policies are judged with all other policies.
+
+use crate::report::rule;
+use crate::rules::{check, constraints};
+
+const HMAC: &[&str] = &["HMAC_224", "HMAC_256", "HMAC_384", "HMAC_512"];
+const SYMMETRIC: &[&str] = &["SYMMETRIC_DEFAULT"];
+
+rule!(KEY_KIND {
+    id: "kms-key-kind",
+    summary: "A key's usage or rotation does not suit its `KeySpec`.",
+    explanation: "Each kind of key has its own uses, and `KeyUsage` is `ENCRYPT_DECRYPT` unless it is set. KMS rotates only the symmetric keys whose material it made.",
+    cure: "Set the `KeyUsage` that the kind of key has.",
+    sources: &["https://docs.aws.amazon.com/kms/latest/APIReference/API_CreateKey.html"],
+    example: "
+          Resources:
+            Signing:
+              Type: AWS::KMS::Key
+              Properties:
+                KeySpec: ECC_NIST_P256
+                KeyUsage: SIGN_VERIFY
+        -       EnableKeyRotation: true
+    ",
+});
+
+constraints!(
+    ["AWS::KMS::Key"],
+    KEY_KIND,
+    [
+        one_of("KeyUsage", &["ENCRYPT_DECRYPT"])
+            .when(IsOrUnset("KeySpec", SYMMETRIC))
+            .help("Set a `KeySpec` that has this use, such as `ECC_NIST_P256` to sign."),
+        one_of("KeyUsage", &["GENERATE_VERIFY_MAC"]).when(Is("KeySpec", HMAC)),
+        one_of("KeyUsage", &["ENCRYPT_DECRYPT", "SIGN_VERIFY"]).when(StartsWith("KeySpec", "RSA_")),
+        one_of("KeyUsage", &["SIGN_VERIFY", "KEY_AGREEMENT"]).when(StartsWith("KeySpec", "ECC_")),
+        one_of("KeyUsage", &["SIGN_VERIFY"]).when(StartsWith("KeySpec", "ML_DSA_")),
+        requires(&["KeyUsage"]).when(Is("KeySpec", HMAC)).help("Set it to `GENERATE_VERIFY_MAC`."),
+        requires(&["KeyUsage"]).when(StartsWith("KeySpec", "ECC_")).help("Set it to `SIGN_VERIFY` or `KEY_AGREEMENT`."),
+        requires(&["KeyUsage"]).when(StartsWith("KeySpec", "ML_DSA_")).help("Set it to `SIGN_VERIFY`."),
+        none_of("EnableKeyRotation", &["true"])
+            .when(IsNot("KeySpec", SYMMETRIC))
+            .help("Remove it: only symmetric encryption keys are rotated."),
+        none_of("EnableKeyRotation", &["true"])
+            .when(Is("Origin", &["EXTERNAL"]))
+            .help("Remove it: imported material is not rotated on a schedule."),
+    ]
+);
+
+rule!(ALIAS {
+    id: "kms-alias",
+    summary: "An alias has a name that AWS keeps for itself, or points at another alias.",
+    explanation: "Names under `alias/aws/` belong to the keys that AWS manages. An alias points at a key.",
+    cure: "Choose a name outside `alias/aws/`, and give the key's id or ARN.",
+    sources: &["https://docs.aws.amazon.com/kms/latest/APIReference/API_CreateAlias.html"],
+    example: "
+          Resources:
+            Key: {Type: AWS::KMS::Key}
+            Name:
+              Type: AWS::KMS::Alias
+              Properties:
+                TargetKeyId: !Ref Key
+        -       AliasName: alias/aws/orders
+        +       AliasName: alias/orders
+    ",
+});
+
+check!(Resource, ["AWS::KMS::Alias"], [ALIAS], |cx, alias| {
+    for name in alias.present("AliasName").into_iter().filter(|name| name.known_start().starts_with("alias/aws/")) {
+        let message = format!("`AliasName` is {}, but `alias/aws/` is kept for AWS's own keys", name.shown());
+        cx.report(&ALIAS, name, message).help("Choose another name.");
+    }
+    for target in alias.present("TargetKeyId") {
+        let is_alias = cx.target(target).is_some_and(|other| other.type_name == alias.type_name);
+        if is_alias || target.known_start().starts_with("alias/") {
+            let message = format!("`TargetKeyId` takes a key, but {} is an alias", target.shown());
+            cx.report(&ALIAS, target, message).help("Give the key's id or ARN.");
+        }
+    }
+});

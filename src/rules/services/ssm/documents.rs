@@ -1,0 +1,101 @@
+//! The documents that Systems Manager runs.
+
+use std::sync::LazyLock;
+
+use crate::eval::{Resource, Value};
+use crate::report::rule;
+use crate::report::words::any_of;
+use crate::rules::clash::repeats;
+use crate::rules::constraint::When::Is;
+use crate::rules::constraint::{Constraint, requires};
+use crate::rules::names::Names;
+use crate::rules::{Cx, check, document};
+
+rule!(CONTENT {
+    id: "ssm-document",
+    summary: "A document's name or content does not suit its type.",
+    explanation: "`DocumentType` is `Command` unless it is set, and each type has its own `schemaVersion`. Each step has an action and a name of its own. Names that start with `aws-`, `amazon-` or `amzn-` are kept for AWS.",
+    cure: "Give each step a name of its own, and jump only to those.",
+    cfn_lint: &["E3051"],
+    sources: &["https://docs.aws.amazon.com/systems-manager/latest/userguide/documents-schemas-features.html"],
+    example: "
+          Resources:
+            Pause:
+              Type: AWS::SSM::Document
+              Properties:
+        +       DocumentType: Automation
+                Content:
+        >         schemaVersion: '0.3'
+                  mainSteps:
+                    - {name: pause, action: 'aws:sleep', inputs: {Duration: PT1M}}
+    ",
+});
+
+static OUTLINE: LazyLock<Vec<Constraint>> = LazyLock::new(|| {
+    vec![
+        requires(&["schemaVersion"]).help("Add `'2.2'` for a command, or `'0.3'` for an automation."),
+        requires(&["mainSteps"]).when(Is("schemaVersion", &["0.3", "2.0", "2.2"])).help("List the steps in it."),
+        requires(&["runtimeConfig"]).when(Is("schemaVersion", &["1.2"])).help("For `mainSteps`, use version `'2.2'`."),
+        requires(&["name", "action"]).within("mainSteps/*").help("Give each step both."),
+        requires(&["type"]).within("parameters/*").help("Add a type, such as `String`."),
+    ]
+});
+
+check!(Resource, ["AWS::SSM::Document"], [CONTENT, document::JSON_SYNTAX], |cx, resource| {
+    check_name(cx, resource);
+    for (kind, name) in resource.texts_or("DocumentType", "Command") {
+        let versions: &[&str] = match name {
+            "Command" => &["1.0", "1.2", "2.0", "2.2"],
+            "Automation" => &["0.3"],
+            "Policy" => &["2.0", "2.2"],
+            "Session" => &["1.0"],
+            _ => continue,
+        };
+        for written in resource.present("Content") {
+            let content = document::read_checked(cx, written);
+            if content.text().is_some() {
+                cx.session.sink.unchecked(written.span, "a document that is given as a YAML string is not read");
+            }
+            let content = Value { guard: cx.guards().and(content.guard, kind.guard), ..content };
+            check_version(cx, content, (kind, name), versions);
+            OUTLINE.iter().for_each(|constraint| constraint.check(cx, &CONTENT, &content));
+            check_steps(cx, content);
+        }
+    }
+});
+
+fn check_name(cx: &Cx, resource: &Resource) {
+    for name in resource.present("Name") {
+        if let Some((word, _)) = name.known_start().split_once('-')
+            && ["aws", "amazon", "amzn"].iter().any(|own| own.eq_ignore_ascii_case(word))
+        {
+            let message = format!("`Name` is {}, but names that start with `{word}-` are kept for AWS", name.shown());
+            cx.report(&CONTENT, name, message).help("Start it with a word of your own.");
+        }
+    }
+}
+
+fn check_version(cx: &Cx, content: Value, (kind, name): (Value, &str), versions: &[&str]) {
+    for version in content.present("schemaVersion") {
+        let is_listed = |listed: &&str| listed.parse().ok() == version.number();
+        if version.text().is_some() && !versions.iter().any(is_listed) {
+            let message =
+                format!("`schemaVersion` is {}, but a `{name}` document takes {}", version.shown(), any_of(versions));
+            cx.report(&CONTENT, version, message)
+                .given(kind)
+                .help("Change it, or set `DocumentType`, which is `Command` unless it is set.");
+        }
+    }
+}
+
+fn check_steps(cx: &Cx, content: Value) {
+    for clash in repeats(cx, &content, "mainSteps/*/name") {
+        clash.report(cx, &CONTENT, format!("two steps have the `name` {}", clash.value.shown()));
+    }
+    let steps = Names::of_values(cx, content.at("mainSteps/*/name"));
+    let jumps = content.texts("mainSteps/*/nextStep").chain(content.texts("mainSteps/*/inputs/Choices/*/NextStep"));
+    for (jump, name) in jumps {
+        let message = || format!("`{}` is {}, but no step has that name", jump.name, jump.shown());
+        steps.require(cx, &CONTENT, (jump, name), message);
+    }
+}

@@ -1,0 +1,129 @@
+//! Parameter Store.
+
+use crate::eval::{Resource, Value};
+use crate::registry::Pattern;
+use crate::report::{Patch, Severity, rule};
+use crate::rules::{Cx, check, constraints};
+
+const PARAMETER: &str = "AWS::SSM::Parameter";
+const PUT_PARAMETER: &str = "https://docs.aws.amazon.com/systems-manager/latest/APIReference/API_PutParameter.html";
+const MOST_LEVELS: usize = 15;
+
+rule!(NAME {
+    id: "ssm-parameter-name",
+    summary: "A parameter's name is not one that Parameter Store takes.",
+    explanation: "A name holds letters, digits and `_.-`. One with slashes starts with a slash and has up to 15 levels. Names that start with `aws` or `ssm`, in any case, are kept for AWS.",
+    cure: "Write it like `/orders/prod/url`.",
+    aws_errors: &["Parameter name must be a fully qualified name.", "No access to reserved parameter name: {}."],
+    cfn_lint: &["W3701"],
+    sources: &[PUT_PARAMETER],
+    example: "
+          Resources:
+            Url:
+              Type: AWS::SSM::Parameter
+              Properties:
+        -       Name: orders/url
+        +       Name: /orders/url
+                Type: String
+                Value: https://example.com
+    ",
+});
+
+check!(Resource, [PARAMETER], [NAME], |cx, parameter| {
+    parameter.present("Name").into_iter().for_each(|name| check_name(cx, name));
+});
+
+fn check_name(cx: &Cx, name: Value) {
+    let report = |fault: &str| cx.report(&NAME, name, format!("`Name` is {}, {fault}", name.shown()));
+    let start = name.known_start().trim_start();
+    let first_level = start.strip_prefix('/').unwrap_or(start);
+    let levels: usize = name.known_parts().map(|text| text.matches('/').count()).sum();
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_.-/".contains(c);
+    if let Some(prefix) =
+        first_level.get(..3).filter(|it| ["aws", "ssm"].iter().any(|own| own.eq_ignore_ascii_case(it)))
+    {
+        let mut finding = report(&format!("but names that start with `{prefix}` are kept for AWS"));
+        finding.help("Start it with a word of your own.");
+        if prefix.eq_ignore_ascii_case("aws") {
+            finding.aws_nth(1, &[name.render().trim_start_matches('/')]);
+        }
+        // Some services let their users write below a path of theirs.
+        if start.starts_with("/aws/") {
+            finding.at_most(Severity::Warning);
+        }
+    } else if let Some(wrong) = name.known_parts().flat_map(|text| text.trim().chars()).find(|&c| !is_allowed(c)) {
+        report(&format!("but `{wrong}` cannot be in a name")).help("Use only letters, digits and `_.-/`.");
+    } else if levels > 0 && !start.is_empty() && !start.starts_with('/') {
+        let mut finding = report("but a name with slashes must start with one");
+        let patch = Patch::rename(cx.files(), finding.span, start, &format!("/{start}"));
+        finding.help("Put `/` in front.").aws(&[]).fix(patch.filter(|_| name.text().is_some()));
+    } else if name.known_parts().any(|text| text.contains("//")) || name.render().ends_with('/') {
+        report("which has an empty level").help("Remove the spare slash.");
+    } else if levels > MOST_LEVELS {
+        report(&format!("which has {levels} levels, but the most is {MOST_LEVELS}")).help("Use fewer slashes.");
+    }
+}
+
+rule!(VALUE {
+    id: "ssm-parameter-value",
+    summary: "A parameter's value is empty, too long for its tier, or not what its own settings allow.",
+    explanation: "A value has 1 to 4,096 characters, or 8,192 in the advanced tier, which alone has policies. It cannot hold `{{…}}`, and must match `AllowedPattern`.",
+    cure: "Set `Tier: Advanced`, which is charged for.",
+    aws_errors: &[
+        "Standard tier parameters support a maximum parameter value of 4096 characters.",
+        "Parameter value can't nest another parameter. Do not use \"{{}}\" in the value."
+    ],
+    sources: &[PUT_PARAMETER],
+    example: "
+          Resources:
+            Greeting:
+              Type: AWS::SSM::Parameter
+              Properties:
+                Type: String
+        -       Value: ''
+        +       Value: none
+    ",
+});
+
+constraints!(
+    [PARAMETER],
+    VALUE,
+    [
+        length("Value", 0, 8_192).help("Keep it in S3, or split it."),
+        length("Value", 0, 4_096).when(Is("Tier", &["Standard"])).aws(0),
+        // An account may have chosen another default tier.
+        length("Value", 0, 4_096).when(Unset("Tier")).aws(0).warns(),
+        forbids(&["Policies"]).when(Is("Tier", &["Standard"])).when(IsNot("Policies", &["", "[]", "[{}]"])),
+        one_of("Type", &["String"]).when(Is("DataType", &["aws:ec2:image"])).help("Store one image id as a `String`."),
+    ]
+);
+
+check!(Resource, [PARAMETER], [VALUE], |cx, parameter| {
+    for value in parameter.present("Value") {
+        if value.is("") {
+            cx.report(&VALUE, value, "`Value` is an empty string, which Parameter Store cannot hold")
+                .help("Store a word such as `none`, or give the resource a `Condition`.");
+        } else if value.known_parts().any(has_placeholder) {
+            let mut finding = cx.report(&VALUE, value, "`Value` holds `{{…}}`, which Parameter Store refuses");
+            finding.help("Use another mark for placeholders, or store the text in Base64.");
+            finding.aws_error = VALUE.aws_errors.get(1).map(|&text| text.to_owned());
+        } else {
+            check_pattern(cx, parameter, value);
+        }
+    }
+});
+
+fn has_placeholder(text: &str) -> bool {
+    !text.contains("{{resolve:") && text.split_once("{{").is_some_and(|(_, rest)| rest.contains("}}"))
+}
+
+/// A list's members are matched one by one, so only a plain string is judged.
+fn check_pattern(cx: &Cx, parameter: &Resource, value: Value) {
+    let Some(text) = value.text().filter(|_| parameter.get("Type").is("String")) else { return };
+    for (pattern, source) in parameter.texts("AllowedPattern") {
+        if cx.session.charge(source.len() + text.len()) && Pattern::new(source).matches(text) == Some(false) {
+            let message = format!("`Value` is {}, which `AllowedPattern` {} refuses", value.shown(), pattern.shown());
+            cx.report(&VALUE, value, message).given(pattern).help("Change the value or the pattern.");
+        }
+    }
+}

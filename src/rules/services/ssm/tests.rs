@@ -1,0 +1,47 @@
+use crate::testing::check;
+
+#[test]
+fn a_name_is_judged_by_its_known_parts() {
+    for name in [
+        "!Sub ${Prefix}/url",
+        "!Sub /${Prefix}/aws/url",
+        "plain.name",
+        "!Sub app/${Prefix} #~ error ssm-parameter-name: start with one",
+        "!Sub /SSM-${Prefix} #~ error ssm-parameter-name: kept for AWS",
+        "/aws/shared #~ warning ssm-parameter-name: kept for AWS",
+        "!Sub /app:${Prefix} #~ error ssm-parameter-name: `:`",
+        "!Sub /app/${Prefix}/ #~ error ssm-parameter-name: empty level",
+    ] {
+        check(&format!(
+            "
+            Parameters:
+              Prefix: {{Type: String}}
+            Resources:
+              Url:
+                Type: AWS::SSM::Parameter
+                Properties:
+                  Type: String
+                  Value: !Ref Prefix
+                  Name: {name}
+            "
+        ));
+    }
+}
+
+#[test]
+fn nested_json_is_no_placeholder_and_configuration_is_no_document() {
+    check(
+        r#"
+        Resources:
+          Json:
+            Type: AWS::SSM::Parameter
+            Properties: {Type: String, Value: '{"a": {"b": 1}}'}
+          Greeting:
+            Type: AWS::SSM::Parameter
+            Properties: {Type: String, Value: 'Hello {{name}}'} #~ error ssm-parameter-value: holds
+          Settings:
+            Type: AWS::SSM::Document
+            Properties: {DocumentType: ApplicationConfigurationSchema, Content: {type: object}}
+        "#,
+    );
+}
