@@ -66,7 +66,7 @@ fn check_sources(cx: &Cx, pipeline: &Resource) {
 rule!(NAMES {
     id: "codepipeline-names",
     summary: "A name in a pipeline is malformed, is used twice, or names nothing.",
-    explanation: "Stages and namespaces have names of their own within the pipeline, and actions within their stage. A name has up to 100 characters and no spaces.",
+    explanation: "A name has up to 100 characters and no spaces. No two actions share a namespace, and triggers and transitions name the pipeline's own actions and stages.",
     cure: "Give each a name of its own, and refer only to those.",
     sources: &[STRUCTURE],
     example: "
@@ -85,7 +85,7 @@ rule!(NAMES {
                         ActionTypeId: {Category: Source, Owner: AWS, Provider: S3, Version: '1'}
                         Configuration: {S3Bucket: code, S3ObjectKey: app.zip}
                         OutputArtifacts: [{Name: Code}]
-        -         - Name: Source
+        -         - Name: Code review
         +         - Name: Review
                     Actions:
                       - {Name: Approve, ActionTypeId: {Category: Approval, Owner: AWS, Provider: Manual, Version: '1'}}
@@ -112,17 +112,9 @@ constraints!(
 );
 
 check!(Resource, [PIPELINE], [NAMES], |cx, pipeline| {
-    let report_repeats = |owner, path, things| {
-        for clash in repeats(cx, &owner, path) {
-            clash.report(cx, &NAMES, format!("two {things} have the `{}` {}", clash.value.name, clash.value.shown()));
-        }
-    };
-    report_repeats(pipeline.properties, "Stages/*/Name", "stages");
-    report_repeats(pipeline.properties, "Stages/*/Actions/*/Namespace", "actions");
-    pipeline
-        .at("Stages/*")
-        .into_iter()
-        .for_each(|stage| report_repeats(stage, "Actions/*/Name", "actions of one stage"));
+    for clash in repeats(cx, pipeline, "Stages/*/Actions/*/Namespace") {
+        clash.report(cx, &NAMES, format!("two actions have the `Namespace` {}", clash.value.shown()));
+    }
     for (users, declared, noun) in [
         ("DisableInboundStageTransitions/*/StageName", "Stages/*/Name", "stage"),
         ("Triggers/*/GitConfiguration/SourceActionName", "Stages/*/Actions/*/Name", "action"),
