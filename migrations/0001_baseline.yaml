@@ -437,7 +437,7 @@ add:
   - cloudwatch-alarm-datapoints
   - cloudwatch-alarm-actions
   - cloudwatch-alarm-period
-  - cloudwatch-composite-alarm
+  - cloudwatch-alarm-rule
   - cloudwatch-dashboard
   - cloudwatch-alarm-metrics
   - codebuild-source-and-artifacts

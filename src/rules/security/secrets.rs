@@ -199,6 +199,7 @@ impl Search<'_, '_, '_> {
                 .help("Keep it in Secrets Manager, or in a `SecureString` that `ssm-secure` reads.");
             }
             ExprKind::Scalar(scalar) => report_written(self.cx, rule, name, scalar.text, value.span),
+            ExprKind::Sub((parts, _)) if parts.len() == 1 => self.secret(rule, name, &parts[0]),
             ExprKind::Parameter(index) => {
                 self.secret_parameters.borrow_mut().insert(index);
                 // A secret's own value has to come from somewhere.

@@ -109,6 +109,7 @@ fn a_secret_is_found_but_never_shown_and_its_address_is_no_secret() {
                   Memory: 512
                   Environment:
                     - {Name: STRIPE_API_KEY, Value: sk-4242abcd} #~ error secret-in-environment: `STRIPE_API_KEY`
+                    - {Name: SMTP_PASSWORD, Value: !Sub x4242abcd} #~ error secret-in-environment
                     - {Name: DB_PASSWORD, Value: /orders/password}
                     - {Name: REQUIRE_PASSWORD, Value: 'true'}
                     - {Name: PASSWORD_POLICY, Value: !Ref RotatePassword}

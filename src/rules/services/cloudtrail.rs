@@ -31,7 +31,7 @@ constraints!(
             .help("Set it to `true`."),
         requires(&["IncludeGlobalServiceEvents"])
             .when(Is("IsMultiRegionTrail", &["true"]))
-            .help("Set it to `true`: CloudFormation takes it as `false` if it is left out.")
+            .help("Set it to `true`: CloudFormation may take it as `false` if it is left out.")
             .warns(),
         requires(&["CloudWatchLogsRoleArn"]).when(Set("CloudWatchLogsLogGroupArn")),
         requires(&["CloudWatchLogsLogGroupArn"]).when(Set("CloudWatchLogsRoleArn")),

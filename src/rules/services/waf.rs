@@ -5,6 +5,7 @@ use crate::report::rule;
 use crate::report::words::all_of;
 use crate::rules::clash::repeats;
 use crate::rules::constraint::When;
+use crate::rules::kind::arn_service;
 use crate::rules::{Cx, check, constraints};
 
 const ACL: &str = "AWS::WAFv2::WebACL";
@@ -200,12 +201,7 @@ constraints!(
 constraints!(
     ["AWS::WAFv2::WebACLAssociation"],
     TARGETS,
-    [
-        takes_arn("WebACLArn", &["wafv2"]).help("Give the ACL's `Arn`: its `Ref` is a name, an id and a scope."),
-        forbids(&["ResourceArn"])
-            .when(IsArnOf("ResourceArn", &["cloudfront"]))
-            .help("Give the ACL's ARN as the distribution's `WebACLId`."),
-    ]
+    [takes_arn("WebACLArn", &["wafv2"]).help("Give the ACL's `Arn`: its `Ref` is a name, an id and a scope."),]
 );
 
 constraints!(
@@ -217,6 +213,13 @@ constraints!(
         takes_arn("LogDestinationConfigs/*", &["logs", "s3", "firehose"]).help("Give the destination's ARN."),
     ]
 );
+
+check!(Resource, ["AWS::WAFv2::WebACLAssociation"], [TARGETS], |cx, association| {
+    for arn in association.present("ResourceArn").into_iter().filter(|arn| arn_service(arn) == Some("cloudfront")) {
+        let message = format!("`ResourceArn` is {}, but a distribution takes no association", arn.shown());
+        cx.report(&TARGETS, arn, message).help("Give the ACL's ARN as the distribution's `WebACLId`.");
+    }
+});
 
 check!(Resource, ["AWS::WAFv2::LoggingConfiguration"], [TARGETS], |cx, logging| {
     for (type_name, key) in [

@@ -231,7 +231,12 @@ impl<'a> Sam<'a, '_> {
                 self.refuse_value(pipeline, true, "must name at least one function");
             }
             let steps = at.list(pipeline.items().map(|name| self.member(name, functions, api.get("Functions"))));
-            let properties = code(api, resolver)
+            let mut properties = code(api, resolver);
+            if !resolver.get("InlineCode").is_set() && !resolver.get("CodeUri").is_set() {
+                // SAM supplies code that passes the last function's result on.
+                properties.set("Code", at.opaque());
+            }
+            let properties = properties
                 .with("TypeName", ty.key)
                 .with("FieldName", resolver.get("FieldName").or(at.text(resolver.key)))
                 .with("Kind", "PIPELINE")

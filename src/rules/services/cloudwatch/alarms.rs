@@ -1,6 +1,6 @@
 //! What an alarm watches, and over what time.
 
-use super::{ALARM, PUT_ALARM};
+use super::{ALARM, COMPOSITE, PUT_ALARM};
 use crate::eval::{Resource, Value};
 use crate::report::{Severity, rule};
 use crate::rules::{Cx, check, constraints};
@@ -59,6 +59,14 @@ constraints!(
     ]
 );
 
+constraints!(
+    [COMPOSITE],
+    SETTINGS,
+    [requires(&["ActionsSuppressorWaitPeriod", "ActionsSuppressorExtensionPeriod"])
+        .when(Set("ActionsSuppressor"))
+        .help("Give it in seconds, such as 60.")]
+);
+
 rule!(DATAPOINTS {
     id: "cloudwatch-alarm-datapoints",
     summary: "An alarm waits for more breaching points than it looks at.",
@@ -104,7 +112,7 @@ rule!(ACTIONS {
 });
 
 constraints!(
-    [ALARM, "AWS::CloudWatch::CompositeAlarm"],
+    [ALARM, COMPOSITE],
     ACTIONS,
     [takes_arn("AlarmActions/*", &[]), takes_arn("OKActions/*", &[]), takes_arn("InsufficientDataActions/*", &[]),]
 );

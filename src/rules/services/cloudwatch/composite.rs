@@ -1,16 +1,16 @@
 //! Alarms on other alarms.
 
+use super::COMPOSITE;
 use crate::eval::Part;
 use crate::report::rule;
-use crate::rules::{check, constraints};
-
-const COMPOSITE: &str = "AWS::CloudWatch::CompositeAlarm";
+use crate::rules::check;
 
 rule!(RULE {
-    id: "cloudwatch-composite-alarm",
-    summary: "A composite alarm's rule or suppressor is not well formed.",
-    explanation: "The rule must not start or end in white space, which a YAML block leaves there. A suppressor needs both of its periods.",
-    cure: "Open the block with `>-`, and give a suppressor its two periods in seconds.",
+    id: "cloudwatch-alarm-rule",
+    summary: "A composite alarm's rule starts or ends in white space.",
+    explanation: "CloudWatch does not trim it, and a YAML block leaves a line break at its end.",
+    cure: "Remove it. A YAML block drops its last line break if it opens with `>-`.",
+    aws_errors: &["AlarmRule must not contain leading or trailing whitespace or be null"],
     sources: &["https://docs.aws.amazon.com/AmazonCloudWatch/latest/APIReference/API_PutCompositeAlarm.html"],
     example: r#"
           Resources:
@@ -22,22 +22,13 @@ rule!(RULE {
     "#,
 });
 
-constraints!(
-    [COMPOSITE],
-    RULE,
-    [requires(&["ActionsSuppressorWaitPeriod", "ActionsSuppressorExtensionPeriod"])
-        .when(Set("ActionsSuppressor"))
-        .help("Give it in seconds, such as 60.")]
-);
-
 check!(Resource, [COMPOSITE], [RULE], |cx, alarm| {
     for rule in alarm.present("AlarmRule") {
         let starts = matches!(rule.parts().next(), Some(Part::Known(text)) if text.starts_with(char::is_whitespace));
         let ends = matches!(rule.parts().last(), Some(Part::Known(text)) if text.ends_with(char::is_whitespace));
         if starts || ends {
             let message = format!("`AlarmRule` {} white space", if starts { "starts with" } else { "ends in" });
-            cx.report(&RULE, rule, message)
-                .help("Remove it. A YAML block drops its last line break if it opens with `>-`.");
+            cx.report(&RULE, rule, message).help(RULE.cure);
         }
     }
 });

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{PIPELINE, STRUCTURE};
 use crate::eval::{Resource, Value};
-use crate::report::rule;
+use crate::report::{Severity, rule};
 use crate::rules::clash::repeats;
 use crate::rules::names::Names;
 use crate::rules::{Cx, check};
@@ -83,11 +83,12 @@ fn check_order(cx: &Cx, pipeline: &Resource) {
     for (action, stage, order) in turns(pipeline) {
         let turn = (stage, order.unwrap_or(f64::INFINITY));
         for (input, name) in action.texts("InputArtifacts/*/Name") {
-            if let Some(&(output, _)) = first_made.get(name).filter(|(_, made)| *made >= turn) {
+            if let Some(&(output, made)) = first_made.get(name).filter(|(_, made)| *made >= turn) {
                 let message =
                     format!("`InputArtifacts` has {}, which is not made before this action runs", input.shown());
                 cx.report(&FLOW, input, message)
                     .given(output)
+                    .at_most(if made == turn { Severity::Warning } else { Severity::Error })
                     .help("Move this action to a later stage, or give it a higher `RunOrder`.");
             }
         }
