@@ -52,8 +52,6 @@ mod wiring;
 mod secrets_manager;
 mod ses;
 mod sns;
-mod sns;
-mod sqs;
 mod sqs;
 mod ssm;
 mod step_functions;
