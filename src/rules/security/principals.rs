@@ -3,6 +3,7 @@
 use super::IAM_PRACTICES;
 use crate::eval::{Guard, Resource, Value};
 use crate::report::{Rule, Severity, rule};
+use crate::rules::constraint::left_out;
 use crate::rules::iam::{Kind, one_or_many, policies};
 use crate::rules::{Cx, check};
 
@@ -167,7 +168,7 @@ check!(
 
 // In a VPC, or behind its own logins, a domain is meant to have an open policy.
 check!(Resource, ["AWS::OpenSearchService::Domain", "AWS::Elasticsearch::Domain"], [OTHER], |cx, domain| {
-    let is_outside = cx.guards().any(domain.absent("VPCOptions").iter().map(|options| options.guard));
+    let is_outside = left_out(cx, domain, &["VPCOptions"]);
     let logins = domain.booleans_or("AdvancedSecurityOptions/Enabled", false);
     let has_no_logins = cx.guards().any(logins.filter(|&(_, is_on)| !is_on).map(|(logins, _)| logins.guard));
     check_principals(cx, &OTHER, domain, cx.guards().and(is_outside, has_no_logins));

@@ -5,6 +5,7 @@ use crate::eval::Resource;
 use crate::registry::Stateful;
 use crate::report::rule;
 use crate::report::words::any_of;
+use crate::rules::constraint::left_out;
 use crate::rules::{Cx, check};
 
 rule!(NO_POLICY {
@@ -32,8 +33,8 @@ fn check_policies(cx: &Cx, resource: &Resource) {
         return;
     }
     // The data of a cluster's member is the cluster's.
-    let holds_data = cx.guards().any(resource.absent("DBClusterIdentifier").iter().map(|cluster| cluster.guard));
-    let holds_data = if resource.type_name.ends_with("::DBInstance") { holds_data } else { resource.guard };
+    let may_be_member = resource.type_name.ends_with("::DBInstance");
+    let holds_data = if may_be_member { left_out(cx, resource, &["DBClusterIdentifier"]) } else { resource.guard };
     let keys = ["DeletionPolicy", "UpdateReplacePolicy"];
     let lacking: Vec<_> = keys.into_iter().filter(|key| resource.attributes.get(key).is_absent()).collect();
     if !lacking.is_empty() {
