@@ -470,3 +470,8 @@ add:
   - waf-statement
   - waf-addresses-and-targets
   - wait-condition-handle
+  - elasticache-default-user
+  - opensearch-access-policy
+  - opensearch-collection-race
+  - rds-public-without-dns
+  - rds-option-group

@@ -173,8 +173,13 @@ impl<'a> Stack<'a> {
             Part::Known(text) => text.contains("{{resolve:"),
             Part::Hole(unknown) => unknown.source == Source::Dynamic,
         };
+        let keep = || &*arena.alloc(&*arena.alloc_slice_copy(segments));
         let data = match parts[..] {
-            _ if parts.iter().any(is_dynamic) => return here.with(Data::Unknown(&Unknown::DYNAMIC)),
+            _ if parts.iter().any(is_dynamic) => {
+                // Its segments say which secret it reads.
+                let segments = (segments.len() <= MOST_TRACED_SEGMENTS).then(keep);
+                return Value { segments, ..here.with(Data::Unknown(&Unknown::DYNAMIC)) };
+            }
             [] => Data::string(""),
             [Part::Known(text)] => Data::string(text),
             [Part::Hole(unknown)] => Data::Unknown(unknown),
@@ -185,7 +190,7 @@ impl<'a> Stack<'a> {
             return Value { origin, ..here.with(data) };
         }
         let is_traced = segments.len() <= MOST_TRACED_SEGMENTS && segments.iter().any(|(_, origin)| origin.is_some());
-        Value { segments: is_traced.then(|| &*arena.alloc(&*arena.alloc_slice_copy(segments))), ..here.with(data) }
+        Value { segments: is_traced.then(keep), ..here.with(data) }
     }
 
     /// The variable for what `operation` gives from these values, so that two conditions which make the

@@ -94,6 +94,16 @@ impl<'a> Stack<'a> {
         draft
     }
 
+    /// Like [`Stack::report`], but one of several alternatives is reported where it is used. So the dozens of
+    /// values that a parameter allows make one finding.
+    pub fn report_choice(&self, rule: &'static Rule, value: Value, message: impl Into<String>) -> Draft<'_, 'a> {
+        if value.guard == value.reach {
+            self.report(rule, value, message)
+        } else {
+            self.report_use(rule, value, message)
+        }
+    }
+
     /// A finding on a place that is no value, and is reached under `reach`.
     pub fn report_at(
         &self,

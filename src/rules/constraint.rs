@@ -312,7 +312,7 @@ impl Constraint {
                     pairs.filter(|((_, small), (_, large))| small > large || (small == large && !may_equal))
                 {
                     let relation = if may_equal { "at most" } else { "less than" };
-                    let mut finding = cx.report(
+                    let mut finding = cx.report_choice(
                         rule,
                         low,
                         format!("`{}` is {small}, but must be {relation} `{}`, which is {large}", low.name, high.name),

@@ -17,6 +17,7 @@ rule!(MQ_BROKER {
     summary: "A broker's deployment mode, subnets, storage or users do not fit its engine.",
     explanation: "ActiveMQ runs as one instance or as an active and a standby, and RabbitMQ as one instance or a cluster. One instance takes one subnet, and a standby pair two. RabbitMQ starts with a single user and has no audit log.",
     cure: "Use a setting that the engine and the deployment mode take.",
+    aws_errors: &["Broker with [publiclyAccessible] set to true does not support specifying [securityGroups]"],
     sources: &["https://docs.aws.amazon.com/amazon-mq/latest/api-reference/brokers.html"],
     example: "
           Resources:
@@ -57,7 +58,8 @@ constraints!(
         forbids(&["SecurityGroups"])
             .when(Is("EngineType", RABBITMQ))
             .when(Is("PubliclyAccessible", TRUE))
-            .help("A public RabbitMQ broker has no security groups. Take them out, or make it private."),
+            .help("A public RabbitMQ broker has no security groups. Take them out, or make it private.")
+            .aws(0),
         requires(&["LdapServerMetadata"])
             .when(Is("AuthenticationStrategy", &["LDAP"]))
             .when(IsNot("EngineType", RABBITMQ)),

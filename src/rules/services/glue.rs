@@ -164,8 +164,9 @@ rule!(CATALOGUE {
     summary: "A database has capitals in its name, or a network connection has no subnet.",
     explanation: "The Data Catalog keeps names in lower case, and CloudFormation refuses a database whose name it would not find again. A network connection is nothing but a subnet and security groups.",
     cure: "Write the name in lower case.",
+    aws_errors: &["Database name [ {} ] must not contain uppercase characters"],
     sources: &[
-        "https://docs.aws.amazon.com/glue/latest/webapi/API_DatabaseInput.html",
+        "https://github.com/awsdocs/aws-cloudformation-user-guide/pull/979",
         "https://docs.aws.amazon.com/glue/latest/webapi/API_ConnectionInput.html",
     ],
     example: "
@@ -179,7 +180,7 @@ rule!(CATALOGUE {
     ",
 });
 
-constraints!(["AWS::Glue::Database"], CATALOGUE, [matches("DatabaseInput/Name", "[^A-Z]*", "be in lower case")]);
+constraints!(["AWS::Glue::Database"], CATALOGUE, [matches("DatabaseInput/Name", "[^A-Z]*", "be in lower case").aws(0)]);
 
 constraints!(
     ["AWS::Glue::Connection"],

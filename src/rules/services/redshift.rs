@@ -33,7 +33,8 @@ constraints!(
         requires(&["NumberOfNodes"]).when(Is("ClusterType", &["multi-node"])).unless(&["SnapshotIdentifier"]),
         range("NumberOfNodes", 2.0, f64::MAX).when(Is("ClusterType", &["multi-node"])),
         range("NumberOfNodes", 1.0, 1.0).when(Is("ClusterType", &["single-node"])),
-        one_of("ClusterType", &["multi-node"]).when(Is("NodeType", &["dc2.8xlarge", "ra3.4xlarge", "ra3.16xlarge"])),
+        one_of("ClusterType", &["multi-node"])
+            .when(Is("NodeType", &["dc2.8xlarge", "ra3.4xlarge", "ra3.16xlarge", "rg.4xlarge", "rg.12xlarge"])),
     ]
 );
 
@@ -61,6 +62,10 @@ constraints!(
     [
         range("AutomatedSnapshotRetentionPeriod", 0.0, 35.0),
         range("AutomatedSnapshotRetentionPeriod", 1.0, f64::MAX).when(StartsWith("NodeType", "ra3.")),
+        range("ManualSnapshotRetentionPeriod", -1.0, 3653.0),
+        forbids(&["ElasticIp"])
+            .when(IsOrUnset("PubliclyAccessible", &["false"]))
+            .help("Set `PubliclyAccessible: true`, or take it out."),
         range("Port", 1150.0, 65535.0),
         forbids(&["KmsKeyId"]).when(Is("Encrypted", &["false"])).help("Set `Encrypted: true`."),
         takes_arn("IamRoles/*", &["iam"]),

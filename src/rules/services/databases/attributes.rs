@@ -1,7 +1,7 @@
 //! Attributes that a database or a cache has only in some of its forms.
 
 use super::*;
-use crate::eval::{Data, Guard, Part, Source, Unknown};
+use crate::eval::{Guard, Unknown};
 use crate::report::rule;
 use crate::rules::check;
 use crate::rules::constraint::left_out;

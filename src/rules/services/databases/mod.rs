@@ -11,7 +11,7 @@ mod windows;
 #[cfg(test)]
 mod tests;
 
-use crate::eval::{Resource, Value};
+use crate::eval::{Data, Part, Resource, Source, Value};
 use crate::report::Rule;
 use crate::report::words::count;
 use crate::rules::Cx;
@@ -55,6 +55,17 @@ pub const ORIGINS: &[&str] = &[
 pub const MEMBERSHIP: &[&str] = &["DBClusterIdentifier"];
 /// The engines whose instances exist only in a cluster.
 pub const CLUSTER_ENGINES: &[&str] = &["aurora", "aurora-mysql", "aurora-postgresql", "docdb", "neptune"];
+
+/// The recipe of the secret that a dynamic reference reads, if the stack generates that secret.
+fn generator<'a, 'v>(cx: &Cx<'a>, reference: Value<'v>) -> Option<Value<'a>> {
+    let resource = |&(part, _): &(Part<'v>, _)| match part {
+        Part::Hole(unknown) => cx.target(reference.with(Data::Unknown(unknown))),
+        Part::Known(_) => None,
+    };
+    let secret = reference.segments?.iter().find_map(resource)?;
+    let is_read = reference.unknown()?.source == Source::Dynamic && secret.type_name == "AWS::SecretsManager::Secret";
+    Some(secret.get("GenerateSecretString")).filter(|recipe| is_read && recipe.members().is_some())
+}
 
 /// The lists at a path whose length is certain, each with that length.
 pub fn counted<'a>(owner: &Value<'a>, path: &'a str) -> impl Iterator<Item = (Value<'a>, usize)> + use<'a> {

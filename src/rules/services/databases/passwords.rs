@@ -1,9 +1,8 @@
 //! Passwords and tokens. No message shows anything of one, even if the template does.
 
 use super::*;
-use crate::eval::Part;
-use crate::report::rule;
 use crate::report::words::any_of;
+use crate::report::{Severity, rule};
 use crate::rules::constraint::{Constraint, When, requires};
 use crate::rules::{check, constraints};
 
@@ -85,10 +84,37 @@ impl Policy {
 
     fn check(&self, cx: &Cx, resource: &Resource, path: &'static str, engine: Option<Value>) {
         for password in resource.present(path) {
+            if let Some(recipe) = generator(cx, password) {
+                self.check_recipe(cx, password, recipe, engine.unwrap_or(password));
+            }
             let Some(fault) = self.fault(password) else { continue };
             cx.report(&PASSWORD, password, format!("`{}` must {fault}", password.name))
                 .given(engine.unwrap_or(password))
                 .help(PASSWORD.cure);
+        }
+    }
+
+    /// Judges the `GenerateSecretString` that a password comes from.
+    fn check_recipe(&self, cx: &Cx, password: Value, recipe: Value, engine: Value) {
+        let lengths = self.least as f64..=self.most as f64;
+        for (length, number) in recipe.numbers_or("PasswordLength", 32.0).filter(|(_, it)| !lengths.contains(it)) {
+            let Self { least, most, .. } = self;
+            let message =
+                format!("`{}` takes {least} to {most} characters, but its secret gets {number}", password.name);
+            cx.report(&PASSWORD, length, message).given(password).given(engine).help("Set `PasswordLength` to fit.");
+        }
+        for (punctuation, _) in recipe.booleans_or("ExcludePunctuation", false).filter(|&(_, excluded)| !excluded) {
+            for (exclusion, excluded) in recipe.texts_or("ExcludeCharacters", "") {
+                let mut allowed = self.refused.chars().filter(|&c| !excluded.contains(c)).peekable();
+                if allowed.peek().is_some() {
+                    let message = format!("the secret may get {}, which `{}` refuses", any_of(allowed), password.name);
+                    cx.report(&PASSWORD, exclusion, message)
+                        .given(password)
+                        .given(punctuation)
+                        .at_most(Severity::Warning)
+                        .help("Add them to `ExcludeCharacters`, or the stack fails on some deployments and not on others.");
+                }
+            }
         }
     }
 }

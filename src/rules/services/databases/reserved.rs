@@ -3,8 +3,8 @@
 use super::*;
 use crate::report::rule;
 use crate::report::words::quote;
-use crate::rules::check;
 use crate::rules::constraint::left_out;
+use crate::rules::{check, document};
 
 /// Reserved in the SQL of every engine.
 const SQL: &[&str] = &[
@@ -20,7 +20,7 @@ struct Reserved {
     databases: &'static [&'static str],
 }
 
-const BY_ENGINE: [Reserved; 6] = [
+const BY_ENGINE: [Reserved; 7] = [
     Reserved {
         engine: "postgres",
         users: &["admin", "public", "user"],
@@ -30,6 +30,7 @@ const BY_ENGINE: [Reserved; 6] = [
     Reserved { engine: "mariadb", users: &[], databases: &["database", "information_schema", "mysql"] },
     Reserved { engine: "oracle", users: &["public", "sys", "system", "user"], databases: &[] },
     Reserved { engine: "sqlserver", users: &["public", "rdsa", "sa", "user"], databases: &[] },
+    Reserved { engine: "redshift", users: &["public", "user"], databases: &["user"] },
     Reserved { engine: "docdb", users: &["admin"], databases: &[] },
 ];
 
@@ -65,6 +66,18 @@ check!(Resource, [RDS_INSTANCE, RDS_CLUSTER], [RESERVED_WORD], |cx, database| {
 check!(Resource, [DOCDB_CLUSTER], [RESERVED_WORD], |cx, cluster| {
     check_names(cx, cluster, "docdb", cluster.get("Engine"))
 });
+check!(Resource, [REDSHIFT_CLUSTER], [RESERVED_WORD], |cx, cluster| {
+    check_names(cx, cluster, "redshift", cluster.get("Engine"))
+});
+
+/// The user name that a dynamic reference reads from a secret which the stack generates.
+fn generated_user<'a>(cx: &'a Cx, reference: Value<'a>) -> Option<Value<'a>> {
+    let template = generator(cx, reference)?.get("SecretStringTemplate");
+    let names_key = |(part, _): &(Part, _)| matches!(part, Part::Known(text) if text.contains(":username"));
+    let user = document::read(cx, template).get("username");
+    let guard = cx.guards().and(user.guard, reference.guard);
+    (user.text().is_some() && reference.segments?.iter().any(names_key)).then_some(Value { guard, ..user })
+}
 
 fn check_names(cx: &Cx, database: &Resource, engine_name: &str, engine: Value) {
     let Some(reserved) = BY_ENGINE.iter().find(|reserved| engine_name.contains(reserved.engine)) else { return };
@@ -76,7 +89,8 @@ fn check_names(cx: &Cx, database: &Resource, engine_name: &str, engine: Value) {
             SQL.iter().chain(own).chain(&["rdsadmin"]).any(|word| word.eq_ignore_ascii_case(name))
                 || (is_user && reserved.engine == "postgres" && name.starts_with("pg_"))
         };
-        for name in database.at(path).into_iter().filter(|name| name.test_text(is_reserved) == Some(true)) {
+        let names = database.at(path).into_iter().map(|name| generated_user(cx, name).unwrap_or(name));
+        for name in names.filter(|name| name.test_text(is_reserved) == Some(true)) {
             let message = format!("`{path}` is {}, which {} reserves", name.shown(), quote(engine_name));
             let mut finding = cx.report(&RESERVED_WORD, name, message);
             finding.given(engine).only_if(left_out(cx, database, ORIGINS)).help(RESERVED_WORD.cure);

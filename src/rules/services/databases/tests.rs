@@ -138,3 +138,26 @@ fn zones_count_subnets_and_nodes_only_where_they_are_known() {
         ",
     );
 }
+
+#[test]
+fn credentials_are_followed_into_the_secret_that_generates_them() {
+    check(
+        r#"
+        Resources:
+          Login:
+            Type: AWS::SecretsManager::Secret
+            Properties:
+              GenerateSecretString:
+                SecretStringTemplate: '{"username": "admin"}' #~ error database-reserved-word: `admin`
+                GenerateStringKey: password
+                PasswordLength: 100 #~ error database-password: 8 to 99
+                ExcludeCharacters: '"@' #~ warning database-password: `/`
+          Store:
+            Type: AWS::RDS::DBCluster
+            Properties:
+              Engine: aurora-postgresql
+              MasterUsername: !Join ['', ['{{resolve:secretsmanager:', !Ref Login, ':SecretString:username::}}']]
+              MasterUserPassword: !Sub '{{resolve:secretsmanager:${Login}::password}}'
+        "#,
+    );
+}

@@ -1,6 +1,7 @@
 //! ElastiCache's clusters, replication groups and users, with MemoryDB and DAX.
 
 pub mod sharding;
+mod users;
 
 use super::databases::{
     CACHE_CLUSTER, CREATE_REPLICATION_GROUP, DAX_CLUSTER, MEMORYDB_CLUSTER, REPLICATION_GROUP, check_zone_per_node,
@@ -48,9 +49,7 @@ constraints!(
         forbids(&["SnapshotArns", "SnapshotName"])
             .when(Is("Engine", &["memcached"]))
             .help("Memcached has no snapshots."),
-        range("SnapshotRetentionLimit", 0.0, 0.0)
-            .when(Is("Engine", &["memcached"]))
-            .help("Memcached has no snapshots."),
+        one_of("SnapshotRetentionLimit", &["0"]).when(Is("Engine", &["memcached"])).help("Memcached has no snapshots."),
     ]
 );
 
@@ -261,48 +260,3 @@ constraints!(
         range("NumShards", 1.0, 500.0),
     ]
 );
-
-rule!(USER {
-    id: "elasticache-user",
-    summary: "A cache user's way to sign in is missing or contradicts itself.",
-    explanation: "A user has one or two passwords, or signs in through IAM, or needs no password. With IAM, its id and its name are the same.",
-    cure: "Set `AuthenticationMode`, with `Passwords` only for the type `password`.",
-    aws_errors: &["Password field is not allowed with authentication type: no-password-required"],
-    sources: &["https://docs.aws.amazon.com/AmazonElastiCache/latest/APIReference/API_CreateUser.html"],
-    example: "
-          Resources:
-            Reader:
-              Type: AWS::ElastiCache::User
-              Properties:
-                Engine: valkey
-                UserId: reader
-        -       UserName: shop-reader
-        +       UserName: reader
-                AccessString: on ~* +@read
-                AuthenticationMode: {Type: iam}
-    ",
-});
-
-constraints!(
-    ["AWS::ElastiCache::User"],
-    USER,
-    [
-        requires_any(&["AuthenticationMode", "Passwords", "NoPasswordRequired"]),
-        forbids(&["Passwords"]).when(Is("NoPasswordRequired", TRUE)).aws(0),
-        items("Passwords", 1, 2).help("Keep two at most."),
-        items("AuthenticationMode/Passwords", 1, 2).help("Keep two at most."),
-        forbids(&["Passwords"]).within("AuthenticationMode").when(IsNot("Type", &["password"])),
-    ]
-);
-
-check!(Resource, ["AWS::ElastiCache::User"], [USER], |cx, user| {
-    for (mode, _) in user.texts("AuthenticationMode/Type").filter(|(_, mode)| mode.eq_ignore_ascii_case("iam")) {
-        for (id, id_text) in user.texts("UserId") {
-            for (name, _) in user.texts("UserName").filter(|(_, name)| !name.eq_ignore_ascii_case(id_text)) {
-                let message =
-                    format!("`UserName` is {}, but with IAM must equal `UserId`, {}", name.shown(), id.shown());
-                cx.report(&USER, name, message).given(id).given(mode).help("Give both the same value.");
-            }
-        }
-    }
-});

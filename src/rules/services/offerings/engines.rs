@@ -1,6 +1,5 @@
 //! Database and cache engines, and their versions.
 
-use super::instance_types::report_choice;
 use crate::eval::{Resource, Value};
 use crate::registry::{self, Engine, EngineService};
 use crate::report::words::any_of;
@@ -124,7 +123,7 @@ fn check_versions(cx: &Cx, resource: &Resource, service: EngineService, engine: 
             (&VERSION, Severity::Error, "does not offer".to_owned())
         };
         let message = format!("`EngineVersion` is {}, which {} {state}", value.shown(), engine.shown());
-        let mut finding = report_choice(cx, rule, value, message);
+        let mut finding = cx.report_choice(rule, value, message);
         finding.given(engine).at_most(severity).aws(&[version, &engine.render()]);
         match nearest_offered(facts, version) {
             Some(offered) => finding.help(format!("The nearest version on offer is `{offered}`.")),

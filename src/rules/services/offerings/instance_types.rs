@@ -1,9 +1,9 @@
 //! Instance and node types, by service, region and database engine.
 
-use crate::eval::{Draft, Resource, Value};
+use crate::eval::{Resource, Value};
 use crate::registry::{self, EngineService, InstanceService, Names};
 use crate::report::words::{near_miss, quote};
-use crate::report::{REGIONS, Rule, Severity, rule};
+use crate::report::{REGIONS, Severity, rule};
 use crate::rules::{Cx, check};
 
 /// From this generation on, AWS still adds variants, sizes and regions.
@@ -53,7 +53,7 @@ pub(super) fn check_types(cx: &Cx, resource: &Resource, path: &'static str, serv
             (false, _) => format!("no region offered on {}", registry::DATE),
         };
         let message = format!("`{}` is {}, which {state}", value.name, value.shown());
-        let mut finding = report_choice(cx, &INSTANCE_TYPE, value, message);
+        let mut finding = cx.report_choice(&INSTANCE_TYPE, value, message);
         finding.at_most(severity);
         match near_miss(name, here.iter()).filter(|_| !exists && severity == Severity::Error) {
             Some(_) if finding.span == value.origin.unwrap_or(value.span) => {
@@ -62,16 +62,6 @@ pub(super) fn check_types(cx: &Cx, resource: &Resource, path: &'static str, serv
             _ => finding.help(INSTANCE_TYPE.cure),
         };
     }
-}
-
-/// A parameter may allow dozens of retired values. Reported where they are used, they make one finding.
-pub(super) fn report_choice<'c, 'a>(
-    cx: &'c Cx<'a>,
-    rule: &'static Rule,
-    value: Value,
-    message: String,
-) -> Draft<'c, 'a> {
-    if value.guard == value.reach { cx.report(rule, value, message) } else { cx.report_use(rule, value, message) }
 }
 
 /// Whether the resource's schema lists the values at a path, and so has reported this one already.
@@ -158,7 +148,7 @@ fn check_classes(cx: &Cx, database: &Resource, path: &'static str, service: Inst
             let refuse = |detail: Option<Value>, most: Severity| {
                 let with = detail.map(|it| format!(" with `{}` {}", it.name, it.shown())).unwrap_or_default();
                 let message = format!("`{path}` is {}, which does not run {}{with}", quote(name), engine.shown());
-                let mut finding = report_choice(cx, &CLASS_FOR_ENGINE, class, message);
+                let mut finding = cx.report_choice(&CLASS_FOR_ENGINE, class, message);
                 finding.given(engine).given(detail.unwrap_or(engine));
                 finding.at_most(if is_growing { Severity::Warning } else { most });
                 finding.help(CLASS_FOR_ENGINE.cure).aws(&[name, engine_name]);

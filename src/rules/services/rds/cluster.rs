@@ -88,9 +88,12 @@ constraints!(
     [RDS_CLUSTER],
     SETTING,
     [
-        range("BacktrackWindow", 0.0, 0.0).when(Is("Engine", &["aurora-postgresql", "mysql", "postgres"])),
+        one_of("BacktrackWindow", &["0"]).when(Is("Engine", &["aurora-postgresql", "mysql", "postgres"])),
         range("BacktrackWindow", 0.0, 259_200.0).when(Is("Engine", &["aurora-mysql"])),
         one_of("EngineMode", &["provisioned", "serverless", "parallelquery", "global", "multimaster"]),
+        requires(&["AssociatedRoles/*/FeatureName"])
+            .when(Is("Engine", &["aurora-postgresql"]))
+            .help("Say what the role is for, such as `s3Import` or `Lambda`."),
         one_of("RestoreType", &["full-copy", "copy-on-write"]),
         takes_name("DBSubnetGroupName"),
         takes_name("DBClusterParameterGroupName"),

@@ -15,7 +15,10 @@ rule!(CLUSTER_PROPERTY {
     summary: "An instance of a cluster sets something that belongs to the cluster.",
     explanation: "The cluster holds the users, the first database, the port, the security groups, the backups and the protection against deletion. RDS refuses them on its instances.",
     cure: "Move the property to the `AWS::RDS::DBCluster`.",
-    aws_errors: &["The requested DB Instance will be a member of a DB Cluster."],
+    aws_errors: &[
+        "The requested DB Instance will be a member of a DB Cluster.",
+        "DeletionPolicy:Snapshot cannot be specified for a cluster instance, use deletion policy on the cluster instead.",
+    ],
     cfn_lint: &["E3682", "E3719"],
     sources: &[CREATE_INSTANCE, "https://github.com/crossplane-contrib/provider-aws/issues/854"],
     example: "
@@ -39,17 +42,29 @@ constraints!(
             "DBName",
             "MasterUserPassword",
             "MasterUsername",
+            "Port",
             "PreferredBackupWindow",
             "VPCSecurityGroups",
         ])
         .when(Set(CLUSTER))
         .aws(0),
-        forbids(&["Port", "EnableCloudwatchLogsExports", "MaxAllocatedStorage"]).when(Set(CLUSTER)).warns(),
+        forbids(&["EnableCloudwatchLogsExports", "MaxAllocatedStorage"]).when(Set(CLUSTER)).warns(),
         one_of("DeletionProtection", FALSE).when(Set(CLUSTER)).aws(0),
         one_of("EnableIAMDatabaseAuthentication", FALSE).when(Set(CLUSTER)).aws(0),
         one_of("MultiAZ", FALSE).when(Set(CLUSTER)).help("Take it out, and add a second instance to the cluster."),
     ]
 );
+
+check!(Resource, [RDS_INSTANCE], [CLUSTER_PROPERTY], |cx, instance| {
+    for (policy, _) in instance.attributes.texts("DeletionPolicy").filter(|&(_, policy)| policy == "Snapshot") {
+        for cluster in instance.present(CLUSTER).into_iter().filter(|cluster| !cluster.is("")) {
+            cx.report(&CLUSTER_PROPERTY, policy, "`DeletionPolicy` cannot be `Snapshot` for an instance of a cluster")
+                .given(cluster)
+                .help("Take it out: the cluster has the data, and takes the snapshot.")
+                .aws_nth(1, &[]);
+        }
+    }
+});
 
 rule!(MISMATCH {
     id: "database-member-mismatch",

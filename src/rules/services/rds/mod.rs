@@ -6,6 +6,7 @@ mod members;
 mod monitoring;
 mod proxy;
 mod storage;
+mod surroundings;
 
 #[cfg(test)]
 mod tests;

@@ -38,6 +38,7 @@ constraints!(
     [
         requires(&["Auth"]).when(IsOrUnset("DefaultAuthScheme", &["NONE"])).help("List the secrets to sign in with."),
         one_of("RequireTLS", &["true"]).when(Is("Auth/*/IAMAuth", &["REQUIRED"])).help("Set `RequireTLS: true`."),
+        requires(&["RequireTLS"]).when(Is("Auth/*/IAMAuth", &["REQUIRED"])).help("Set `RequireTLS: true`."),
         matches(PASSWORD_KIND, "MYSQL_.*", "be one of MySQL's").when(Is("EngineFamily", &["MYSQL"])),
         matches(PASSWORD_KIND, "POSTGRES_.*", "be one of PostgreSQL's").when(Is("EngineFamily", &["POSTGRESQL"])),
         matches(PASSWORD_KIND, "SQL_SERVER_.*", "be SQL Server's").when(Is("EngineFamily", &["SQLSERVER"])),

@@ -89,9 +89,9 @@ constraints!(
             .unless(MEMBERSHIP)
             .help("Set `Iops`, from 1000 up, or use `gp3`.")
             .aws(0),
-        range("Iops", 0.0, 0.0).when(Is("StorageType", &["gp2", "standard"])),
+        one_of("Iops", &["0"]).when(Is("StorageType", &["gp2", "standard"])),
         range("Iops", 1000.0, 256_000.0).when(Is("StorageType", PROVISIONED)).help("Set `Iops` from 1000 up."),
-        range("StorageThroughput", 0.0, 0.0).when(IsNot("StorageType", &["gp3"])),
+        one_of("StorageThroughput", &["0"]).when(IsNot("StorageType", &["gp3"])),
     ]
 );
 

@@ -1,10 +1,12 @@
 //! OpenSearch domains, under both of their resource types.
 
+mod access;
+
 use super::databases::subnets::check_distinct_zones;
 use super::databases::{ELASTICSEARCH_DOMAIN, OPENSEARCH_DOMAIN, counted};
 use crate::eval::{Resource, Value};
 use crate::report::rule;
-use crate::report::words::{all_of, count};
+use crate::report::words::count;
 use crate::rules::{Cx, check, constraints};
 
 const CREATE_DOMAIN: &str = "https://docs.aws.amazon.com/opensearch-service/latest/APIReference/API_CreateDomain.html";
@@ -134,7 +136,7 @@ fn check_data_nodes(cx: &Cx, cluster: Value, zones: f64, [awareness, setting]: [
 rule!(NODES {
     id: "opensearch-nodes",
     summary: "A domain's master, warm or cold nodes lack something that they need.",
-    explanation: "Dedicated masters come in groups of 2 to 5. Warm nodes need dedicated masters and come in twos and up, and cold storage needs warm nodes. Standby does not run on T instances.",
+    explanation: "Dedicated masters come in groups of 2 to 5, and more than 10 data nodes need them. Warm nodes need dedicated masters and come in twos and up, and cold storage needs warm nodes. Standby does not run on T instances.",
     cure: "Set `DedicatedMasterEnabled: true`, with 3 masters.",
     aws_errors: &["Dedicated master instances count should be between 2 and 5."],
     sources: &[CREATE_DOMAIN, "https://docs.aws.amazon.com/opensearch-service/latest/developerguide/ultrawarm.html"],
@@ -155,6 +157,7 @@ constraints!(
     NODES,
     [
         range("DedicatedMasterCount", 2.0, 5.0).within(CLUSTER).when(Is("DedicatedMasterEnabled", TRUE)).aws(0),
+        range("InstanceCount", 1.0, 10.0).within(CLUSTER).when(IsOrUnset("DedicatedMasterEnabled", FALSE)),
         one_of("WarmEnabled", FALSE).within(CLUSTER).when(IsOrUnset("DedicatedMasterEnabled", FALSE)),
         requires(&["WarmCount", "WarmType"]).within(CLUSTER).when(Is("WarmEnabled", TRUE)).help("Size the warm nodes."),
         range("WarmCount", 2.0, f64::MAX).within(CLUSTER).when(Is("WarmEnabled", TRUE)).help("Use 2 or more."),
@@ -193,8 +196,8 @@ constraints!(
     [
         range("VolumeSize", 10.0, f64::MAX).within("EBSOptions").when(Is("EBSEnabled", TRUE)),
         one_of("EBSOptions/VolumeType", &["gp2", "gp3", "io1", "standard"]).help("Use `gp3`."),
-        range("Iops", 0.0, 0.0).within("EBSOptions").when(Is("VolumeType", &["gp2", "standard"])).help("Use `gp3`."),
-        range("Throughput", 0.0, 0.0).within("EBSOptions").when(IsNot("VolumeType", &["gp3"])).help("Use `gp3`."),
+        one_of("Iops", &["0"]).within("EBSOptions").when(Is("VolumeType", &["gp2", "standard"])).help("Use `gp3`."),
+        one_of("Throughput", &["0"]).within("EBSOptions").when(IsNot("VolumeType", &["gp3"])).help("Use `gp3`."),
     ]
 );
 
@@ -223,96 +226,3 @@ check!(Resource, [OPENSEARCH_DOMAIN, ELASTICSEARCH_DOMAIN], [STORAGE], |cx, doma
         }
     }
 });
-
-rule!(SECURITY {
-    id: "opensearch-security",
-    summary: "A domain's access control, sign-in, endpoint or logging lacks a setting that it needs.",
-    explanation: "Fine-grained access control needs encryption at rest and between nodes, HTTPS, and one master user: either an IAM ARN, or a name and a password in the internal user database.",
-    cure: "Set `EncryptionAtRestOptions.Enabled`, `NodeToNodeEncryptionOptions.Enabled` and `DomainEndpointOptions.EnforceHTTPS` to true.",
-    aws_errors: &[
-        "You must enable node-to-node encryption to use advanced security options.",
-        "Advanced security option must be enabled to configure SAML.",
-    ],
-    sources: &["https://docs.aws.amazon.com/opensearch-service/latest/developerguide/fgac.html", CREATE_DOMAIN],
-    example: "
-          Resources:
-            Search:
-              Type: AWS::OpenSearchService::Domain
-              Properties:
-                AdvancedSecurityOptions:
-        >         Enabled: true
-                  MasterUserOptions: {MasterUserARN: !ImportValue search-admin}
-                EncryptionAtRestOptions: {Enabled: true}
-                DomainEndpointOptions: {EnforceHTTPS: true}
-        +       NodeToNodeEncryptionOptions: {Enabled: true}
-    ",
-});
-
-check!(Resource, [OPENSEARCH_DOMAIN, ELASTICSEARCH_DOMAIN], [SECURITY], |cx, domain| {
-    const NEEDED: [&str; 3] = [
-        "NodeToNodeEncryptionOptions/Enabled",
-        "EncryptionAtRestOptions/Enabled",
-        "DomainEndpointOptions/EnforceHTTPS",
-    ];
-    for (control, _) in domain.booleans_or("AdvancedSecurityOptions/Enabled", false).filter(|&(_, is_on)| is_on) {
-        let off = |path| domain.booleans_or(path, false).find(|&(_, is_on)| !is_on).map(|(value, _)| (path, value));
-        let lacking: Vec<_> = NEEDED.into_iter().filter_map(off).collect();
-        let Some(&(first, setting)) = lacking.first() else { continue };
-        let names = all_of(lacking.iter().map(|(path, _)| path.replace('/', ".")));
-        let blamed = if setting.is_absent() { control } else { setting };
-        let mut finding = cx.report(&SECURITY, blamed, format!("`AdvancedSecurityOptions` needs {names} to be true"));
-        finding
-            .given(control)
-            .only_if(cx.guards().any(lacking.iter().map(|(_, value)| value.guard)))
-            .help(SECURITY.cure);
-        if first == NEEDED[0] {
-            finding.aws(&[]);
-        }
-    }
-});
-
-const ACCESS_CONTROL: &str = "AdvancedSecurityOptions";
-
-constraints!(
-    [OPENSEARCH_DOMAIN, ELASTICSEARCH_DOMAIN],
-    SECURITY,
-    [
-        exclusive(&["MasterUserOptions/MasterUserARN", "MasterUserOptions/MasterUserName"])
-            .within(ACCESS_CONTROL)
-            .help("Have one master user: an IAM ARN, or a name and a password."),
-        requires(&["MasterUserOptions/MasterUserPassword"])
-            .within(ACCESS_CONTROL)
-            .when(Set("MasterUserOptions/MasterUserName"))
-            .when(Is("Enabled", TRUE))
-            .help("Give the master user a password."),
-        forbids(&["MasterUserOptions/MasterUserName"])
-            .within(ACCESS_CONTROL)
-            .when(Is("Enabled", TRUE))
-            .when(Is("InternalUserDatabaseEnabled", FALSE))
-            .help("Set `InternalUserDatabaseEnabled: true`, or name the master user by `MasterUserARN`."),
-        one_of("SAMLOptions/Enabled", FALSE)
-            .within(ACCESS_CONTROL)
-            .when(Is("Enabled", FALSE))
-            .help("Turn fine-grained access control on.")
-            .aws(1),
-        requires(&["IdentityPoolId", "RoleArn", "UserPoolId"])
-            .within("CognitoOptions")
-            .when(Is("Enabled", TRUE))
-            .help("Name the user pool, the identity pool and the role."),
-        requires(&["CustomEndpoint"])
-            .within("DomainEndpointOptions")
-            .when(Is("CustomEndpointEnabled", TRUE))
-            .help("Give the host name."),
-        requires(&["CloudWatchLogsLogGroupArn"])
-            .within("LogPublishingOptions/*")
-            .when(Is("Enabled", TRUE))
-            .help("Name the log group."),
-        takes_arn("LogPublishingOptions/*/CloudWatchLogsLogGroupArn", &["logs"]),
-        one_of("LogPublishingOptions/AUDIT_LOGS/Enabled", FALSE)
-            .when(IsOrUnset("AdvancedSecurityOptions/Enabled", FALSE))
-            .help("Audit logs need fine-grained access control. Set `AdvancedSecurityOptions`."),
-        one_of("EncryptionAtRestOptions/Enabled", FALSE)
-            .when(StartsWith("*/InstanceType", "t2."))
-            .help("T2 instances cannot encrypt. Use T3."),
-    ]
-);

@@ -1,0 +1,87 @@
+//! Cache users and their groups.
+
+use super::TRUE;
+use crate::report::rule;
+use crate::rules::{check, constraints};
+
+rule!(USER {
+    id: "elasticache-user",
+    summary: "A cache user's way to sign in is missing or contradicts itself.",
+    explanation: "A user has one or two passwords, or signs in through IAM, or needs no password. With IAM, its id and its name are the same.",
+    cure: "Set `AuthenticationMode`, with `Passwords` only for the type `password`.",
+    aws_errors: &["Password field is not allowed with authentication type: no-password-required"],
+    sources: &["https://docs.aws.amazon.com/AmazonElastiCache/latest/APIReference/API_CreateUser.html"],
+    example: "
+          Resources:
+            Reader:
+              Type: AWS::ElastiCache::User
+              Properties:
+                Engine: valkey
+                UserId: reader
+        -       UserName: shop-reader
+        +       UserName: reader
+                AccessString: on ~* +@read
+                AuthenticationMode: {Type: iam}
+    ",
+});
+
+constraints!(
+    ["AWS::ElastiCache::User"],
+    USER,
+    [
+        requires_any(&["AuthenticationMode", "Passwords", "NoPasswordRequired"]),
+        forbids(&["Passwords"]).when(Is("NoPasswordRequired", TRUE)).aws(0),
+        items("Passwords", 1, 2).help("Keep two at most."),
+        items("AuthenticationMode/Passwords", 1, 2).help("Keep two at most."),
+        forbids(&["Passwords"]).within("AuthenticationMode").when(IsNot("Type", &["password"])),
+    ]
+);
+
+check!(Resource, ["AWS::ElastiCache::User"], [USER], |cx, user| {
+    for (mode, _) in user.texts("AuthenticationMode/Type").filter(|(_, mode)| mode.eq_ignore_ascii_case("iam")) {
+        for (id, id_text) in user.texts("UserId") {
+            for (name, _) in user.texts("UserName").filter(|(_, name)| !name.eq_ignore_ascii_case(id_text)) {
+                let message =
+                    format!("`UserName` is {}, but with IAM must equal `UserId`, {}", name.shown(), id.shown());
+                cx.report(&USER, name, message).given(id).given(mode).help("Give both the same value.");
+            }
+        }
+    }
+});
+
+rule!(DEFAULT_USER {
+    id: "elasticache-default-user",
+    summary: "A Redis user group has no user named `default`.",
+    explanation: "Redis signs every new connection in as `default`, so each group must say what that user may do. Valkey groups need none.",
+    cure: "Add a user whose `UserName` is `default`. The access string `off -@all` shuts it out.",
+    aws_errors: &["Redis user group needs to contain a user with the user name default."],
+    sources: &["https://docs.aws.amazon.com/AmazonElastiCache/latest/dg/Clusters.RBAC.html"],
+    example: "
+          Resources:
+            Reader:
+              Type: AWS::ElastiCache::User
+              Properties: {Engine: redis, UserId: reader, UserName: reader, AuthenticationMode: {Type: iam}}
+            Clients:
+              Type: AWS::ElastiCache::UserGroup
+              Properties:
+                Engine: redis
+                UserGroupId: clients
+        -       UserIds: [!Ref Reader]
+        +       UserIds: [!Ref Reader, default]
+    ",
+});
+
+check!(Resource, ["AWS::ElastiCache::UserGroup"], [DEFAULT_USER], |cx, group| {
+    let is_another = |id| {
+        cx.target(id)
+            .is_some_and(|user| user.at("UserName").iter().all(|name| name.text().is_some_and(|it| it != "default")))
+    };
+    for (engine, _) in group.texts("Engine").filter(|&(_, engine)| engine == "redis") {
+        for users in group.present("UserIds").into_iter().filter(|users| users.at("*").into_iter().all(is_another)) {
+            cx.report(&DEFAULT_USER, users, "`UserIds` has no user named `default`")
+                .given(engine)
+                .help(DEFAULT_USER.cure)
+                .aws(&[]);
+        }
+    }
+});

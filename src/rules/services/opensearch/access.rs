@@ -1,0 +1,207 @@
+//! Who may reach a domain or a collection, and what that needs turned on.
+
+use super::{CREATE_DOMAIN, ELASTICSEARCH_DOMAIN, FALSE, OPENSEARCH_DOMAIN, TRUE};
+use crate::eval::{Resource, Value};
+use crate::report::words::all_of;
+use crate::report::{Severity, rule};
+use crate::rules::iam::{one_or_many, policies};
+use crate::rules::{Cx, check, constraints};
+
+rule!(SECURITY {
+    id: "opensearch-security",
+    summary: "A domain's access control, sign-in, endpoint or logging lacks a setting that it needs.",
+    explanation: "Fine-grained access control needs encryption at rest and between nodes, HTTPS, and one master user: either an IAM ARN, or a name and a password in the internal user database.",
+    cure: "Set `EncryptionAtRestOptions.Enabled`, `NodeToNodeEncryptionOptions.Enabled` and `DomainEndpointOptions.EnforceHTTPS` to true.",
+    aws_errors: &[
+        "You must enable node-to-node encryption to use advanced security options.",
+        "Advanced security option must be enabled to configure SAML.",
+    ],
+    sources: &["https://docs.aws.amazon.com/opensearch-service/latest/developerguide/fgac.html", CREATE_DOMAIN],
+    example: "
+          Resources:
+            Search:
+              Type: AWS::OpenSearchService::Domain
+              Properties:
+                AdvancedSecurityOptions:
+        >         Enabled: true
+                  MasterUserOptions: {MasterUserARN: !ImportValue search-admin}
+                EncryptionAtRestOptions: {Enabled: true}
+                DomainEndpointOptions: {EnforceHTTPS: true}
+        +       NodeToNodeEncryptionOptions: {Enabled: true}
+    ",
+});
+
+check!(Resource, [OPENSEARCH_DOMAIN, ELASTICSEARCH_DOMAIN], [SECURITY], |cx, domain| {
+    const NEEDED: [&str; 3] = [
+        "NodeToNodeEncryptionOptions/Enabled",
+        "EncryptionAtRestOptions/Enabled",
+        "DomainEndpointOptions/EnforceHTTPS",
+    ];
+    for (control, _) in domain.booleans_or("AdvancedSecurityOptions/Enabled", false).filter(|&(_, is_on)| is_on) {
+        let off = |path| domain.booleans_or(path, false).find(|&(_, is_on)| !is_on).map(|(value, _)| (path, value));
+        let lacking: Vec<_> = NEEDED.into_iter().filter_map(off).collect();
+        let Some(&(first, setting)) = lacking.first() else { continue };
+        let names = all_of(lacking.iter().map(|(path, _)| path.replace('/', ".")));
+        let blamed = if setting.is_absent() { control } else { setting };
+        let mut finding = cx.report(&SECURITY, blamed, format!("`AdvancedSecurityOptions` needs {names} to be true"));
+        finding
+            .given(control)
+            .only_if(cx.guards().any(lacking.iter().map(|(_, value)| value.guard)))
+            .help(SECURITY.cure);
+        if first == NEEDED[0] {
+            finding.aws(&[]);
+        }
+    }
+});
+
+const ACCESS_CONTROL: &str = "AdvancedSecurityOptions";
+
+constraints!(
+    [OPENSEARCH_DOMAIN, ELASTICSEARCH_DOMAIN],
+    SECURITY,
+    [
+        exclusive(&["MasterUserOptions/MasterUserARN", "MasterUserOptions/MasterUserName"])
+            .within(ACCESS_CONTROL)
+            .help("Have one master user: an IAM ARN, or a name and a password."),
+        requires(&["MasterUserOptions/MasterUserPassword"])
+            .within(ACCESS_CONTROL)
+            .when(Set("MasterUserOptions/MasterUserName"))
+            .when(Is("Enabled", TRUE))
+            .help("Give the master user a password."),
+        forbids(&["MasterUserOptions/MasterUserName"])
+            .within(ACCESS_CONTROL)
+            .when(Is("Enabled", TRUE))
+            .when(Is("InternalUserDatabaseEnabled", FALSE))
+            .help("Set `InternalUserDatabaseEnabled: true`, or name the master user by `MasterUserARN`."),
+        one_of("SAMLOptions/Enabled", FALSE)
+            .within(ACCESS_CONTROL)
+            .when(Is("Enabled", FALSE))
+            .help("Turn fine-grained access control on.")
+            .aws(1),
+        requires(&["IdentityPoolId", "RoleArn", "UserPoolId"])
+            .within("CognitoOptions")
+            .when(Is("Enabled", TRUE))
+            .help("Name the user pool, the identity pool and the role."),
+        requires(&["CustomEndpoint"])
+            .within("DomainEndpointOptions")
+            .when(Is("CustomEndpointEnabled", TRUE))
+            .help("Give the host name."),
+        requires(&["CloudWatchLogsLogGroupArn"])
+            .within("LogPublishingOptions/*")
+            .when(Is("Enabled", TRUE))
+            .help("Name the log group."),
+        takes_arn("LogPublishingOptions/*/CloudWatchLogsLogGroupArn", &["logs"]),
+        one_of("LogPublishingOptions/AUDIT_LOGS/Enabled", FALSE)
+            .when(IsOrUnset("AdvancedSecurityOptions/Enabled", FALSE))
+            .help("Audit logs need fine-grained access control. Set `AdvancedSecurityOptions`."),
+        matches("*/InstanceType", r"(?!t2\.).*", "be able to encrypt at rest")
+            .when(Is("EncryptionAtRestOptions/Enabled", TRUE))
+            .help("T2 instances cannot. Use T3."),
+    ]
+);
+
+rule!(ACCESS_POLICY {
+    id: "opensearch-access-policy",
+    summary: "A domain's access policy does not suit its network.",
+    explanation: "A public domain may be open to everyone only with fine-grained access control. A domain in a VPC sees no source addresses, so its policy cannot test them.",
+    cure: "Name the principals, add a condition on `aws:SourceIp`, or turn `AdvancedSecurityOptions` on.",
+    aws_errors: &[
+        "Enable fine-grained access control or apply a restrictive access policy to your domain",
+        "You can't attach an IP-based policy to a domain that has a VPC endpoint",
+    ],
+    sources: &["https://docs.aws.amazon.com/opensearch-service/latest/developerguide/ac.html"],
+    example: "
+          Resources:
+            Search:
+              Type: AWS::OpenSearchService::Domain
+              Properties:
+                AccessPolicies:
+                  Version: '2012-10-17'
+                  Statement:
+                    - Effect: Allow
+                      Action: es:*
+                      Resource: '*'
+        -             Principal: {AWS: '*'}
+        +             Principal: {AWS: !Ref AWS::AccountId}
+    ",
+});
+
+check!(Resource, [OPENSEARCH_DOMAIN, ELASTICSEARCH_DOMAIN], [ACCESS_POLICY], |cx, domain| {
+    for statement in policies(cx, domain).flat_map(|policy| policy.statements()) {
+        check_openness(cx, domain, statement);
+        let addresses = statement.at("Condition/IpAddress/*");
+        for address in addresses.into_iter().filter(|key| key.name.eq_ignore_ascii_case("aws:SourceIp")) {
+            for subnets in domain.present("VPCOptions/SubnetIds") {
+                cx.report_use(&ACCESS_POLICY, address, "`aws:SourceIp` cannot be tested for a domain in a VPC")
+                    .given(subnets)
+                    .help("Take the condition out, and limit access with security groups.")
+                    .aws_nth(1, &[]);
+            }
+        }
+    }
+});
+
+fn check_openness(cx: &Cx, domain: &Resource, statement: Value) {
+    if !statement.get("Effect").is("Allow") || !statement.get("Condition").is_absent() {
+        return;
+    }
+    let is_off = |path| {
+        cx.guards().any(domain.booleans_or(path, false).filter(|&(_, is_on)| !is_on).map(|(value, _)| value.guard))
+    };
+    let mut principals =
+        ["Principal", "Principal/AWS"].into_iter().flat_map(|path| statement.at(path)).flat_map(one_or_many);
+    let Some(everyone) = principals.find(|principal| principal.is("*")) else { return };
+    // AWS may count a policy that allows only some actions as restrictive.
+    let mut actions = statement.at("Action").into_iter().flat_map(one_or_many);
+    let allows_all = actions.any(|action| action.is("es:*") || action.is("*"));
+    for network in domain.absent("VPCOptions") {
+        cx.report(
+            &ACCESS_POLICY,
+            everyone,
+            "`AccessPolicies` opens a public domain to `*`, with no other access control",
+        )
+        .given(network)
+        .only_if(is_off("AdvancedSecurityOptions/Enabled"))
+        .only_if(is_off("CognitoOptions/Enabled"))
+        .help(ACCESS_POLICY.cure)
+        .aws(&[]);
+    }
+}
+
+const COLLECTION: &str = "AWS::OpenSearchServerless::Collection";
+
+rule!(COLLECTION_RACE {
+    id: "opensearch-collection-race",
+    severity: Warning,
+    summary: "A serverless collection does not wait for the stack's encryption policy.",
+    explanation: "A collection can be created only once an encryption policy covers its name. The policy names the collection as text, so nothing orders the two.",
+    cure: "Give the collection a `DependsOn` on the encryption policy.",
+    sources: &["https://docs.aws.amazon.com/opensearch-service/latest/developerguide/serverless-encryption.html"],
+    example: r#"
+          Resources:
+            Encryption:
+              Type: AWS::OpenSearchServerless::SecurityPolicy
+              Properties:
+                Name: shop
+                Type: encryption
+                Policy: '{"Rules": [{"ResourceType": "collection", "Resource": ["collection/shop"]}], "AWSOwnedKey": true}'
+            Shop:
+        >     Type: AWS::OpenSearchServerless::Collection
+        +     DependsOn: Encryption
+              Properties: {Name: shop}
+    "#,
+});
+
+check!(Stack, [COLLECTION], [COLLECTION_RACE], |cx| {
+    let mut policies = cx.resources_of("AWS::OpenSearchServerless::SecurityPolicy");
+    let Some(policy) = policies.find(|policy| policy.get("Type").is("encryption")) else { return };
+    for collection in cx.resources_of(COLLECTION).filter(|collection| collection.declaration.depends_on.is_empty()) {
+        if collection.get("EncryptionConfig").is_absent() {
+            let message =
+                format!("`{}` may be created before the encryption policy `{}`", collection.name, policy.name);
+            cx.report_at(&COLLECTION_RACE, collection.declaration.type_span, collection.guard, message)
+                .only_if(policy.guard)
+                .help(COLLECTION_RACE.cure);
+        }
+    }
+});

@@ -1,0 +1,99 @@
+//! What an instance needs of the resources that it refers to.
+
+use crate::eval::{Resource, Value};
+use crate::report::rule;
+use crate::rules::services::databases::{CREATE_INSTANCE, RDS_INSTANCE};
+use crate::rules::{Cx, check};
+
+rule!(PUBLIC_WITHOUT_DNS {
+    id: "rds-public-without-dns",
+    summary: "A public instance lies in a VPC that gives out no host names.",
+    explanation: "A public endpoint needs both DNS attributes of the VPC, and `EnableDnsHostnames` is off unless it is set.",
+    cure: "Set `EnableDnsHostnames: true` on the VPC and leave `EnableDnsSupport` on, or make the instance private.",
+    aws_errors: &["The specified VPC does not support DNS resolution, DNS hostnames, or both."],
+    sources: &["https://docs.aws.amazon.com/AmazonRDS/latest/UserGuide/USER_VPC.WorkingWithRDSInstanceinaVPC.html"],
+    example: "
+          Resources:
+            Network:
+              Type: AWS::EC2::VPC
+              Properties:
+                CidrBlock: 10.0.0.0/16
+        +       EnableDnsHostnames: true
+            Front:
+              Type: AWS::EC2::Subnet
+              Properties: {VpcId: !Ref Network, CidrBlock: 10.0.0.0/24}
+            Back:
+              Type: AWS::EC2::Subnet
+              Properties: {VpcId: !Ref Network, CidrBlock: 10.0.1.0/24}
+            Placement:
+              Type: AWS::RDS::DBSubnetGroup
+              Properties: {DBSubnetGroupDescription: public, SubnetIds: [!Ref Front, !Ref Back]}
+            Store:
+              Type: AWS::RDS::DBInstance
+              Properties:
+                DBSnapshotIdentifier: last
+                DBSubnetGroupName: !Ref Placement
+        >       PubliclyAccessible: true
+    ",
+});
+
+check!(Resource, [RDS_INSTANCE], [PUBLIC_WITHOUT_DNS], |cx, instance| {
+    for (public, _) in instance.booleans_or("PubliclyAccessible", false).filter(|&(_, is_public)| is_public) {
+        let Some((reference, vpc)) = vpc_of(cx, instance) else { return };
+        let mut settings =
+            vpc.booleans_or("EnableDnsHostnames", false).chain(vpc.booleans_or("EnableDnsSupport", true));
+        if let Some((setting, _)) = settings.find(|&(_, is_on)| !is_on) {
+            let message = format!("`PubliclyAccessible` is true, but `{}` has `{}` off", vpc.name, setting.name);
+            cx.report(&PUBLIC_WITHOUT_DNS, public, message)
+                .given(reference)
+                .given(setting)
+                .help(PUBLIC_WITHOUT_DNS.cure)
+                .aws(&[]);
+        }
+    }
+});
+
+/// The VPC of an instance's first subnet, with a reference to it that holds when the whole chain does.
+fn vpc_of<'a>(cx: &'a Cx, instance: &Resource<'a>) -> Option<(Value<'a>, &'a Resource<'a>)> {
+    let (to_group, group) = *cx.targets(instance, "DBSubnetGroupName", "AWS::RDS::DBSubnetGroup").first()?;
+    let (to_subnet, subnet) = *cx.targets(group, "SubnetIds/*", "AWS::EC2::Subnet").first()?;
+    let (to_vpc, vpc) = *cx.targets(subnet, "VpcId", "AWS::EC2::VPC").first()?;
+    Some((Value { guard: cx.guards().all([to_group.guard, to_subnet.guard, to_vpc.guard]), ..to_vpc }, vpc))
+}
+
+rule!(OPTION_GROUP {
+    id: "rds-option-group",
+    summary: "An instance's option group is for another engine or another major version.",
+    explanation: "An option group belongs to one engine and one major version, and only instances of both can use it.",
+    cure: "Give the group the instance's engine and major version.",
+    sources: &[CREATE_INSTANCE],
+    example: "
+          Resources:
+            Options:
+              Type: AWS::RDS::OptionGroup
+              Properties:
+                OptionGroupDescription: audit
+                EngineName: mysql
+        -       MajorEngineVersion: '8.0'
+        +       MajorEngineVersion: '8.4'
+            Store:
+              Type: AWS::RDS::DBInstance
+              Properties: {DBSnapshotIdentifier: last, Engine: mysql, EngineVersion: '8.4', OptionGroupName: !Ref Options}
+    ",
+});
+
+check!(Resource, [RDS_INSTANCE], [OPTION_GROUP], |cx, instance| {
+    for (reference, group) in cx.targets(instance, "OptionGroupName", "AWS::RDS::OptionGroup") {
+        for (own, its) in [("Engine", "EngineName"), ("EngineVersion", "MajorEngineVersion")] {
+            for (ours, text) in instance.texts(own).filter(|(_, text)| !text.is_empty()) {
+                let agrees =
+                    |other: &str| text.split('.').zip(other.split('.')).all(|(a, b)| a.eq_ignore_ascii_case(b));
+                for (theirs, _) in group.texts(its).filter(|(_, other)| !agrees(other)) {
+                    let message =
+                        format!("`{its}` is {}, but `{}` runs {}", theirs.shown(), instance.name, ours.shown());
+                    cx.report(&OPTION_GROUP, theirs, message).given(ours).given(reference).help(OPTION_GROUP.cure);
+                }
+            }
+        }
+    }
+});
