@@ -98,10 +98,13 @@ impl<'a> Stack<'a> {
     /// values that a parameter allows make one finding.
     pub fn report_choice(&self, rule: &'static Rule, value: Value, message: impl Into<String>) -> Draft<'_, 'a> {
         if value.guard == value.reach {
-            self.report(rule, value, message)
-        } else {
-            self.report_use(rule, value, message)
+            return self.report(rule, value, message);
         }
+        let mut draft = self.report_use(rule, value, message);
+        if let Some(origin) = value.origin {
+            draft.related(origin, "the value comes from here");
+        }
+        draft
     }
 
     /// A finding on a place that is no value, and is reached under `reach`.

@@ -14,7 +14,7 @@ use super::kind::{Kind, arn_service};
 use super::{Cx, schema};
 use crate::eval::{Alternatives, Draft, Guard, Value};
 use crate::registry::{Pattern, Schema};
-use crate::report::words::any_of;
+use crate::report::words::{any_of, quote};
 use crate::report::{Rule, Severity};
 
 type Path = &'static str;
@@ -325,14 +325,20 @@ impl Constraint {
     }
 
     fn complete(&self, finding: &mut Draft, value: Value, met: &Met) {
+        let mut conjunction = "when";
         for (index, &witness) in met.witnesses.iter().enumerate() {
+            // A bound on a value that the message gives already only keeps 0, which means none, out of it.
+            if matches!(self.conditions[index], When::Above(..)) && finding.message.contains(&quote(witness.name)) {
+                continue;
+            }
             let state = match witness.text() {
                 _ if witness.is_absent() => "left out".to_owned(),
                 _ if matches!(self.conditions[index], When::IsArnOf(..)) => witness.shown(),
                 Some(_) if !matches!(self.conditions[index], When::Set(_)) => witness.shown(),
                 _ => "set".to_owned(),
             };
-            finding.message += &format!(" {} `{}` is {state}", if index == 0 { "when" } else { "and" }, witness.name);
+            finding.message +=
+                &format!(" {} `{}` is {state}", std::mem::replace(&mut conjunction, "and"), witness.name);
             if let When::Of(_, type_name, _) = self.conditions[index] {
                 finding.message += &format!(" in its `{}`", type_name.rsplit(':').next().unwrap_or_default());
             }

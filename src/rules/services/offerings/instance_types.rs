@@ -49,7 +49,7 @@ pub(super) fn check_types(cx: &Cx, resource: &Resource, path: &'static str, serv
         let severity = severity(name, here, anywhere);
         let state = match (exists, severity) {
             (true, _) => format!("is not offered in {REGIONS}"),
-            (false, Severity::Error) => "no region offers".to_owned(),
+            (false, Severity::Error) => format!("no region offers for `{}`", resource.type_name),
             (false, _) => format!("no region offered on {}", registry::DATE),
         };
         let message = format!("`{}` is {}, which {state}", value.name, value.shown());
