@@ -163,6 +163,7 @@ fn check_openness(cx: &Cx, domain: &Resource, statement: Value) {
         .given(network)
         .only_if(is_off("AdvancedSecurityOptions/Enabled"))
         .only_if(is_off("CognitoOptions/Enabled"))
+        .at_most(if allows_all { Severity::Error } else { Severity::Warning })
         .help(ACCESS_POLICY.cure)
         .aws(&[]);
     }
