@@ -108,6 +108,12 @@ impl Diagnostic {
         self
     }
 
+    /// Goes on with AWS's text, where that is a fixed opening and then a reason.
+    pub fn aws_reason(&mut self, reason: impl AsRef<str>) -> &mut Self {
+        self.aws_error = self.aws_error.take().map(|opening| format!("{opening} {}", reason.as_ref()));
+        self
+    }
+
     pub fn related(&mut self, span: Span, label: impl Into<String>) -> &mut Self {
         if span != self.span && self.related.iter().all(|(other, _)| *other != span) {
             self.related.push((span, label.into()));

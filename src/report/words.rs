@@ -83,7 +83,7 @@ pub fn near_miss<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>)
 
 /// Fills each `{}` of a pattern in turn.
 pub fn fill(pattern: &str, parts: &[&str]) -> String {
-    let parts = parts.iter().copied().chain(std::iter::repeat(""));
+    let parts = parts.iter().copied().take(pattern.matches("{}").count()).chain(std::iter::repeat(""));
     pattern.split("{}").zip(parts).flat_map(|(fixed, part)| [fixed, part]).collect()
 }
 

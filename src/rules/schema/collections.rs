@@ -120,7 +120,7 @@ impl<'a> Walk<'a, '_> {
     fn member(&mut self, member: Value<'a>, schema: &'a Schema) -> bool {
         if let Some(wanted) = &schema.property_names {
             let found_before = self.violations.len();
-            self.value(Value { name: "key", ..member.key() }, wanted);
+            self.value(Value { name: super::KEY, ..member.key() }, wanted);
             if self.violations.len() > found_before {
                 return true;
             }

@@ -27,24 +27,27 @@ pub(super) fn report<'c, 'a>(
     if violation.is_doubtful {
         finding.at_most(Severity::Warning);
     }
-    let name = quote(value.name);
+    let name = if value.name == super::KEY { "this key".to_owned() } else { quote(value.name) };
     let message = match fault {
         Fault::Type(wanted) => wrong_type(cx, &mut finding, value, wanted),
         Fault::NotAllowed(allowed) => not_allowed(cx, &mut finding, value, allowed),
         Fault::Pattern(pattern) => {
-            finding.help(format!("It must match {}.", quote(&pattern.source)));
+            let (complaint, help) = super::mismatch::describe(value, pattern);
+            finding.help(help);
             suggest_attribute(cx, &mut finding, value, |other| {
                 other.unknown().is_some_and(|other| *other.form() != registry::Form::Any)
                     && pattern.could_match(&other.pieces()) == Some(true)
             });
             match value.form_words() {
                 Some(kind) => format!("{} gives {kind}, which is not what {name} takes", value.shown()),
-                None => format!("{name} is {}, which does not have the form that AWS takes here", value.shown()),
+                None => format!("{name} is {}, {complaint}", value.shown()),
             }
         }
         Fault::Format(formats) => {
-            finding.help("Check where the value comes from: `Ref` and each attribute give a different kind.");
-            finding.help = finding.help.take().filter(|_| value.unknown().is_some());
+            finding.help(match value.unknown() {
+                Some(_) => "Check where the value comes from: `Ref` and each attribute give a different kind.",
+                None => "Correct it, or read it from the resource with `Ref` or `Fn::GetAtt`.",
+            });
             suggest_attribute(cx, &mut finding, value, |other| formats.iter().any(|format| format.may_fit(other)));
             format!(
                 "{name} is {}, but must be {}",
@@ -102,6 +105,9 @@ pub(super) fn report<'c, 'a>(
         Fault::Refused => format!("{name} is not allowed in this form"),
     };
     finding.message = message;
+    if resource.is_some() && finding.aws_error.is_none() {
+        finding.aws_error = super::aws_text::of(violation);
+    }
     if finding.help.is_none() {
         finding.help(rule.cure);
     }
@@ -126,6 +132,10 @@ fn wrong_type(cx: &Cx, finding: &mut Draft, value: Value, wanted: &Schema) -> St
     let is_computed = value.origin.is_some() || !matches!(value.data, Data::List(_)) || written.starts_with('!');
     let (help, patch) = match value.shape() {
         Shape::Scalar if !types.has(Types::ARRAY | Types::OBJECT) => {
+            finding.help(match value.is("") {
+                true => "To leave the property out, give `!Ref AWS::NoValue` in an `Fn::If`.",
+                false => "A string is taken too, if it spells such a value and nothing else.",
+            });
             return format!("`{}` is {}, but must be {expected}", value.name, value.shown());
         }
         Shape::Scalar if types.has(Types::ARRAY) && may_hold_commas(value) => {

@@ -2,9 +2,11 @@
 //!
 //! The walk only collects faults, each with its guard; words are found for those that are reported.
 
+mod aws_text;
 mod collections;
 mod explain;
 mod formats;
+mod mismatch;
 mod rules;
 mod scalars;
 mod walk;
@@ -17,6 +19,9 @@ use crate::registry::{Pattern, ResourceType, Schema};
 use crate::report::Rule;
 use formats::Format;
 use walk::Walk;
+
+/// The name of a map's key while it is judged as a value.
+const KEY: &str = "key";
 
 #[derive(Clone, Debug)]
 struct Violation<'a> {
