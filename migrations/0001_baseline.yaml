@@ -475,3 +475,4 @@ add:
   - opensearch-collection-race
   - rds-public-without-dns
   - rds-option-group
+  - sam-cors-quotes

@@ -159,6 +159,15 @@ impl<'a> Expander<'a, '_> {
                 .help("Give the snippet's S3 address as `Location` under `Parameters`.");
             return None;
         };
+        if let Some(url) = location.text().filter(|url| url.starts_with("https://") || url.starts_with("http://")) {
+            sink.report(
+                &MALFORMED_TRANSFORM,
+                location.span,
+                format!("the `Location` of `AWS::Include` is {}, but must be an S3 URI", quote(url)),
+            )
+            .help("Write `s3://bucket/key`, or a local path for packaging to upload.");
+            return None;
+        }
         let file = include::find(location, root, self.cx.files);
         if file.is_none() {
             let name = include::ending(location, root).map_or("that is included here".to_owned(), quote);

@@ -83,6 +83,8 @@ struct Target<'a> {
     has_ids: bool,
     /// A loop that may make more keys.
     unknown: Option<Span>,
+    /// A key made twice has been reported. The others in the same body would only repeat that.
+    has_clash: bool,
 }
 
 struct Expander<'a, 'e> {
@@ -121,7 +123,9 @@ impl<'a> Expander<'a, '_> {
     fn run(&mut self, entry: &Entry<'a>, target: &mut Target<'a>) -> Result<(), Refusal> {
         self.first_loop.get_or_insert(*entry);
         let (outer, span) = (self.scope, entry.key_span.to(entry.value.span));
-        let Some((identifier, collection, body)) = self.parts(entry) else {
+        let Some((identifier, collection, body)) =
+            self.parts(entry).filter(|(_, _, body)| !target.has_ids || self.is_indented(body))
+        else {
             target.unknown = Some(entry.key_span);
             return Ok(());
         };
@@ -168,8 +172,24 @@ impl<'a> Expander<'a, '_> {
             _ if entry.value.is_opaque() => return None,
             _ => (entry.key_span, format!("{name} is not a list of three items")),
         };
-        self.cx.sink.report(&MALFORMED_LOOP, span, message).help(MALFORMED_LOOP.cure);
+        self.cx.sink.report(&MALFORMED_LOOP, span, message).help(MALFORMED_LOOP.cure).aws(&[]);
         None
+    }
+
+    /// Reports a resource whose `Type` stands level with its name, where each turn would make it again.
+    fn is_indented(&self, body: &Node) -> bool {
+        let Some(slipped) = body.entry("Type").filter(|entry| entry.value.text().is_some()) else { return true };
+        self.cx
+            .sink
+            .report(
+                &MALFORMED_LOOP,
+                slipped.key_span,
+                "`Type` is not indented under the name of the resource that this loop makes",
+            )
+            .help(
+                "The `- ` before the name counts as indentation: move `Type`, and what follows, two columns further.",
+            );
+        false
     }
 
     /// The collection's items. One opaque item stands for all that are not known.
@@ -187,6 +207,7 @@ impl<'a> Expander<'a, '_> {
                 .sink
                 .report(&MALFORMED_LOOP, span, format!("{name} cannot run over its collection: {reason}"))
                 .help("Give a list, a `CommaDelimitedList` parameter, a list in a mapping, or `Fn::Split` of a string.")
+                .aws_nth(1, &[])
                 .at_most(severity);
         };
         match list {
@@ -196,6 +217,9 @@ impl<'a> Expander<'a, '_> {
                 refuse(collection.span, format!("it is {}, not a list", other.describe()), Severity::Error);
             }
             Err(Failure::Wrong(span, reason)) => refuse(span, reason, self.severity()),
+            _ if let Some(reason) = unfit_collection(collection, &self.expansion.root) => {
+                refuse(collection.span, reason, Severity::Error)
+            }
             _ if self.scope.is_unknown => {}
             _ => {
                 let reason = format!("the items of {name} are not known, so what depends on them was not judged");
@@ -228,15 +252,35 @@ impl<'a> Expander<'a, '_> {
             })
             .at_most(self.severity());
             target.unknown = Some(made.key_span);
-        } else if let Some(earlier) = earlier {
+        } else if let Some(earlier) = earlier.filter(|_| !std::mem::replace(&mut target.has_clash, true)) {
             let item = quote(self.scope.item.unwrap_or_default());
             sink.report(&LOOP_KEY, made.key_span, format!("the item {item} makes the key {key} a second time"))
                 .help("Put the identifier of each loop into the key, and list each item once.")
                 .related(earlier, "the same key")
+                .aws(&[made.key])
                 .at_most(self.severity());
         }
         false
     }
+}
+
+/// Why a collection can be no list while the transform runs, whatever the parameters hold.
+fn unfit_collection(collection: &Node, root: &Node) -> Option<String> {
+    let call = collection.as_function()?;
+    match call.key {
+        "Ref" => {
+            let name = call.value.text()?;
+            let ty = root.dig(&["Parameters", name, "Type"])?.text()?;
+            matches!(ty, "String" | "Number").then(|| format!("{} is a `{ty}` parameter, not a list", quote(name)))
+        }
+        "Fn::Split" => unfit_source(call.value.items().get(1)?),
+        _ => unfit_source(collection),
+    }
+}
+
+fn unfit_source(node: &Node) -> Option<String> {
+    let call = node.as_function().filter(|call| matches!(call.key, "Fn::GetAtt" | "Fn::ImportValue"))?;
+    Some(format!("`{}` gives its value only after the loops have run", call.key))
 }
 
 fn is_alphanumeric(text: &str) -> bool {

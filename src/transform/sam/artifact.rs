@@ -64,7 +64,10 @@ impl<'a> Sam<'a, '_> {
                 "Write `s3://bucket/key`, or a path for `sam deploy` to upload.",
             ),
         };
-        self.refuse(&LOCATION, uri.span(), format!("{} {complaint}", uri.name())).help(help);
+        self.refuse(&LOCATION, uri.span(), format!("{} {complaint}", uri.name())).help(help).aws_reason(format!(
+            "'{}' is not a valid S3 Uri of the form 's3://bucket/key' with optional versionId query parameter.",
+            uri.key
+        ));
     }
 }
 

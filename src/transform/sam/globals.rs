@@ -76,6 +76,7 @@ impl<'a> Sam<'a, '_> {
             }
             let text = format!("{} cannot be set for every {}", field.name(), section.name());
             let mut finding = self.refuse(&GLOBALS, field.at.span, text);
+            finding.aws_reason(format!("'{}' is not a supported property of '{}'.", field.key, section.key));
             let meant = if property.is_some() {
                 finding.help("Set it on each resource.");
                 property.filter(|property| property.is_required).map(|property| property.name)

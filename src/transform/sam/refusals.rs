@@ -2,6 +2,7 @@
 
 use super::Sam;
 use super::field::Field;
+use super::rules::{API_AUTH, EVENT};
 use super::rules::{CONFLICT, INVALID_VALUE, LOGICAL_ID, MISSING_PROPERTY};
 use crate::report::words::quote;
 use crate::report::{Filing, Rule, Severity};
@@ -22,6 +23,16 @@ impl<'a, 'c> Sam<'a, 'c> {
         self.subject = Subject { resource, event: None };
     }
 
+    /// The type of the resource or the event, as it is written.
+    pub(super) fn subject_type(&self) -> Option<&'a str> {
+        let resource = self.template.get("Resources").get(self.subject.resource);
+        self.subject
+            .event
+            .map_or(resource, |event| resource.get("Properties").get("Events").get(event))
+            .get("Type")
+            .text()
+    }
+
     /// A mistake in `Globals` reaches many resources, and is reported for the first.
     pub(super) fn refuse(&self, rule: &'static Rule, span: Span, text: impl Into<String>) -> Filing<'c> {
         let text = text.into();
@@ -33,6 +44,9 @@ impl<'a, 'c> Sam<'a, 'c> {
         let is_shown = !self.follows_macro && self.reported.borrow_mut().insert((span, text));
         let mut finding = if is_shown { self.cx.sink } else { self.muted }.report(rule, span, message);
         finding.aws(&[resource]);
+        if let Some(event) = event.filter(|_| [EVENT.id, API_AUTH.id].contains(&rule.id)) {
+            finding.aws_reason(format!("Event with id [{event}] is invalid."));
+        }
         finding
     }
 
@@ -47,7 +61,16 @@ impl<'a, 'c> Sam<'a, 'c> {
     pub(super) fn require(&self, field: Field<'a>, map: Field<'a>) {
         if field.is_missing() {
             let text = format!("{} lacks {}, which SAM requires", map.name(), field.name());
-            self.refuse(&MISSING_PROPERTY, field.at.span, text).help(format!("Add {}.", field.name()));
+            let reason = match (map.key, field.key) {
+                ("Properties", "Runtime" | "Handler") => {
+                    "Runtime and Handler needs to be present when PackageType is of type `Zip`".to_owned()
+                }
+                ("Properties", key) => format!("Missing required property '{key}'."),
+                (owner, key) => format!("Property '{owner}.{key}' is required."),
+            };
+            self.refuse(&MISSING_PROPERTY, field.at.span, text)
+                .help(format!("Add {}.", field.name()))
+                .aws_reason(reason);
         }
     }
 
@@ -86,7 +109,9 @@ impl<'a, 'c> Sam<'a, 'c> {
         let part = self.alphanumeric(name);
         if !name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
             let text = format!("{} goes into a logical id, so it may hold only letters and digits", quote(name));
-            self.refuse(&LOGICAL_ID, span, text).help(format!("Rename it to {}.", quote(part)));
+            self.refuse(&LOGICAL_ID, span, text)
+                .help(format!("Rename it to {}.", quote(part)))
+                .aws_reason("Logical ids must be alphanumeric.");
         }
         part
     }

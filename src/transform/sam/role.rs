@@ -151,7 +151,9 @@ impl<'a> Sam<'a, '_> {
             let stray = call.fields().find(|given| arguments().all(|name| name != given.key));
             let text = format!("policy template {} lacks {}", quote(call.key), all_of(&missing));
             let mut finding = self.refuse(&POLICY, stray.unwrap_or(call).at.span, text);
-            finding.help(format!("It takes {}.", all_of(arguments())));
+            finding
+                .help(format!("It takes {}.", all_of(arguments())))
+                .aws_reason(format!("Must specify valid parameter values for policy template '{}'", call.key));
             if let Some(stray) = stray {
                 finding.suggest_keyword(self.cx.files, stray.key, missing);
             }

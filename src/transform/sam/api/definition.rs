@@ -40,9 +40,16 @@ impl<'a> Sam<'a, '_> {
                 "SAM writes {} into the definition, which it cannot do to one at `DefinitionUri`",
                 setting.name()
             );
-            self.refuse(&API_DEFINITION, setting.at.span, text)
+            let mut finding = self.refuse(&API_DEFINITION, setting.at.span, text);
+            finding
                 .help("Put the definition under `DefinitionBody`, with `AWS::Include` if it is a file.")
                 .related(uri.at.span, "the definition is elsewhere");
+            if is_rest && matches!(setting.key, "Auth" | "Cors" | "Models") {
+                finding.aws_reason(format!(
+                    "{} works only with inline Swagger specified in 'DefinitionBody' property.",
+                    setting.key
+                ));
+            }
         }
         if !self.is_surely_set(body) || (body.is_open() && !body.is_function()) {
             return;

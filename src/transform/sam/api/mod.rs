@@ -1,6 +1,7 @@
 //! REST, HTTP and WebSocket APIs. Events add routes to the first two before they are expanded.
 
 mod auth;
+mod cors;
 mod definition;
 mod domain;
 mod http;

@@ -17,6 +17,7 @@ impl<'a> Sam<'a, '_> {
         let (at, auth) = (owner.at, owner.get("Auth"));
         self.check_rest_settings(api);
         self.check_definition(api);
+        self.check_cors_quotes(api);
         self.authorizers(owner);
         let body = api.body(map! {at;
             "securityDefinitions": auth.get("Authorizers").if_set(),

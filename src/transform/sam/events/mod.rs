@@ -248,6 +248,13 @@ impl<'a> Sam<'a, '_> {
             let text = format!("{} must be a `Ref` to an `{wanted}` of this template", field.name());
             let mut finding = self.refuse(&EVENT, field.span(), text);
             finding.help("SAM adds the trigger to that resource, so it cannot be a parameter, an import or an ARN.");
+            finding.aws_reason(match wanted {
+                "AWS::S3::Bucket" => "S3 events must reference an S3 bucket in the same template.".to_owned(),
+                "AWS::Cognito::UserPool" => {
+                    "Cognito events must reference a Cognito UserPool in the same template.".to_owned()
+                }
+                _ => format!("{} must be a valid reference to an '{wanted}' resource in same template.", field.key),
+            });
             if let (Some(id), None) = (id, resource) {
                 let resources = self.template.get("Resources").fields();
                 finding.suggest_name(

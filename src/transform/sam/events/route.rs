@@ -173,7 +173,11 @@ impl<'a> Sam<'a, '_> {
             let text = format!("{} already has a route for this method on {}", quote(api.id), quote(path));
             self.refuse(&EVENT, event.get("Method").span(), text)
                 .help("A method and path call one target, whatever the conditions. Change or remove one of the events.")
-                .related(earlier, "the other event");
+                .related(earlier, "the other event")
+                .aws_reason(format!(
+                    r#"API method "{}" defined multiple times for path "{path}"."#,
+                    event.get("Method").text().unwrap_or_default().to_lowercase()
+                ));
         }
     }
 

@@ -102,7 +102,8 @@ impl<'a> Sam<'a, '_> {
         if let Some(setting) = zip_settings.map(|key| owner.get(key)).into_iter().find(|it| self.is_surely_set(*it)) {
             self.refuse(&CONFLICT, setting.at.span, format!("a container image cannot have {}", setting.name()))
                 .help("Remove `Runtime`, `Handler` and `Layers`. `IgnoreGlobals` keeps out those of `Globals`.")
-                .related(owner.get("PackageType").span(), "the function is an image");
+                .related(owner.get("PackageType").span(), "the function is an image")
+                .aws_reason("Runtime, Handler, Layers cannot be present when PackageType is of type `Image`");
         }
         properties.entries.retain(|entry| !zip_settings.contains(&entry.key));
         let (uri, metadata) = (owner.get("ImageUri"), owner.resource.get("Metadata"));

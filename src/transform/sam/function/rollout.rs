@@ -34,6 +34,7 @@ impl<'a> Sam<'a, '_> {
                     at.span,
                     "`DeploymentPreference` shifts an alias, but `AutoPublishAlias` is not set",
                 )
+                .aws_reason("'DeploymentPreference' requires AutoPublishAlias property to be specified.")
                 .help("Add `AutoPublishAlias`, such as `live`.")
                 .at_most(if is_certain { Severity::Error } else { Severity::Warning });
             }

@@ -68,6 +68,12 @@ impl<'a> Sam<'a, '_> {
         };
         let text = format!("{} must be {}, but it is {found}", field.name(), wanted.join(" or "));
         let mut finding = self.refuse(&INVALID_VALUE, field.span(), text);
+        finding.aws_reason(match field.key {
+            "AutoPublishAlias" if field.is_function() => {
+                "'AutoPublishAlias' must be a string or a Ref to a template parameter".to_owned()
+            }
+            key => format!("Type of property '{key}' is invalid."),
+        });
         match field.text() {
             _ if field.is_function() => finding.help("SAM reads this before CloudFormation works out any function."),
             Some(text) if !choices.is_empty() => finding.suggest_keyword(self.cx.files, text, choices),
@@ -135,9 +141,15 @@ impl<'a> Sam<'a, '_> {
             } else {
                 (&IGNORED, format!("SAM ignores {}, which it does not know", given.name()))
             };
-            self.refuse(rule, given.at.span, text)
-                .help(format!("Remove it, or use {}.", any_of(absent)))
-                .suggest_keyword(self.cx.files, given.key, absent.iter().copied());
+            let mut finding = self.refuse(rule, given.at.span, text);
+            finding.help(format!("Remove it, or use {}.", any_of(absent))).suggest_keyword(
+                self.cx.files,
+                given.key,
+                absent.iter().copied(),
+            );
+            if let Some(ty) = self.subject_type().filter(|_| map.key == "Properties") {
+                finding.aws_reason(format!("property {} not defined for resource of type {ty}", given.key));
+            }
         }
         if !is_refused {
             draft.entries.extend(given.node.map(|node| given.entry_of(node)));
