@@ -56,10 +56,11 @@ struct Need {
 pub struct Needs(RefCell<Vec<Need>>);
 
 impl Needs {
-    pub fn add(&self, cx: &Cx, is_root: bool) {
+    pub fn add(&self, cx: &Cx, is_root: bool, skips_change_set: bool) {
         let mut needs = self.0.borrow_mut();
         if let Some(&(name, span)) = cx.template.expansion.transforms.first() {
             let (cause, severity) = match is_root {
+                true if skips_change_set => (format!("the transform `{name}`"), Severity::Error),
                 true => (format!("without a change set, the transform `{name}`"), Severity::Warning),
                 false => (format!("the transform `{name}` in a nested stack"), Severity::Error),
             };

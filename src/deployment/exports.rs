@@ -20,7 +20,10 @@ rule!(DUPLICATE_EXPORT {
     summary: "Two outputs export the same name.",
     explanation: "An export's name is unique in its account and region, so a template with a fixed export name can be deployed there only once, as a nested stack too.",
     cure: "Put `${AWS::StackName}` in the name.",
-    aws_errors: &["Export with name {} is already exported by stack {}"],
+    aws_errors: &[
+        "Export with name {} is already exported by stack {}",
+        "Template format error: The Outputs section contains duplicate Export names: [{}]. Specify a unique name for each export.",
+    ],
     cfn_lint: &["E6103"],
     sources: &["https://github.com/aws/aws-pdk/issues/239"],
     example: "
@@ -175,10 +178,13 @@ impl<'a> TreeExports<'a> {
                 .only_if(earlier.guard)
                 .related(earlier.span, "the first export")
                 .help(if owner == label { "Give each export a name of its own." } else { DUPLICATE_EXPORT.cure })
-                .aws(&[
-                    &name.render(),
-                    if owner.is_empty() { cx.environment.stack_name.unwrap_or("...") } else { owner },
-                ]);
+                .aws_nth(
+                    usize::from(owner == label),
+                    &[
+                        &name.render(),
+                        if owner.is_empty() { cx.environment.stack_name.unwrap_or("...") } else { owner },
+                    ],
+                );
         } else if namesakes.len() < MOST_NAMESAKES {
             namesakes.push((name, label));
         }

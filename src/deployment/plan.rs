@@ -55,6 +55,8 @@ pub struct Call<'a> {
     pub account_id: Option<&'a str>,
     pub stack_name: Option<&'a str>,
     pub capabilities: Option<Vec<&'a str>>,
+    /// The tool that deploys it is known to create the stack directly.
+    pub skips_change_set: bool,
 }
 
 /// One value for one parameter. Values that stand in the request itself have no spans.

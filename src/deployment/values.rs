@@ -1,6 +1,7 @@
 //! Whether one value is fit for its parameter: the constraints, and for AWS's own types the form, the
 //! region and the inventory.
 
+use crate::eval::Source;
 use crate::eval::{Data, Value};
 use crate::registry::Form;
 use crate::report::words::quote;
@@ -117,9 +118,24 @@ pub fn check<'a>(cx: &Cx<'a>, parameter: &Parameter<'a>, value: Value<'a>) -> Va
             meets_constraints(cx, parameter, value, text)
                 && aws_type.is_none_or(|aws_type| may_exist(cx, parameter, aws_type, value, text))
         }
+        None if parameter.ty.is_stored => may_be_store_key(cx, parameter, value),
         None => aws_type.is_none_or(|aws_type| may_be_of_kind(cx, parameter, aws_type, value)),
     };
     if is_fit { value } else { value.with(Data::OPAQUE) }
+}
+
+/// A parent that passes on its own Parameter Store parameter passes what is stored, not the name.
+fn may_be_store_key(cx: &Cx, parameter: &Parameter, value: Value) -> bool {
+    let is_id = value
+        .unknown()
+        .is_some_and(|id| matches!(id.source, Source::Parameter { .. }) && matches!(id.form(), Form::Prefixed(_)));
+    if is_id {
+        cx.report(&AWS_TYPED_VALUE, value, format!("`{}` takes the name of an entry in Parameter Store, but {} is an id", parameter.name, value.shown()))
+   .help("`Ref` gives what is stored. Declare the child's parameter with the type of that value, or pass the entry's name as a `String`.")
+   .related(parameter.key_span, "declared here")
+   .aws_nth(1, &[&value.render()]);
+    }
+    !is_id
 }
 
 /// A name, perhaps with a version, or an ARN.

@@ -1,9 +1,11 @@
 //! Conditions and the assertions of `Rules`, as guards.
 
+use super::Data;
 use super::expressions::Slot;
 use super::{Guard, Stack, Value};
 use crate::registry::Shape;
 use crate::report::rule;
+use crate::template::EQUALS_ERROR;
 use crate::template::{Assertion, Expr, Test};
 
 rule!(ASSERTION_FAILS {
@@ -80,10 +82,7 @@ impl<'a> Stack<'a> {
             Test::Not(test) => guards.without(self.guard, self.test(test)),
             Test::And(tests) => guards.all(tests.iter().map(|test| self.test(test))),
             Test::Or(tests) => guards.any(tests.iter().map(|test| self.test(test))),
-            Test::Equals([a, b]) => self.equals(
-                self.side(a, Shape::Scalar, "each side of `Fn::Equals`"),
-                self.side(b, Shape::Scalar, "each side of `Fn::Equals`"),
-            ),
+            Test::Equals(sides) => self.sides_equal(sides),
             Test::Contains([list, text]) => self.contains(
                 self.side(list, Shape::List, "what `Fn::Contains` searches"),
                 self.side(text, Shape::Scalar, "what it looks for"),
@@ -104,7 +103,19 @@ impl<'a> Stack<'a> {
     }
 
     fn side(&self, expr: &Expr<'a>, shape: Shape, role: &str) -> Value<'a> {
-        self.operand(self.evaluate(expr, Slot { name: "", key_span: expr.span, reach: self.guard }), shape, role, None)
+        self.operand(self.tested(expr), shape, role, None)
+    }
+
+    fn tested(&self, expr: &Expr<'a>) -> Value<'a> {
+        self.evaluate(expr, Slot { name: "", key_span: expr.span, reach: self.guard })
+    }
+
+    fn sides_equal(&self, sides: &[Expr<'a>; 2]) -> Guard {
+        let string = |side| self.operand(side, Shape::Scalar, "each side of `Fn::Equals`", Some(EQUALS_ERROR));
+        let [a, b] = sides.each_ref().map(|side| self.tested(side));
+        // Comparing two lists is one mistake.
+        let is_list = |side: Value| side.each().any(|side| side.shape() == Shape::List);
+        self.equals(string(a), if is_list(a) && is_list(b) { b.with(Data::OPAQUE) } else { string(b) })
     }
 
     /// When two strings are equal.

@@ -92,9 +92,18 @@ impl Stack<'_> {
         // The reference to blame is one whose being reached is enough to close the circle.
         let &(blamed, reference) = steps.iter().find(|(_, edge)| edge.guard == closed).or(steps.first())?;
         let names = || cycle.iter().map(|&index| self.name(index));
-        let message = format!("these resources wait for each other in a circle: {}", graph::show_cycle(names()));
+        let (message, help) = match cycle[..] {
+            [only] => (
+                format!("`{}` refers to itself, and so waits for itself", self.name(only)),
+                "Build the value with `Fn::Sub` from the name that you give the resource, or move the reference into a resource of its own.",
+            ),
+            _ => (
+                format!("these resources wait for each other in a circle: {}", graph::show_cycle(names())),
+                CIRCULAR_DEPENDENCY.cure,
+            ),
+        };
         let mut finding = self.report_at(&CIRCULAR_DEPENDENCY, reference.span, reference.guard, message);
-        finding.only_if(closed).help(CIRCULAR_DEPENDENCY.cure).aws(&[&names().take(50).collect::<Vec<_>>().join(", ")]);
+        finding.only_if(closed).help(help).aws(&[&names().take(50).collect::<Vec<_>>().join(", ")]);
         for (from, edge) in steps.iter().take(10) {
             finding.related(edge.span, format!("`{}` needs `{}`", self.name(*from), self.name(edge.to)));
         }

@@ -70,8 +70,15 @@ impl<'a> Stack<'a> {
             (Function::Length, &[list]) => self.length(list, here),
             (Function::Base64, &[text]) => self.base64(text, here),
             (Function::ToJsonString, &[value]) => self.json_string(value, here),
-            (Function::ImportValue, &[name]) => self
-                .import(Import::Export(self.operand(name, Shape::Scalar, "the name in `Fn::ImportValue`", None)), here),
+            (Function::ImportValue, &[name]) => self.import(
+                Import::Export(self.operand(
+                    name,
+                    Shape::Scalar,
+                    "the name in `Fn::ImportValue`",
+                    Function::ImportValue.aws_error(),
+                )),
+                here,
+            ),
             (Function::GetStackOutput, &[request]) => {
                 for &field in request.members().unwrap_or_default() {
                     self.operand(field, Shape::Scalar, "each part of `Fn::GetStackOutput`", None);

@@ -60,7 +60,8 @@ impl<'a> Stack<'a> {
     }
 
     pub(super) fn split(&self, delimiter: Value<'a>, text: Value<'a>, here: Value<'a>) -> Value<'a> {
-        let delimiter = self.operand(delimiter, Shape::Scalar, "the delimiter of `Fn::Split`", Some(Function::Split));
+        let delimiter =
+            self.operand(delimiter, Shape::Scalar, "the delimiter of `Fn::Split`", Function::Split.aws_error());
         let split_one = |text: Value<'a>| {
             let here = Value { guard: text.guard, reach: text.reach, origin: text.origin, ..here };
             match (text.text(), delimiter.text()) {
@@ -76,14 +77,16 @@ impl<'a> Stack<'a> {
             }
         };
         self.choose(
-            self.operand(text, Shape::Scalar, "what `Fn::Split` splits", Some(Function::Split)).each().map(split_one),
+            self.operand(text, Shape::Scalar, "what `Fn::Split` splits", Function::Split.aws_error())
+                .each()
+                .map(split_one),
             here,
         )
     }
 
     pub(super) fn select(&self, index: Value<'a>, list: Value<'a>, here: Value<'a>) -> Value<'a> {
-        let index = self.operand(index, Shape::Scalar, "the index of `Fn::Select`", Some(Function::Select));
-        let list = self.operand(list, Shape::List, "the second argument of `Fn::Select`", Some(Function::Select));
+        let index = self.operand(index, Shape::Scalar, "the index of `Fn::Select`", Function::Select.aws_error());
+        let list = self.operand(list, Shape::List, "the second argument of `Fn::Select`", Function::Select.aws_error());
         let pairs = index.each().flat_map(|index| list.each().map(move |list| (index, list)));
         let select_one = |(index, list): (Value<'a>, Value<'a>)| {
             let here = Value {

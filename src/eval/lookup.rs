@@ -8,6 +8,7 @@ use crate::registry::Shape;
 use crate::report::words::{any_of, quote};
 use crate::report::{REGIONS, rule};
 use crate::source::{Entry, Kind, Node};
+use crate::template::Function;
 use crate::transform::MORE_KEYS;
 
 /// Keys that one `Fn::FindInMap` may try before its result is taken as unknown.
@@ -57,7 +58,9 @@ struct Miss<'a> {
 
 impl<'a> Stack<'a> {
     pub(super) fn find_in_map(&self, keys: [Value<'a>; 3], default: Option<Value<'a>>, here: Value<'a>) -> Value<'a> {
-        let keys = keys.map(|key| self.operand(key, Shape::Scalar, "each key of `Fn::FindInMap`", None));
+        let keys = keys.map(|key| {
+            self.operand(key, Shape::Scalar, "each key of `Fn::FindInMap`", Function::FindInMap.aws_error())
+        });
         let mut lookup =
             Lookup { stack: self, keys, here, found: Vec::new(), misses: Vec::new(), unlisted: Guard::NEVER, tries: 0 };
         lookup.descend(&self.template.mappings, &mut Vec::new(), here.guard);

@@ -6,6 +6,8 @@ use crate::report::rule;
 use crate::report::words::quote;
 use crate::template::{Function, rewrite};
 
+pub(super) const SUB_VARIABLE_ERROR: &str = "Template error: every value of the context object of every Fn::Sub object must be a string or a function that returns a string";
+
 rule!(pub(super) FUNCTION_ARGUMENT {
     id: "function-argument-type",
     category: Types,
@@ -17,6 +19,7 @@ rule!(pub(super) FUNCTION_ARGUMENT {
         Function::Join.aws_error().unwrap(),
         Function::Split.aws_error().unwrap(),
         Function::Select.aws_error().unwrap(),
+        SUB_VARIABLE_ERROR,
     ],
     cfn_lint: &["E1015", "E1018", "E1021", "E1022", "E1024", "E1030", "E1031"],
     example: r#"
@@ -58,7 +61,7 @@ rule!(ATTRIBUTE_NOT_TEXT {
 impl<'a> Stack<'a> {
     /// The value, with each alternative that has another shape than `wanted` reported and made opaque.
     /// `role` completes "… must be a list".
-    pub(super) fn operand(&self, value: Value<'a>, wanted: Shape, role: &str, function: Option<Function>) -> Value<'a> {
+    pub(super) fn operand(&self, value: Value<'a>, wanted: Shape, role: &str, aws_error: Option<&str>) -> Value<'a> {
         let fits = |value: &Value| value.shape() == wanted || value.shape() == Shape::Any;
         if value.each().all(|value| fits(&value)) {
             return value;
@@ -67,7 +70,7 @@ impl<'a> Stack<'a> {
             if fits(&value) {
                 return value;
             }
-            self.report_operand(value, wanted, role, function);
+            self.report_operand(value, wanted, role, aws_error);
             value.with(Data::OPAQUE)
         };
         self.choose(value.each().map(mend), value)
@@ -90,7 +93,7 @@ impl<'a> Stack<'a> {
         }
     }
 
-    fn report_operand(&self, value: Value<'a>, wanted: Shape, role: &str, function: Option<Function>) {
+    fn report_operand(&self, value: Value<'a>, wanted: Shape, role: &str, aws_error: Option<&str>) {
         let files = self.files();
         let variable = files.text(value.span).strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
         let message = format!(
@@ -100,12 +103,12 @@ impl<'a> Stack<'a> {
             wanted.describe()
         );
         let mut finding = self.report_use(&FUNCTION_ARGUMENT, value, message);
-        finding.aws_error = function.and_then(Function::aws_error).map(str::to_owned);
+        finding.aws_error = aws_error.map(str::to_owned);
         match (value.shape(), wanted, variable) {
             (_, _, Some(name)) => finding
                 .aws(&[name])
                 .help(format!("Join it in a variable of the `Fn::Sub`: `Joined: !Join [\",\", {}]`.", reading(name))),
-            (Shape::List, ..) if function == Some(Function::Split) => {
+            (Shape::List, ..) if aws_error == Function::Split.aws_error() => {
                 finding.help("It is a list already: use it without `Fn::Split`.")
             }
             (Shape::List, ..) => finding
@@ -114,7 +117,8 @@ impl<'a> Stack<'a> {
             (Shape::Scalar, Shape::List, _) => finding
                 .help("Split it with `Fn::Split`, or declare the parameter that it comes from as `CommaDelimitedList`.")
                 .fix(rewrite::split(files, value.span)),
-            _ => finding.help("Check the indentation. A function is the only key of its map."),
+            _ if value.get("Condition").is_present() => finding.help("A condition gives no value. Combine it with `Fn::And`, `Fn::Or` or `Fn::Not`, or choose a value with `Fn::If`."),
+_ => finding.help("Check the indentation. A function is the only key of its map."),
         };
     }
 

@@ -6,9 +6,11 @@ use smallvec::SmallVec;
 
 use super::guard::Variable;
 use super::operands::FUNCTION_ARGUMENT;
+use super::operands::SUB_VARIABLE_ERROR;
 use super::text::Segment;
 use super::{Data, Guard, Part, Source, Stack, Unknown, Value};
 use crate::registry::Shape;
+use crate::template::Pseudo;
 use crate::template::{Expr, ExprKind, Function};
 
 /// A string has an alternative for each combination of its parts' alternatives, up to this many.
@@ -45,28 +47,40 @@ impl<'a> Strand<'a> {
 
 impl<'a> Stack<'a> {
     pub(super) fn sub(&self, parts: &[Expr<'a>], variables: &[Expr<'a>], here: Value<'a>) -> Value<'a> {
-        let filling = |expr| {
-            let value = self.operand(self.inner(expr, here), Shape::Scalar, "a variable of `Fn::Sub`", None);
+        let filling = |value| {
+            let value = self.operand(value, Shape::Scalar, "a variable of `Fn::Sub`", Some(SUB_VARIABLE_ERROR));
             if value.is_absent() { value.with(Data::OPAQUE) } else { value }
         };
-        let variables: Vec<_> = variables.iter().map(filling).collect();
+        let variables: Vec<_> = variables.iter().map(|expr| filling(self.sub_variable(expr, here))).collect();
         let value_of = |part| match part {
             &Expr { kind: ExprKind::Variable(index), .. } => variables[index],
             &Expr { kind: ExprKind::Scalar(fixed), .. } => here.with(Data::Scalar(fixed)),
-            part => filling(part),
+            part => filling(self.inner(part, here)),
         };
         self.concatenate(parts.iter().map(value_of), None, here)
     }
 
+    fn sub_variable(&self, expr: &Expr<'a>, here: Value<'a>) -> Value<'a> {
+        let value = self.inner(expr, here);
+        // What CloudFormation makes of one that an `Fn::If` chooses is not recorded.
+        if matches!(expr.kind, ExprKind::Pseudo(Pseudo::NoValue)) {
+            self.report_use(&FUNCTION_ARGUMENT, value, "a variable of `Fn::Sub` cannot be `AWS::NoValue`")
+                .help("Give it an empty string.")
+                .aws_error = Some(SUB_VARIABLE_ERROR.to_owned());
+        }
+        value
+    }
+
     pub(super) fn join(&self, delimiter: Value<'a>, list: Value<'a>, here: Value<'a>) -> Value<'a> {
-        let delimiter = self.operand(delimiter, Shape::Scalar, "the delimiter of `Fn::Join`", Some(Function::Join));
+        let delimiter =
+            self.operand(delimiter, Shape::Scalar, "the delimiter of `Fn::Join`", Function::Join.aws_error());
         let between = delimiter.text().map_or(Part::Hole(&Unknown::STRING), Part::Known);
         let join_one = |list: Value<'a>| {
             let here = Value { guard: list.guard, reach: list.reach, ..here };
             match list.items() {
                 Some(items) => {
                     let items = items.iter().map(|&item| {
-                        self.operand(item, Shape::Scalar, "each item that `Fn::Join` joins", Some(Function::Join))
+                        self.operand(item, Shape::Scalar, "each item that `Fn::Join` joins", Function::Join.aws_error())
                     });
                     self.concatenate(items, Some(between), here)
                 }
@@ -76,7 +90,7 @@ impl<'a> Stack<'a> {
             }
         };
         self.choose(
-            self.operand(list, Shape::List, "the second argument of `Fn::Join`", Some(Function::Join))
+            self.operand(list, Shape::List, "the second argument of `Fn::Join`", Function::Join.aws_error())
                 .each()
                 .map(join_one),
             here,
@@ -214,7 +228,7 @@ impl<'a> Stack<'a> {
     }
 
     pub(super) fn base64(&self, text: Value<'a>, here: Value<'a>) -> Value<'a> {
-        let text = self.operand(text, Shape::Scalar, "what `Fn::Base64` encodes", None);
+        let text = self.operand(text, Shape::Scalar, "what `Fn::Base64` encodes", Function::Base64.aws_error());
         let bytes = text.each().map(|text| text.least_length()).min().unwrap_or(0);
         self.unknown(Unknown { least_length: bytes.div_ceil(3).saturating_mul(4), ..Unknown::STRING }, here)
     }

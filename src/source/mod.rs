@@ -74,6 +74,11 @@ pub struct SyntaxError {
     pub help: Option<&'static str>,
 }
 
+impl SyntaxError {
+    /// The one message for what YAML allows, and CloudFormation refuses in words of its own.
+    pub const KEY_NOT_TEXT: &str = "a map, a list or a function stands here as a key";
+}
+
 #[derive(Clone, Debug)]
 pub enum ParseError {
     Syntax(SyntaxError),

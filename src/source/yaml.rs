@@ -276,8 +276,8 @@ impl<'a, 'b> Reader<'a, 'b> {
                 Ok((self.alias(anchor_id, range, 0)?.text().unwrap_or_default(), span))
             }
             _ => {
-                let help = "A key is plain text. A value that starts with `{{` needs quotes; a placeholder must be filled in before the template is checked.";
-                Err(self.error(range, "a map, a list or a function stands here as a key".to_owned(), Some(help)))
+                let help = "A key is plain text: to build one, write its whole map as JSON in an `Fn::Sub`. A value that starts with `{{` needs quotes; a placeholder must be filled in before the template is checked.";
+                Err(self.error(range, SyntaxError::KEY_NOT_TEXT.to_owned(), Some(help)))
             }
         }
     }

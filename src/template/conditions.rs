@@ -8,6 +8,22 @@ use crate::report::{Patch, Severity, rule};
 use crate::source::{Entry, Kind, Node, Span};
 
 const MOST_OPERANDS: usize = 10;
+pub const EQUALS_ERROR: &str = "Template error: every Fn::Equals object requires a list of 2 string parameters.";
+/// The functions that work everywhere but in `Rules`.
+const NOT_IN_RULES: [&str; 12] = [
+    "Condition",
+    "Fn::Base64",
+    "Fn::Cidr",
+    "Fn::FindInMap",
+    "Fn::GetAZs",
+    "Fn::GetAtt",
+    "Fn::If",
+    "Fn::ImportValue",
+    "Fn::Join",
+    "Fn::Select",
+    "Fn::Split",
+    "Fn::Sub",
+];
 
 rule!(MALFORMED_CONDITION {
     id: "malformed-condition",
@@ -16,8 +32,9 @@ rule!(MALFORMED_CONDITION {
     explanation: "A condition is an `Fn::Equals` of two strings, an `Fn::Not` of one condition, or an `Fn::And` or `Fn::Or` of two to ten. Each takes a list. Another condition is named with `Condition`, not with `Ref` or as bare text.",
     cure: "Compare with `!Equals [!Ref Name, value]`, and write `!Condition Name` for another condition.",
     aws_errors: &[
-        "Template error: every Fn::Equals object requires a list of 2 string parameters.",
+        EQUALS_ERROR,
         "Template format error: Conditions can only be boolean operations on parameters and other conditions",
+        "Template error: every {} object requires a list of at least 2 and at most 10 boolean parameters.",
     ],
     cfn_lint: &["E8001", "E8003", "E8004", "E8005", "E8006", "E8007"],
     example: r#"
@@ -80,8 +97,11 @@ rule!(MALFORMED_RULE {
     id: "malformed-rule",
     category: Structure,
     summary: "A member of the `Rules` section does not have the form of a rule.",
-    explanation: "A rule has a list of `Assertions`, each with an `Assert` and perhaps an `AssertDescription`, and may have a `RuleCondition`.",
+    explanation: "A rule has a list of `Assertions`, each with an `Assert` and perhaps an `AssertDescription`, and may have a `RuleCondition`. It tests parameters only: it can use no condition, mapping or string function.",
     cure: "Give the rule that form.",
+    aws_errors: &[
+        "Template format error: Following functions are not supported in the Rules block of the template: [{}]"
+    ],
     cfn_lint: &["E1700", "E1701", "E1702"],
     example: r#"
           Rules:
@@ -124,6 +144,9 @@ impl<'a> Reader<'a, '_> {
         self.block = Block::Rules;
         let mut assertions = Vec::new();
         for rule in section.entries() {
+            if self.report_foreign_in_rule(rule) {
+                continue;
+            }
             let Some(listed) = self.required_key(&rule.value, rule.key_span, "Assertions", "RuleCondition") else {
                 continue;
             };
@@ -149,6 +172,25 @@ impl<'a> Reader<'a, '_> {
             }
         }
         assertions
+    }
+
+    /// Reports the first function that a rule may not use, and says whether there was one.
+    fn report_foreign_in_rule(&mut self, rule: &Entry<'a>) -> bool {
+        // A transform may work the function out before CloudFormation sees it.
+        if self.expansion.has_unknown_macro || self.expansion.uses(crate::transform::LANGUAGE_EXTENSIONS) {
+            return false;
+        }
+        let mut found = None;
+        rule.value.any(&mut |node| {
+            found = node.entries().first().filter(|call| node.entries().len() == 1 && NOT_IN_RULES.contains(&call.key));
+            found.is_some()
+        });
+        let Some(call) = found else { return false };
+        self.has_read_all = false;
+        self.cx.sink.report(&MALFORMED_RULE, call.key_span, format!("the rule {} uses `{}`, which does not work in `Rules`", quote(rule.key), call.key))
+ .help("Test the parameters themselves, with `Ref`, `Fn::Equals`, `Fn::Contains`, `Fn::And`, `Fn::Or` and `Fn::Not`.")
+ .aws(&[call.key]);
+        true
     }
 
     fn required_key(
@@ -324,8 +366,10 @@ impl<'a> Reader<'a, '_> {
                 Some(items) => format!("This list has {}.", items.len()),
                 None => "Put the operands in `[ ]`, or each after a `- `.".to_owned(),
             });
-            if call.key == "Fn::Equals" {
-                finding.aws(&[]);
+            match call.key {
+                "Fn::Equals" => _ = finding.aws(&[]),
+                "Fn::And" | "Fn::Or" => _ = finding.aws_nth(2, &[call.key]),
+                _ => {}
             }
         }
         operands

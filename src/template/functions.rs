@@ -3,6 +3,7 @@
 use super::reader::{Block, Reader};
 use super::resource_types::MISSING_TRANSFORM;
 use super::{Expr, ExprKind, Function, Member, sections};
+use crate::report::words;
 use crate::report::words::quote;
 use crate::report::{Patch, Severity, rule};
 use crate::source::{Entry, Kind, LONG_NAMES, Node, Span};
@@ -18,10 +19,13 @@ rule!(pub(super) MALFORMED_FUNCTION {
         "Template Error: Encountered unsupported function: {}",
         "Template error: every Fn::GetAtt object requires two non-empty parameters, the resource name and the resource attribute",
         "Template error: Fn::If requires a list argument with three elements",
-        "Template error: every Fn::FindInMap object requires three parameters, the map name, map key and the attribute for return value",
+        Function::FindInMap.aws_error().unwrap(),
         "Template error: every Ref object must have a single String value.",
         "Template error: One or more Fn::Sub intrinsic functions don't specify expected arguments. Specify a string as first argument, and an optional second argument to specify a mapping of values to replace in the string",
         "Template error: variable names in Fn::Sub syntax must contain only alphanumeric characters, underscores, periods, and colons",
+        "Template error: Cannot use Fn::ImportValue in Conditions.",
+        "Template error: Fn::If requires a list argument with the first element being a condition",
+        "Template error: every key of the context object of every Fn::Sub object must contain only alphanumeric characters and underscores",
     ],
     cfn_lint: &["E1028", "E1033"],
     example: r#"
@@ -71,6 +75,13 @@ impl Function {
             }
             Self::Join => {
                 "Template error: every Fn::Join object requires two parameters, (1) a string delimiter and (2) a list of strings to be joined or a function that returns a list of strings (such as Fn::GetAZs) to be joined."
+            }
+            Self::FindInMap => {
+                "Template error: every Fn::FindInMap object requires three parameters, the map name, map key and the attribute for return value"
+            }
+            Self::Base64 => "Template error: every Fn::Base64 object must have a String-typed value.",
+            Self::ImportValue => {
+                "Template error: the attribute in Fn::ImportValue must be a string or a function that returns a string"
             }
             _ => return None,
         })
@@ -144,10 +155,7 @@ impl<'a> Reader<'a, '_> {
             }
             "Fn::GetAZs" => (Function::GetAZs, alone),
             "Fn::GetStackOutput" => (Function::GetStackOutput, self.check_stack_output(call).then_some(alone)?),
-            "Fn::Length" => (
-                Function::Length,
-                self.require_extensions(call.key_span, "`Fn::Length`", Severity::Error).then_some(alone)?,
-            ),
+            "Fn::Length" => (Function::Length, self.is_extension_declared(call).then_some(alone)?),
             _ => {
                 self.report_foreign(call);
                 return None;
@@ -166,14 +174,14 @@ impl<'a> Reader<'a, '_> {
 
     fn delimited(&self, call: &Entry<'a>, function: Function, form: &str) -> Option<&'a [Node<'a>]> {
         let arguments = self.arguments(call, function, 2, form)?;
-        // The guide forbids it, but no refusal is recorded.
         if arguments[0].as_function().is_some() && !self.expansion.uses(transform::LANGUAGE_EXTENSIONS) {
-            let message = format!("the delimiter of `{}` should be plain text, not a function", call.key);
+            let message = format!("the delimiter of `{}` must be plain text, not a function", call.key);
             self.cx
                 .sink
                 .report(&MALFORMED_FUNCTION, arguments[0].span, message)
                 .help("Write the delimiter out. It comes first.")
-                .at_most(Severity::Warning);
+                .aws_error = function.aws_error().map(str::to_owned);
+            return None;
         }
         Some(arguments)
     }
@@ -237,7 +245,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Whether `AWS::LanguageExtensions` is declared. If not, reports that `what` needs it.
-    pub fn require_extensions(&mut self, span: Span, what: &str, severity: Severity) -> bool {
+    pub fn require_extensions(&self, span: Span, what: &str, aws_error: &str) -> bool {
         let is_declared = self.expansion.uses(transform::LANGUAGE_EXTENSIONS);
         if !is_declared {
             self.cx
@@ -249,9 +257,15 @@ impl<'a> Reader<'a, '_> {
                 )
                 .help(format!("Add `Transform: {}` at the top level.", transform::LANGUAGE_EXTENSIONS))
                 .fix(transform::add_transform_patch(&self.written, self.cx.files, transform::LANGUAGE_EXTENSIONS))
-                .at_most(severity);
+                .aws_error = Some(aws_error.to_owned());
         }
         is_declared
+    }
+
+    /// For a function that only `AWS::LanguageExtensions` has.
+    fn is_extension_declared(&self, call: &Entry) -> bool {
+        let aws_error = words::fill(MALFORMED_FUNCTION.aws_errors[0], &[call.key]);
+        self.require_extensions(call.key_span, &quote(call.key), &aws_error)
     }
 
     fn choice(&mut self, call: &Entry<'a>) -> Option<ExprKind<'a>> {
@@ -269,7 +283,8 @@ impl<'a> Reader<'a, '_> {
                     name.span,
                     format!("the first item of `Fn::If` is {}, but must be a condition's name", name.describe()),
                 )
-                .help("Define the test under `Conditions`, and write its name here as plain text.");
+                .help("Define the test under `Conditions`, and write its name here as plain text.")
+                .aws_nth(8, &[]);
         }
         let condition = condition.and_then(|index| u32::try_from(index).ok());
         Some(ExprKind::If { condition, branches: self.cx.arena.alloc([self.expr(yes), self.expr(no)]) })
@@ -292,6 +307,7 @@ impl<'a> Reader<'a, '_> {
             Some(name) => self.mapping_named(name, arguments[0].span, arguments.len() == 4)?,
             None => self.mappings.declared.iter_mut().for_each(|mapping| mapping.is_used = true),
         }
+        let computed = arguments[..3].iter().find_map(computed_key);
         let arguments = self.exprs(&arguments);
         if let Some((span, cause)) = arguments[..3].iter().find_map(|key| self.late_part(key)) {
             self.cx
@@ -300,6 +316,10 @@ impl<'a> Reader<'a, '_> {
                 .help("Mappings are looked up before any resource exists. Take the key from a parameter.")
                 .aws_nth(3, &[]);
             return None;
+        }
+        if let Some(key) = computed.filter(|_| !self.expansion.has_unknown_macro) {
+            let what = format!("{} as a key of `Fn::FindInMap`", quote(key.key));
+            self.require_extensions(key.key_span, &what, MALFORMED_FUNCTION.aws_errors[3]).then_some(())?;
         }
         Some(ExprKind::Call(Function::FindInMap, arguments))
     }
@@ -310,7 +330,8 @@ impl<'a> Reader<'a, '_> {
             self.cx
                 .sink
                 .report(&MALFORMED_FUNCTION, call.key_span, "`Fn::ImportValue` cannot be used in a condition")
-                .help(help);
+                .help(help)
+                .aws_nth(7, &[]);
             return None;
         }
         self.uses.deployment = true;
@@ -347,7 +368,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn json_string(&mut self, call: &Entry<'a>) -> Option<ExprKind<'a>> {
-        self.require_extensions(call.key_span, "`Fn::ToJsonString`", Severity::Error).then_some(())?;
+        self.is_extension_declared(call).then_some(())?;
         let allowed_before = std::mem::replace(&mut self.allows_null, true);
         let argument = self.exprs(std::slice::from_ref(&call.value));
         self.allows_null = allowed_before;
@@ -375,4 +396,17 @@ impl<'a> Reader<'a, '_> {
         }
         is_whole
     }
+}
+
+/// The function that gives a mapping's key, unless plain CloudFormation takes it there.
+fn computed_key<'a>(key: &Node<'a>) -> Option<&'a Entry<'a>> {
+    // The guide allows only `Ref` and `Fn::FindInMap`, but `Fn::Select` deploys, and no refusal is recorded
+    // of an `Fn::Sub` that is one variable.
+    let is_one_variable = |text: &str| {
+        text.strip_prefix("${").and_then(|rest| rest.split_once('}')).is_some_and(|(_, rest)| rest.is_empty())
+    };
+    key.as_function().filter(|call| match call.key {
+        "Fn::Sub" => !call.value.text().is_some_and(is_one_variable),
+        name => matches!(name, "Fn::If" | "Fn::Join"),
+    })
 }

@@ -62,10 +62,7 @@ fn level<'a>(owner: &Entry<'a>, punctuation: &[u8], cx: &Context) -> Option<Vec<
     }
     let entries: Vec<_> = owner.value.entries().iter().filter(|entry| entry.key != MORE_KEYS).collect();
     quotas::check_count(owner, entries.len(), quotas::MAPPING_KEYS, "keys", cx.sink);
-    for entry in &entries {
-        quotas::check_name("Mapping key", entry, punctuation, cx.sink);
-    }
-    Some(entries)
+    entries.iter().all(|entry| quotas::check_name("Mapping key", entry, punctuation, cx.sink)).then_some(entries)
 }
 
 fn is_plain(cell: &Entry, cx: &Context) -> bool {

@@ -25,6 +25,7 @@ mod unused;
 
 use bumpalo::Bump;
 
+pub use conditions::EQUALS_ERROR;
 pub use constraints::{Constraints, as_number};
 pub use expr::{Expr, ExprKind, Function, Member, Pseudo, Target, Test};
 pub use parameter_type::{AwsType, ParameterType};

@@ -7,7 +7,7 @@ use crate::report::words::quote;
 use crate::source::Entry;
 use crate::transform;
 
-const PACKAGED: [(&str, &[&str]); 11] = [
+const PACKAGED: [(&str, &[&str]); 12] = [
     ("AWS::ApiGateway::RestApi", &["BodyS3Location"]),
     (
         "AWS::AppSync::FunctionConfiguration",
@@ -21,6 +21,7 @@ const PACKAGED: [(&str, &[&str]); 11] = [
     ("AWS::CloudFormation::ModuleVersion", &["ModulePackage"]),
     ("AWS::CloudFormation::Stack", &["TemplateURL"]),
     ("AWS::CloudFormation::StackSet", &["TemplateURL"]),
+    ("AWS::CodeCommit::Repository", &["Code"]),
     ("AWS::ElasticBeanstalk::ApplicationVersion", &["SourceBundle"]),
     ("AWS::Lambda::Function", &["Code"]),
     ("AWS::Lambda::LayerVersion", &["Content"]),
@@ -48,7 +49,9 @@ rule!(LOCAL_PATH {
 impl<'a> Reader<'a, '_> {
     /// The property, if it is a local path. What packaging puts in its place is not known.
     pub fn local_path(&mut self, type_name: &str, property: &Entry<'a>) -> Option<Member<'a>> {
-        let path = property.value.text().filter(|text| !text.contains("://") && !text.contains("{{resolve:"))?;
+        // Only CodeCommit has its path one level down.
+        let written = property.value.get("S3").unwrap_or(&property.value);
+        let path = written.text().filter(|text| !text.contains("://") && !text.contains("{{resolve:"))?;
         PACKAGED.iter().find(|(packaged, keys)| *packaged == type_name && keys.contains(&property.key))?;
         if !std::mem::replace(&mut self.has_local_path, true) && !self.expansion.uses(transform::SERVERLESS) {
             let message = format!("{} is a local path, so this template must be packaged first", quote(path));

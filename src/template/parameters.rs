@@ -32,6 +32,7 @@ rule!(MALFORMED_PARAMETER {
         "Invalid template parameter property '{}'",
         "Template format error: Every Default member must be a string.",
         "Template format error: Every Parameters object must contain a Type member.",
+        "[/Parameters/{}/Default] 'null' values are not allowed in templates",
     ],
     cfn_lint: &["E2001"],
     example: "
@@ -260,7 +261,8 @@ fn read_default<'a>(parameter: &Parameter<'a>, entry: &Entry<'a>, cx: &Context) 
     if !breach.is_certain || is_blank_number || text.contains("{{resolve:") {
         finding.at_most(Severity::Warning);
     }
-    DefaultValue::Faulty
+    // An empty number is refused only in a deployment that leaves it in place.
+    if is_blank_number { DefaultValue::Text(text, default.span) } else { DefaultValue::Faulty }
 }
 
 fn report_untextual_default(parameter: &Parameter, entry: &Entry, cx: &Context) {
@@ -276,13 +278,10 @@ fn report_untextual_default(parameter: &Parameter, entry: &Entry, cx: &Context) 
             None,
         ),
     };
+    let message = format!("the `Default` of `{}` is {}, but must be a string", parameter.name, default.describe());
     cx.sink
-        .report(
-            &MALFORMED_PARAMETER,
-            default.span,
-            format!("the `Default` of `{}` is {}, but must be a string", parameter.name, default.describe()),
-        )
+        .report(&MALFORMED_PARAMETER, default.span, message)
         .help(help)
-        .aws_nth(1, &[])
+        .aws_nth(if default.is_null() { 3 } else { 1 }, &[parameter.name])
         .fix(patch);
 }

@@ -1,6 +1,7 @@
 //! How many of each thing a template may have, how long, and what they may be called.
 
 use super::sections::Section;
+use crate::report::Filing;
 use crate::report::words::quote;
 use crate::report::{Severity, Sink, rule};
 use crate::source::{Entry, Span};
@@ -24,6 +25,7 @@ rule!(QUOTA {
         "Template format error: Number of {}, {}, is greater than maximum allowed, {}",
         "Template may not exceed 1000000 bytes in size.",
         "1 validation error detected: Value '{}' at 'templateBody' failed to satisfy constraint: Member must have length less than or equal to 51200",
+        "Template format error: 'Description' length is greater than {}.",
     ],
     cfn_lint: &["E1002", "E1003", "E2010", "E2011", "E3010", "E6010", "E7010"],
     sources: &[QUOTAS],
@@ -81,7 +83,8 @@ pub fn check_count(owner: &Entry, count: usize, most: usize, things: &str, sink:
     }
 }
 
-pub fn check_name(noun: &str, entry: &Entry, punctuation: &[u8], sink: &Sink) {
+/// False if the name holds a character that it may not.
+pub fn check_name(noun: &str, entry: &Entry, punctuation: &[u8], sink: &Sink) -> bool {
     check_length("this name", entry.key, NAME_BYTES, entry.key_span, sink);
     if entry.key.is_empty()
         || !entry.key.bytes().all(|byte| byte.is_ascii_alphanumeric() || punctuation.contains(&byte))
@@ -100,17 +103,20 @@ pub fn check_name(noun: &str, entry: &Entry, punctuation: &[u8], sink: &Sink) {
             format!("Rename it and its uses, for instance to {}.", quote(&cleaned))
         })
         .aws_nth(text, &[noun, entry.key][text.min(1)..]);
+        return false;
     }
+    true
 }
 
-pub fn check_length(what: &str, text: &str, most: usize, span: Span, sink: &Sink) {
-    if text.len() > most {
+pub fn check_length<'s>(what: &str, text: &str, most: usize, span: Span, sink: &'s Sink) -> Option<Filing<'s>> {
+    (text.len() > most).then(|| {
         // The quota is given in bytes in one place and in characters in another.
         let severity = if text.chars().count() > most { Severity::Error } else { Severity::Warning };
-        sink.report(&QUOTA, span, format!("{what} is {} bytes long, and CloudFormation allows {most}", text.len()))
-            .help("Shorten it.")
-            .at_most(severity);
-    }
+        let mut finding =
+            sink.report(&QUOTA, span, format!("{what} is {} bytes long, and CloudFormation allows {most}", text.len()));
+        finding.help("Shorten it.").at_most(severity);
+        finding
+    })
 }
 
 /// For a template that is sure to be sent inline.

@@ -61,7 +61,7 @@ impl<'a> Reader<'a, '_> {
     pub fn reference(&mut self, call: &Entry<'a>) -> Option<ExprKind<'a>> {
         let Some(name) = call.value.text() else {
             if call.value.as_function().is_some() {
-                self.require_extensions(call.value.span, "a function inside `Ref`", Severity::Error);
+                self.require_extensions(call.value.span, "a function inside `Ref`", MALFORMED_FUNCTION.aws_errors[4]);
             } else {
                 self.report_form(call, "Name", Some(MALFORMED_FUNCTION.aws_errors[4]));
             }
@@ -166,7 +166,11 @@ impl<'a> Reader<'a, '_> {
             }
             Kind::List([resource, _]) if resource.is_opaque() => return None,
             Kind::List([resource, _]) if resource.as_function().is_some() => {
-                self.require_extensions(resource.span, "a function as the resource of `Fn::GetAtt`", Severity::Error);
+                self.require_extensions(
+                    resource.span,
+                    "a function as the resource of `Fn::GetAtt`",
+                    MALFORMED_FUNCTION.aws_errors[1],
+                );
                 return None;
             }
             Kind::List([resource, attribute]) if attribute.as_function().is_some() || attribute.is_opaque() => {
@@ -291,6 +295,10 @@ pub type Unresolved = Option<Box<Diagnostic>>;
 /// Whether the attribute is one of those that a resource makes up for itself.
 fn has_free_attribute(facts: &ResourceType, attribute: &str) -> bool {
     let Some((head, _)) = attribute.split_once('.') else { return false };
+    // ElastiCache's reference spells `ReadEndPoint.Addresses.List` with a dot that its schema lacks.
+    if attribute.strip_suffix(".List").is_some_and(|stem| facts.attribute(&format!("{stem}List")).is_some()) {
+        return true;
+    }
     let is_keyed = facts
         .attribute(head)
         .is_some_and(|head| matches!(head.shape, crate::registry::Shape::Map | crate::registry::Shape::Any));

@@ -30,7 +30,7 @@ rule!(pub(super) MISSING_TRANSFORM {
     id: "missing-transform",
     category: Transform,
     summary: "The template uses something that only a transform provides, but does not declare that transform.",
-    explanation: "`AWS::Serverless` types exist only under the SAM transform, and `Fn::Length`, `Fn::ToJsonString` and functions in a name or a deletion policy only under `AWS::LanguageExtensions`.",
+    explanation: "`AWS::Serverless` types exist only under the SAM transform, and `Fn::Length`, `Fn::ToJsonString` and functions that build a name or a mapping's key only under `AWS::LanguageExtensions`.",
     cure: "Add the transform to the `Transform` section.",
     aws_errors: &[RESOURCE_TYPE_ERROR, "Template Error: Encountered unsupported function: {}"],
     cfn_lint: &["E3038", "E3066"],

@@ -5,7 +5,7 @@ use super::resource_types::Types;
 use super::sections::Sections;
 use super::{Context, Existence, Expr, ExprKind, Member, Resource, rewrite};
 use crate::report::words::{near_miss, quote};
-use crate::report::{Patch, Severity, rule};
+use crate::report::{Patch, rule};
 use crate::source::{Entry, Kind, Node, Span};
 use crate::transform::{self, Expansion, MORE_KEYS};
 
@@ -198,20 +198,11 @@ impl<'a> Reader<'a, '_> {
         resource.depends_on = body.get("DependsOn").map(|names| self.depends_on(names)).unwrap_or_default();
         resource.properties = self.properties(resource, is_sound);
         let evaluated = body.entries().iter().filter(|entry| EVALUATED.contains(&entry.key));
-        let members: Vec<_> = evaluated.map(|entry| self.attribute(entry)).collect();
+        let members: Vec<_> = evaluated.map(|entry| self.member(entry)).collect();
         resource.attributes = Expr {
             span: resource.key_span,
             kind: ExprKind::Map { members: self.cx.arena.alloc_slice_copy(&members), is_open: !is_sound },
         };
-    }
-
-    fn attribute(&mut self, entry: &Entry<'a>) -> Member<'a> {
-        let is_deletion_policy = matches!(entry.key, "DeletionPolicy" | "UpdateReplacePolicy");
-        if is_deletion_policy && entry.value.as_function().is_some() {
-            // The guide asks for the transform, but no refusal without it is recorded.
-            self.require_extensions(entry.value.span, &format!("a function in `{}`", entry.key), Severity::Warning);
-        }
-        self.member(entry)
     }
 
     fn properties(&mut self, resource: &Resource<'a>, is_sound: bool) -> Member<'a> {

@@ -243,7 +243,11 @@ fn check_heading(version: Option<&Entry>, description: Option<&Entry>, cx: &Cont
 pub fn check_description(entry: &Entry, most_bytes: usize, cx: &Context) {
     match entry.value.kind {
         Kind::Scalar(scalar) => {
-            quotas::check_length("this `Description`", scalar.text, most_bytes, entry.key_span, cx.sink)
+            if let Some(mut finding) =
+                quotas::check_length("this `Description`", scalar.text, most_bytes, entry.key_span, cx.sink)
+            {
+                finding.aws_nth(3, &[&most_bytes.to_string()]);
+            }
         }
         Kind::Opaque => {}
         _ => {

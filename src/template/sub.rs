@@ -5,7 +5,7 @@ use super::reader::Reader;
 use super::references::Unresolved;
 use super::{Expr, ExprKind};
 use crate::report::words::quote;
-use crate::report::{Diagnostic, Patch, Severity, rule};
+use crate::report::{Diagnostic, Patch, rule};
 use crate::source::{Entry, Kind, Node, Scalar, ScalarType, Span};
 use crate::transform::MORE_KEYS;
 
@@ -63,13 +63,26 @@ impl<'a> Reader<'a, '_> {
             _ => (Node { kind: Kind::Null, ..call.value }, &[][..]),
         };
         if text.as_function().is_some() {
-            self.require_extensions(text.span, "a function as the text of `Fn::Sub`", Severity::Error);
+            self.require_extensions(text.span, "a function as the text of `Fn::Sub`", MALFORMED_FUNCTION.aws_errors[5]);
             return None;
         }
         let Some(content) = text.text() else {
             self.report_form(call, "[text, {Name: value}]", Some(MALFORMED_FUNCTION.aws_errors[5]));
             return None;
         };
+
+        if let Some(wrong) = variables.iter().find(|variable| !is_name(variable.key)) {
+            self.cx
+                .sink
+                .report(
+                    &MALFORMED_FUNCTION,
+                    wrong.key_span,
+                    format!("{} cannot name a variable of `Fn::Sub`", quote(wrong.key)),
+                )
+                .help("Use only letters, digits and `_`, here and in the text.")
+                .aws_nth(9, &[]);
+            return None;
+        }
         let arena = self.cx.arena;
         let values = &*arena.alloc_slice_fill_iter(variables.iter().map(|variable| self.expr(&variable.value)));
         let parts = self.parts(content, text.span, variables);
@@ -109,10 +122,7 @@ impl<'a> Reader<'a, '_> {
         let is_declared = self.parameters.index(name).or(self.resources.index(name)).is_some();
         let is_custom_attribute =
             || name.split_once('.').is_some_and(|(resource, _)| self.resources.index(resource).is_some());
-        if !is_declared
-            && (name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.:".contains(&byte)))
-            && !is_custom_attribute()
-        {
+        if !is_declared && !is_name(name) && !is_custom_attribute() {
             let mut finding = Diagnostic::new(
                 &MALFORMED_FUNCTION,
                 span,
@@ -164,4 +174,8 @@ impl<'a> Reader<'a, '_> {
                 .help(help);
         }
     }
+}
+
+fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.:".contains(&byte))
 }

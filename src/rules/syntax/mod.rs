@@ -15,7 +15,8 @@ rule!(NOT_WELL_FORMED {
     cure: "Mend the indentation, quote or bracket that the finding points at.",
     aws_errors: &[
         "Template format error: YAML not well-formed. (line {}, column {})",
-        "Template format error: JSON not well-formed. (line {}, column {})"
+        "Template format error: JSON not well-formed. (line {}, column {})",
+        "Template format error: [{}] map keys must be strings; received a map instead",
     ],
     cfn_lint: &["E0000"],
     example: "
@@ -63,6 +64,9 @@ pub fn report_error(error: &SyntaxError, files: &Files, sink: &Sink) {
     let position = file.position(span.range().start);
     let mut finding = sink.report(&NOT_WELL_FORMED, span, format!("this is not valid {name}: {message}"));
     finding.aws_nth(text, &[&position.line.to_string(), &position.column.to_string()]).help = help.map(str::to_owned);
+    if error.message == SyntaxError::KEY_NOT_TEXT {
+        finding.aws_nth(2, &["..."]);
+    }
 }
 
 /// Without a tree there is no telling which default is a secret, so near `NoEcho` only a line's key is shown.

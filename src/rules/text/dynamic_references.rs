@@ -186,7 +186,17 @@ impl<'s> Search<'s> {
         };
         let message = match place {
             Place::Property(resource, key) if service == "ssm-secure" && !takes_secure(resource, key) => {
-                let path = format!("{}/Properties/{key}", resource.type_name);
+                let path = format!(
+                    "{}/{}",
+                    resource.type_name,
+                    resource
+                        .body
+                        .path_to(span)
+                        .into_iter()
+                        .take_while(|step| !step.starts_with("Fn::"))
+                        .collect::<Vec<_>>()
+                        .join("/")
+                );
                 self.cx
                     .sink
                     .report(

@@ -110,6 +110,7 @@ impl<'a> Resource<'a> {
                 || self.unknown("parameters").is_some_and(|flag| flag.text() == Some("true")),
             region: self.text("region").or(region).filter(|_| is_one_stack),
             stack_name: self.text("name").filter(|_| is_one_stack),
+            skips_change_set: true,
             capabilities: capabilities.map(|names| names.items().iter().filter_map(Node::text).collect()),
             ..Call::default()
         })

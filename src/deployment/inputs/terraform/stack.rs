@@ -87,6 +87,7 @@ pub fn read<'a>(
         is_partial: parameters.is_some_and(|parameters| parameters.members().is_none()) || scope.evaluator.is_spent(),
         region: given("region").map_or_else(provided, |region| keep(&region)).filter(|_| is_one_stack),
         stack_name: given("name").and_then(|name| keep(&name)).filter(|_| is_one_stack),
+        skips_change_set: true,
         capabilities: given("capabilities").map_or(Some(Vec::new()), |names| names.items()?.iter().map(keep).collect()),
         ..Call::default()
     })
