@@ -182,11 +182,6 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// False only if it surely is no ARN.
-    pub fn may_be_arn(&self) -> bool {
-        self.may_start_with("arn:") && self.unknown().is_none_or(|unknown| *unknown.form() != Form::Name)
-    }
-
     /// False only if it surely does not end so.
     pub fn may_end_with(&self, suffix: &str) -> bool {
         match (self.text(), self.parts().last()) {

@@ -1,18 +1,16 @@
 //! The fields of an ARN, as far as they are known.
 
-use std::borrow::Cow;
+use smallvec::SmallVec;
 
 use crate::eval::{Part, Value};
 use crate::registry::{Piece, Region, Shape};
 
-/// In an outline, some text with no colon in it.
-const WORD: char = '\u{1}';
-/// In an outline, any text at all.
-const ANY: char = '\u{2}';
+/// `arn`, partition, service, region, account and resource.
+const FIELDS: usize = 6;
 
-/// A string in which each unknown part, and each policy variable, is one stand-in character.
+/// A string as known and unknown pieces. Each policy variable is an unknown one.
 pub struct Outline<'a> {
-    text: Cow<'a, str>,
+    pieces: SmallVec<[Piece<'a>; 8]>,
     /// It opens with an unknown, such as another ARN, which hides how many colons it has.
     opens_unknown: bool,
 }
@@ -29,56 +27,99 @@ pub struct Arn<'t> {
     pub resource_start: &'t str,
 }
 
+/// One field of an ARN while it is read.
+#[derive(Clone, Copy, Default)]
+struct Field<'a> {
+    start: &'a str,
+    has_more: bool,
+}
+
+impl<'a> Field<'a> {
+    fn push(&mut self, text: &'a str) {
+        if self.start.is_empty() && !self.has_more {
+            self.start = text;
+        } else {
+            self.has_more |= !text.is_empty();
+        }
+    }
+}
+
 impl<'a> Outline<'a> {
     /// None unless the value is surely a string.
     pub fn of(value: Value<'a>) -> Option<Self> {
         if let Some(text) = value.text() {
             return Some(Self::of_text(text));
         }
-        (value.shape() == Shape::Scalar).then(|| {
-            let mut text = String::with_capacity(64);
-            for piece in value.pieces() {
-                match piece {
-                    Piece::Known(known) => text.push_str(&without_variables(known)),
-                    Piece::Word => text.push(WORD),
-                    Piece::Any => text.push(ANY),
-                }
-            }
-            Self { text: text.into(), opens_unknown: matches!(value.parts().next(), Some(Part::Hole(_))) }
-        })
+        let opens_unknown = matches!(value.parts().next(), Some(Part::Hole(_)));
+        (value.shape() == Shape::Scalar).then(|| Self::of_pieces(value.pieces(), opens_unknown))
     }
 
     pub fn of_text(text: &'a str) -> Self {
-        Self { text: without_variables(text), opens_unknown: false }
+        Self::of_pieces([Piece::Known(text)], false)
     }
 
-    /// False only if it surely does not start with `arn:`.
-    pub fn may_be_arn(&self) -> bool {
-        self.text.starts_with("arn:") || self.text.split_once(ANY).is_some_and(|(start, _)| "arn:".starts_with(start))
+    fn of_pieces(given: impl IntoIterator<Item = Piece<'a>>, opens_unknown: bool) -> Self {
+        let mut pieces = SmallVec::new();
+        for mut piece in given {
+            // The colon in `${aws:username}` divides no fields.
+            while let Piece::Known(text) = piece
+                && let Some((before, after)) = around_variable(text)
+            {
+                pieces.extend([Piece::Known(before), Piece::Word]);
+                piece = Piece::Known(after);
+            }
+            pieces.push(piece);
+        }
+        Self { pieces, opens_unknown }
+    }
+
+    /// None if an unknown part decides it. The prefix holds a colon, which no word does.
+    pub fn starts_with(&self, mut prefix: &str) -> Option<bool> {
+        for piece in &self.pieces {
+            match *piece {
+                Piece::Known(text) if text.starts_with(prefix) => return Some(true),
+                Piece::Known(text) if prefix.starts_with(text) => prefix = &prefix[text.len()..],
+                Piece::Known(_) | Piece::Word => break,
+                Piece::Any => return None,
+            }
+        }
+        Some(false)
     }
 
     /// Whether it starts like an ARN but surely has fewer than six fields.
     pub fn lacks_fields(&self) -> bool {
-        self.text.starts_with("arn:") && !self.text.contains(ANY) && !self.has_all_fields()
+        let is_closed = self.pieces.iter().all(|piece| !matches!(piece, Piece::Any));
+        self.starts_with("arn:") == Some(true) && is_closed && !self.has_all_fields()
     }
 
     fn has_all_fields(&self) -> bool {
-        self.text.bytes().filter(|&byte| byte == b':').nth(4).is_some()
+        let known =
+            self.pieces.iter().filter_map(|piece| if let Piece::Known(text) = piece { Some(text) } else { None });
+        known.flat_map(|text| text.matches(':')).nth(FIELDS - 2).is_some()
     }
 
-    /// None unless it starts with `arn:`.
-    pub fn arn(&self) -> Option<Arn<'_>> {
-        let mut rest = self.text.strip_prefix("arn:")?;
+    /// None unless it surely starts with `arn:`.
+    pub fn arn(&self) -> Option<Arn<'a>> {
+        self.starts_with("arn:").filter(|&is_arn| is_arn)?;
+        let (mut fields, mut last) = ([Field::default(); FIELDS], 0);
         // Where all the colons are written out, no unknown part is taken to hold another.
-        if let Some(at) = rest.find(ANY).filter(|_| self.opens_unknown || !self.has_all_fields()) {
-            rest = &rest[..at + ANY.len_utf8()];
+        let may_hide_colons = self.opens_unknown || !self.has_all_fields();
+        for piece in &self.pieces {
+            if let Piece::Known(text) = *piece {
+                for (index, text) in (last..).zip(text.splitn(FIELDS - last, ':')) {
+                    fields[index].push(text);
+                    last = index;
+                }
+                continue;
+            }
+            fields[last].has_more = true;
+            if may_hide_colons && matches!(piece, Piece::Any) {
+                break;
+            }
         }
-        let mut fields = rest.splitn(5, ':');
-        let [partition, service, region, account, resource] = std::array::from_fn(|_| fields.next());
-        let [partition, service, region, account, whole] = [partition, service, region, account, resource]
-            .map(|field| field.filter(|field| !field.contains([WORD, ANY])));
-        let resource_start = resource.and_then(|resource| resource.split([WORD, ANY]).next()).unwrap_or_default();
-        Some(Arn { partition, service, region, account, resource: whole, resource_start })
+        let [_, partition, service, region, account, resource] =
+            std::array::from_fn(|index| (index <= last && !fields[index].has_more).then_some(fields[index].start));
+        Some(Arn { partition, service, region, account, resource, resource_start: fields[FIELDS - 1].start })
     }
 }
 
@@ -97,6 +138,16 @@ impl Arn<'_> {
     }
 }
 
+/// False only if it is surely a string that does not start with `arn:`.
+pub fn may_be_arn(value: Value) -> bool {
+    Outline::of(value).is_none_or(|outline| outline.starts_with("arn:") != Some(false))
+}
+
+/// The service of a value that is surely an ARN: written out, built, or read from a resource.
+pub fn arn_service<'a>(value: &Value<'a>) -> Option<&'a str> {
+    Outline::of(*value)?.arn()?.service
+}
+
 /// Whether an ARN's partition, region or account is the very text `${AWS::…}`, for want of an `Fn::Sub`.
 pub fn has_unfilled_field(value: Value) -> bool {
     let before = value.text().filter(|text| text.contains('$')).and_then(|text| text.split_once("${AWS::"));
@@ -111,20 +162,10 @@ pub fn is_account_id(text: &str) -> bool {
     text.len() == 12 && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// The colon in `${aws:username}` divides no fields.
-fn without_variables(text: &str) -> Cow<'_, str> {
-    if !text.contains('$') {
-        return text.into();
-    }
-    let (mut plain, mut rest) = (String::new(), text);
-    while let Some((before, (_, after))) =
-        rest.split_once("${").and_then(|(before, inside)| Some((before, inside.split_once('}')?)))
-    {
-        plain.push_str(before);
-        plain.push(WORD);
-        rest = after;
-    }
-    (plain + rest).into()
+/// The text before the first `${…}`, and that after it.
+fn around_variable(text: &str) -> Option<(&str, &str)> {
+    let (before, inside) = text.split_once("${")?;
+    Some((before, inside.split_once('}')?.1))
 }
 
 #[cfg(test)]

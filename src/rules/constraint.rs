@@ -10,7 +10,8 @@
 //! ]);
 //! ```
 
-use super::kind::{Kind, arn_service};
+use super::arn::arn_service;
+use super::kind::Kind;
 use super::{Cx, schema};
 use crate::eval::{Alternatives, Draft, Guard, Value};
 use crate::registry::{Pattern, Schema};

@@ -1,9 +1,10 @@
 //! The ways in which one resource names another: by ARN, by name or by URL. Many schemas take any string
 //! for these, and `Ref` gives a different one for each type.
 
+use super::arn::Outline;
 use super::{Cx, schema};
 use crate::eval::{Draft, Value};
-use crate::registry::Piece;
+
 use crate::report::Rule;
 use crate::report::words::any_of;
 
@@ -25,38 +26,15 @@ enum Found<'a> {
 
 impl<'a> Found<'a> {
     fn of(value: &Value<'a>) -> Option<Self> {
-        match value.pieces()[..] {
-            [Piece::Known(start), ..] if start.starts_with("http://") || start.starts_with("https://") => {
-                Some(Self::Url)
-            }
-            [Piece::Known(start), ref rest @ ..] if start.starts_with("arn:") => {
-                Some(Self::Arn { service: service_field(start, rest) })
-            }
-            [Piece::Known(start), _, ..] if ["arn:", "https://", "http://"].iter().any(|it| it.starts_with(start)) => {
-                None
-            }
-            [Piece::Known(""), ..] | [Piece::Any, ..] | [] => None,
-            _ => Some(Self::Name),
+        let outline = Outline::of(*value).filter(|_| !value.is(""))?;
+        if let Some(arn) = outline.arn() {
+            return Some(Self::Arn { service: arn.service });
         }
-    }
-}
-
-/// The third field of an ARN, which is known even where the partition before it is not.
-fn service_field<'a>(start: &'a str, rest: &[Piece<'a>]) -> Option<&'a str> {
-    let fields = match (start.strip_prefix("arn:")?.split_once(':'), rest) {
-        (Some((_, fields)), _) => fields,
-        (None, [Piece::Word, Piece::Known(":"), Piece::Known(service), Piece::Known(":"), ..]) => return Some(service),
-        (None, [Piece::Word, Piece::Known(fields), ..]) => fields.strip_prefix(':')?,
-        _ => return None,
-    };
-    fields.split_once(':').map(|(service, _)| service)
-}
-
-/// The service of a value that is surely an ARN: written out, built, or read from a resource.
-pub fn arn_service<'a>(value: &Value<'a>) -> Option<&'a str> {
-    match Found::of(value)? {
-        Found::Arn { service } => service,
-        Found::Name | Found::Url => None,
+        match ["arn:", "http://", "https://"].map(|prefix| outline.starts_with(prefix)) {
+            [_, Some(true), _] | [_, _, Some(true)] => Some(Self::Url),
+            [Some(false), Some(false), Some(false)] => Some(Self::Name),
+            _ => None,
+        }
     }
 }
 

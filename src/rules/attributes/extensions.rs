@@ -1,6 +1,7 @@
 //! Custom resources and modules, which have no schema but a few rules of their own.
 
 use crate::report::rule;
+use crate::rules::arn::may_be_arn;
 use crate::rules::check;
 
 rule!(CUSTOM_RESOURCE {
@@ -55,14 +56,14 @@ check!(Resource, [], [CUSTOM_RESOURCE], |cx, resource| {
             )
             .help(CUSTOM_RESOURCE.cure)
             .aws_error = None;
-        } else if !token.may_be_arn() {
+        } else if !may_be_arn(token) {
             let mut finding = cx.report(
                 &CUSTOM_RESOURCE,
                 token,
                 format!("`ServiceToken` is {}, but must be a function's or a topic's ARN", token.shown()),
             );
             finding.help(CUSTOM_RESOURCE.cure);
-            crate::rules::schema::suggest_attribute(cx, &mut finding, token, |other| other.may_be_arn());
+            crate::rules::schema::suggest_attribute(cx, &mut finding, token, may_be_arn);
         }
     }
 });

@@ -10,7 +10,7 @@ use crate::eval::Value;
 use crate::registry::Shape;
 use crate::report::words::{near_miss, quote};
 use crate::report::{Severity, rule};
-use crate::rules::arn::Outline;
+use crate::rules::arn::may_be_arn;
 
 const OPERATORS_PAGE: &str =
     "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference_policies_elements_condition_operators.html";
@@ -258,5 +258,5 @@ fn is_address(text: &str) -> bool {
 
 fn is_no_arn(value: Value) -> bool {
     let is_pattern = value.text().is_some_and(|text| text.is_empty() || text.starts_with(['*', '?', '$']));
-    !is_pattern && Outline::of(value).is_some_and(|outline| !outline.may_be_arn())
+    !is_pattern && !may_be_arn(value)
 }

@@ -129,7 +129,7 @@ impl Walk<'_, '_> {
             return;
         }
         let Some(outline) = Outline::of(resource) else { return };
-        if !outline.may_be_arn() {
+        if outline.starts_with("arn:") == Some(false) {
             return self.report_not_arn(resource);
         }
         check_built_role_arn(self.cx, resource, Severity::Warning);

@@ -2,7 +2,8 @@
 
 use crate::eval::{Part, Resource, Value};
 use crate::report::{Severity, rule};
-use crate::rules::kind::{Kind, arn_service};
+use crate::rules::arn::arn_service;
+use crate::rules::kind::Kind;
 use crate::rules::{Cx, check, constraints, document};
 
 pub(super) const QUEUE: &str = "AWS::SQS::Queue";

@@ -3,9 +3,9 @@
 use crate::eval::Value;
 use crate::report::rule;
 use crate::report::words::all_of;
+use crate::rules::arn::arn_service;
 use crate::rules::clash::repeats;
 use crate::rules::constraint::When;
-use crate::rules::kind::arn_service;
 use crate::rules::{Cx, check, constraints};
 
 const ACL: &str = "AWS::WAFv2::WebACL";

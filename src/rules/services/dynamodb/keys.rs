@@ -1,10 +1,11 @@
 //! A table's keys against its attribute definitions.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{CREATE_TABLE, GLOBAL_TABLE, TABLE};
-use crate::eval::{Guard, Resource, Value};
+use crate::eval::{Resource, Value};
 use crate::report::rule;
+use crate::rules::names::Names;
 use crate::rules::{Cx, check, constraints};
 
 const KEYS: [&str; 3] = [
@@ -39,36 +40,15 @@ rule!(ATTRIBUTES {
     ",
 });
 
-/// When each name is in a list of attribute names.
-struct Names<'a> {
-    known: FxHashMap<&'a str, Guard>,
-    /// When the list holds a name that may be any.
-    unknown: Guard,
-}
-
-impl<'a> Names<'a> {
-    fn of(cx: &Cx, values: &[Value<'a>]) -> Self {
-        let mut names = Self { known: FxHashMap::default(), unknown: Guard::NEVER };
-        for value in values {
-            let guard = match value.text() {
-                Some(name) => names.known.entry(name).or_insert(Guard::NEVER),
-                None => &mut names.unknown,
-            };
-            *guard = cx.guards().or(*guard, value.guard);
-        }
-        names
-    }
-
-    /// The values that the list surely lacks, each narrowed to when it does.
-    fn lacking<'v>(&self, cx: &Cx, values: &[Value<'v>]) -> Vec<(Value<'v>, &'v str)> {
-        let narrow = |value: &Value<'v>| {
-            let name = value.text()?;
-            let listed = cx.guards().or(self.unknown, self.known.get(name).copied().unwrap_or(Guard::NEVER));
-            let guard = cx.guards().without(value.guard, listed);
-            guard.is_possible().then_some((Value { guard, ..*value }, name))
-        };
-        values.iter().filter_map(narrow).collect()
-    }
+/// The values that are surely not among the others, each narrowed to when it is not.
+fn not_among<'v>(cx: &Cx, values: &[Value<'v>], others: &[Value]) -> Vec<(Value<'v>, &'v str)> {
+    let names = Names::of_values(cx, others.iter().copied());
+    let narrow = |value: &Value<'v>| {
+        let name = value.text()?;
+        let guard = names.lacking(cx, name, value.guard);
+        guard.is_possible().then_some((Value { guard, ..*value }, name))
+    };
+    values.iter().filter_map(narrow).collect()
 }
 
 check!(Resource, [TABLE, GLOBAL_TABLE], [ATTRIBUTES], check_attributes);
@@ -79,10 +59,10 @@ fn check_attributes(cx: &Cx, table: &Resource) {
     }
     let defined = table.at("AttributeDefinitions/*/AttributeName");
     let mut keys: Vec<_> = KEYS.iter().flat_map(|path| table.at(path)).collect();
-    let undefined = Names::of(cx, &defined).lacking(cx, &keys);
+    let undefined = not_among(cx, &keys, &defined);
     keys.extend(table.at("VectorIndexes/*/SearchSchema/*/AttributeName"));
     keys.extend(table.at("VectorIndexes/*/VectorAttribute/AttributeName"));
-    let unused = Names::of(cx, &keys).lacking(cx, &defined);
+    let unused = not_among(cx, &defined, &keys);
     let mut told = FxHashSet::default();
     for &(key, name) in undefined.iter().filter(|(key, name)| told.insert((*name, key.guard))) {
         let mut finding =

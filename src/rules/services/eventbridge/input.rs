@@ -5,8 +5,8 @@ use serde::de::IgnoredAny;
 use super::{RULE, SCHEDULE};
 use crate::eval::{Part, Resource, Value};
 use crate::report::{Severity, rule};
+use crate::rules::arn::arn_service;
 use crate::rules::document::{self, JSON_SYNTAX};
-use crate::rules::kind::arn_service;
 use crate::rules::names::Names;
 use crate::rules::{Cx, check, constraints};
 

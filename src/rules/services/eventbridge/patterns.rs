@@ -1,16 +1,11 @@
 //! Event patterns, in rules, archives and filters.
 
 use super::{PIPE, RULE};
-use crate::eval::{Data, Draft, Resource, Value};
-use crate::registry::Shape;
+use crate::eval::{Data, Resource};
 use crate::report::rule;
-use crate::report::words::{any_of, quote};
-use crate::rules::document::{self, JSON_SYNTAX};
+use crate::rules::document::JSON_SYNTAX;
+use crate::rules::services::patterns::check_pattern;
 use crate::rules::{Cx, check};
-use crate::template::rewrite;
-
-const MATCHERS: [&str; 9] =
-    ["prefix", "suffix", "anything-but", "numeric", "exists", "wildcard", "equals-ignore-case", "cidr", "exactly"];
 
 rule!(PATTERN {
     id: "events-pattern",
@@ -43,121 +38,14 @@ check!(Resource, [PIPE], [PATTERN, JSON_SYNTAX], |cx, pipe| {
 
 fn check_patterns(cx: &Cx, owner: &Resource, path: &'static str) {
     for written in owner.present(path) {
-        let pattern = document::read_checked(cx, written);
-        let checker = Checker { cx, is_text: written.members().is_none() };
-        match pattern.data {
-            Data::Map { members: [], is_open: false } if owner.type_name == RULE => {
-                for no_schedule in owner.absent("ScheduleExpression") {
-                    checker
-                        .report(pattern, "has no fields", "To match every event, write `source: [{prefix: ''}]`.")
-                        .given(no_schedule)
-                        .aws(&["Empty objects are not allowed"]);
-                }
-            }
-            Data::Map { .. } => checker.check_fields(pattern),
-            _ => {}
-        }
-    }
-}
-
-struct Checker<'c, 'a> {
-    cx: &'c Cx<'a>,
-    /// The pattern is JSON within a string, where the template's own syntax does not apply.
-    is_text: bool,
-}
-
-impl<'c, 'a> Checker<'c, 'a> {
-    fn report(&self, value: Value, fault: &str, help: &str) -> Draft<'c, 'a> {
-        let mut finding =
-            self.cx.report_use(&PATTERN, value, format!("{} in the event pattern {fault}", quote(value.name)));
-        finding.help(help);
-        finding
-    }
-
-    fn check_fields(&self, pattern: Value) {
-        pattern.at("*").into_iter().for_each(|field| self.check_field(field));
-    }
-
-    fn check_field(&self, field: Value) {
-        match field.data {
-            Data::Map { members: [], is_open: false } => {
-                self.report(field, "is an empty map", "Remove it.").aws(&["Empty objects are not allowed"]);
-            }
-            Data::Map { .. } => self.check_fields(field),
-            Data::List(_) if field.count() == Some((0, 0)) => {
-                self.report(field, "is an empty list", "Remove it to match any value.")
-                    .aws(&["Empty arrays are not allowed"]);
-            }
-            Data::List(_) if field.name == "$or" => {
-                field.at("*").into_iter().filter(|it| it.members().is_some()).for_each(|it| self.check_fields(it));
-            }
-            Data::List(_) => field.at("*").into_iter().for_each(|item| self.check_item(item)),
-            _ if field.shape() == Shape::Scalar => {
-                let is_matcher = MATCHERS.contains(&field.name);
-                let help =
-                    if is_matcher { "Make the matcher an item of its field's list." } else { "Make it a list of one." };
-                let patch = rewrite::wrap_in_list(self.cx.files(), field.span).filter(|_| !self.is_text && !is_matcher);
-                self.report(field, &format!("is {}, but must be a list or a map", field.shown()), help)
-                    .aws(&[&format!("\"{}\" must be an object or an array", field.name)])
-                    .fix(patch);
-            }
-            _ => {}
-        }
-    }
-
-    fn check_item(&self, item: Value) {
-        if item.shape() == Shape::List {
-            self.report(item, "has a list within its list", "Give the inner list as the field's value.");
-        }
-        let matchers = item.members().into_iter().flatten().filter(|matcher| matcher.is_present());
-        match matchers.copied().collect::<Vec<_>>()[..] {
-            [] => {}
-            [matcher] if MATCHERS.contains(&matcher.name) => self.check_matcher(matcher),
-            [first, second, ..] if MATCHERS.contains(&first.name) => {
-                self.report(
-                    second.key(),
-                    &format!("shares an item with `{}`", first.name),
-                    "Give each matcher its own item.",
-                )
-                .aws(&["Only one key allowed in match expression"]);
-            }
-            [other, ..] => {
-                let help = format!(
-                    "Use {}. To match a field within a field, use a map without the list.",
-                    any_of(&MATCHERS[..8])
-                );
-                self.report(other.key(), "is no matcher", &help)
-                    .aws(&[&format!("Unrecognized match type {}", other.name)])
-                    .suggest_keyword(self.cx.files(), other.name, MATCHERS);
+        let pattern = check_pattern(cx, &PATTERN, "the event pattern", written);
+        if owner.type_name == RULE && matches!(pattern.data, Data::Map { members: [], is_open: false }) {
+            for no_schedule in owner.absent("ScheduleExpression") {
+                cx.report_use(&PATTERN, pattern, "`EventPattern` has no fields")
+                    .given(no_schedule)
+                    .help("To match every event, write `source: [{prefix: ''}]`.")
+                    .aws(&["Empty objects are not allowed"]);
             }
         }
-    }
-
-    fn check_matcher(&self, matcher: Value) {
-        let (shape, text) = (matcher.shape(), matcher.text());
-        let wanted = match matcher.name {
-            "prefix" | "suffix" | "wildcard" | "equals-ignore-case" | "cidr" if shape == Shape::List => "one string",
-            "exists" if shape == Shape::List || (text.is_some() && matcher.boolean().is_none()) => "`true` or `false`",
-            "wildcard" if text.is_some_and(|text| text.replace("\\*", "_").contains("**")) => "a text without `**`",
-            "anything-but" if matcher.count() == Some((0, 0)) => "at least one value",
-            "numeric" if shape == Shape::Scalar || matcher.items().is_some_and(|items| !may_be_comparison(items)) => {
-                "a list such as `['>', 0]` or `['>=', 1, '<', 10]`"
-            }
-            _ => return,
-        };
-        self.report(matcher, &format!("is {}, but takes {wanted}", matcher.shown()), &format!("Give it {wanted}."));
-    }
-}
-
-fn may_be_comparison(items: &[Value]) -> bool {
-    let may_be = |operator: &Value, operators: &[&str], bound: &Value| {
-        operator.text().is_none_or(|text| operators.contains(&text))
-            && (bound.text().is_none() || bound.number().is_some())
-    };
-    match items {
-        _ if !items.iter().all(Value::is_present) => true,
-        [operator, bound] => may_be(operator, &["=", "<", "<=", ">", ">="], bound),
-        [above, least, below, most] => may_be(above, &[">", ">="], least) && may_be(below, &["<", "<="], most),
-        _ => false,
     }
 }

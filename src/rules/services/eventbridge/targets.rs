@@ -3,8 +3,9 @@
 use super::{RULE, SCHEDULE};
 use crate::eval::{Resource, Value};
 use crate::report::rule;
+use crate::rules::arn::arn_service;
 use crate::rules::clash::repeats;
-use crate::rules::kind::arn_service;
+use crate::rules::services::sqs::fifo_marks;
 use crate::rules::{Cx, check, constraints};
 
 const TARGETS: &str = "Targets/*";
@@ -107,11 +108,8 @@ fn check_targets(cx: &Cx, rule: &Resource) {
 
 /// Each FIFO queue at a path, with the value that makes it one.
 fn fifo_queues<'v>(cx: &'v Cx, target: Value<'v>, path: &'v str) -> Vec<(Value<'v>, Value<'v>)> {
-    let declared = cx.targets(&target, path, "AWS::SQS::Queue").into_iter().flat_map(|(arn, queue)| {
-        queue.booleans_or("FifoQueue", false).filter(|&(_, is_fifo)| is_fifo).map(move |(fifo, _)| (arn, fifo))
-    });
-    let written = target.texts(path).filter(|(arn, text)| arn_service(arn) == Some("sqs") && text.ends_with(".fifo"));
-    declared.chain(written.map(|(arn, _)| (arn, arn))).collect()
+    let queues = target.present(path).into_iter().filter(|arn| arn_service(arn) == Some("sqs"));
+    queues.flat_map(|arn| fifo_marks(cx, arn).map(move |fifo| (arn, fifo))).collect()
 }
 
 fn check_queues(cx: &Cx, target: Value) {

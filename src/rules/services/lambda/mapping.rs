@@ -3,9 +3,9 @@
 use super::{CREATE_MAPPING, MAPPING};
 use crate::eval::{Resource, Source, Value};
 use crate::report::{Severity, rule};
+use crate::rules::arn::arn_service;
 use crate::rules::clash::{Claims, clashes};
-use crate::rules::kind::arn_service;
-use crate::rules::services::patterns;
+use crate::rules::services::patterns::check_pattern;
 use crate::rules::{Cx, check, constraints, document};
 use crate::template::rewrite;
 
@@ -181,7 +181,7 @@ check!(Resource, [MAPPING], [FILTER, document::JSON_SYNTAX], check_filters);
 
 fn check_filters(cx: &Cx, mapping: &Resource) {
     for pattern in mapping.present("FilterCriteria/Filters/*/Pattern") {
-        patterns::check_fields(cx, &FILTER, document::read_checked(cx, pattern));
+        check_pattern(cx, &FILTER, "the filter's `Pattern`", pattern);
     }
 }
 

@@ -3,7 +3,7 @@
 use super::PERMISSION;
 use crate::eval::Resource;
 use crate::report::{Patch, rule};
-use crate::rules::kind::arn_service;
+use crate::rules::arn::arn_service;
 use crate::rules::{Cx, check, constraints};
 
 const ADD_PERMISSION: &str = "https://docs.aws.amazon.com/lambda/latest/api/API_AddPermission.html";

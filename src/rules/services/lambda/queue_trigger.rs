@@ -3,7 +3,7 @@
 use super::{CREATE_MAPPING, MAPPING, functions_of};
 use crate::eval::{Resource, Value};
 use crate::report::rule;
-use crate::rules::kind::arn_service;
+use crate::rules::arn::arn_service;
 use crate::rules::services::sqs::{QUEUE, fifo_marks};
 use crate::rules::{Cx, check};
 

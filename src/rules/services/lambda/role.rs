@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{FUNCTION, MAPPING, functions_of};
 use crate::eval::{Part, Resource, Value};
 use crate::report::{Severity, rule};
+use crate::rules::arn::arn_service;
 use crate::rules::iam::{self, one_or_many};
-use crate::rules::kind::arn_service;
 use crate::rules::{Cx, check, document};
 
 const ROLE: &str = "AWS::IAM::Role";

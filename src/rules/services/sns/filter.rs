@@ -4,7 +4,7 @@ use super::SUBSCRIPTION;
 use crate::eval::{Resource, Value};
 use crate::report::rule;
 use crate::report::words::quote;
-use crate::rules::services::patterns;
+use crate::rules::services::patterns::check_pattern;
 use crate::rules::{Cx, check, document};
 
 const MOST_KEYS: usize = 5;
@@ -16,6 +16,7 @@ rule!(FILTER {
     explanation: "Each key holds a list of the values to let through. A policy has up to 5 keys and 150 combinations of values, and only one on the message's body may be nested.",
     cure: "Put each value to match in a list, as in `kind: [order]`.",
     aws_errors: &[
+        "Invalid parameter: FilterPolicy: {}",
         "Filter policy scope MessageAttributes does not support nested filter policy",
         "FilterPolicy: Filter policy can not have more than 5 keys",
         "FilterPolicy: Filter policy is too complex",
@@ -41,9 +42,9 @@ check!(Resource, [SUBSCRIPTION], [FILTER, document::JSON_SYNTAX], check_filter);
 
 fn check_filter(cx: &Cx, subscription: &Resource) {
     for policy in subscription.present("FilterPolicy") {
-        let policy = document::read_checked(cx, policy);
+        let policy = check_pattern(cx, &FILTER, "`FilterPolicy`", policy);
         let Some(fields) = policy.members() else { continue };
-        patterns::check_fields(cx, &FILTER, policy);
+
         let scopes = subscription.texts_or("FilterPolicyScope", "MessageAttributes");
         for (scope, _) in scopes.filter(|&(_, scope)| scope == "MessageAttributes") {
             if let Some(&nested) = fields.iter().find(|field| field.members().is_some()) {
@@ -54,7 +55,7 @@ fn check_filter(cx: &Cx, subscription: &Resource) {
                 cx.report_use(&FILTER, nested, message)
                     .given(scope)
                     .help("Set that scope, or give the attribute a list of values.")
-                    .aws(&[]);
+                    .aws_nth(1, &[]);
             }
         }
         check_size(cx, policy, fields);
@@ -68,13 +69,13 @@ fn check_size(cx: &Cx, policy: Value, fields: &[Value]) {
     if keys > MOST_KEYS {
         cx.report_use(&FILTER, policy, format!("`FilterPolicy` has {keys} keys, but may have at most {MOST_KEYS}"))
             .help("Filter on fewer keys, and leave the rest to the subscriber.")
-            .aws_nth(1, &[]);
+            .aws_nth(2, &[]);
     } else if combinations > MOST_COMBINATIONS {
         let message = format!(
             "`FilterPolicy` has {combinations} combinations of values, but may have at most {MOST_COMBINATIONS}"
         );
         cx.report_use(&FILTER, policy, message)
             .help("The lengths of the lists are multiplied. Shorten them, or match by prefix.")
-            .aws_nth(2, &[]);
+            .aws_nth(3, &[]);
     }
 }
