@@ -173,6 +173,11 @@ impl<'a> Value<'a> {
         self.parts().map(length).fold(0, usize::saturating_add)
     }
 
+    /// Whether a known part of it holds this text.
+    pub fn holds(&self, text: &str) -> bool {
+        self.parts().any(|part| matches!(part, Part::Known(known) if known.contains(text)))
+    }
+
     /// False only if it surely does not start so.
     pub fn may_start_with(&self, prefix: &str) -> bool {
         match (self.text(), self.pieces().first()) {

@@ -1,7 +1,7 @@
 //! What kind of resource an id, an ARN or a name stands for.
 
 use super::walk::Site;
-use crate::eval::Part;
+
 use crate::rules::arn::Arn;
 
 /// A kind of resource whose ids are a prefix, a hyphen and 8 or 17 hexadecimal digits.
@@ -134,7 +134,7 @@ pub fn takes_arn(site: &Site) -> bool {
     const ENDINGS: &str = "Arn ARN ArnList Role Action Layer Id ID Key Topic Queue Function FunctionName Destination Endpoint \
                            Cluster TaskDefinition ServiceToken Boundary Source Target Certificate Profile ValueFrom";
     // Systems Manager fills in `{{global:ACCOUNT_ID}}` and the like.
-    let has_variable = site.value.parts().any(|part| matches!(part, Part::Known(text) if text.contains("{{")));
+    let has_variable = site.value.holds("{{");
     ENDINGS.split(' ').any(|ending| site.key().ends_with(ending)) && !has_variable && takes_reference(site)
 }
 

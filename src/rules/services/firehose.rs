@@ -1,6 +1,6 @@
 //! Firehose delivery streams.
 
-use crate::eval::{Part, Resource, Value};
+use crate::eval::{Resource, Value};
 use crate::report::rule;
 use crate::rules::{Cx, check, constraints};
 
@@ -170,10 +170,6 @@ const EXPRESSION: &str = "!{";
 const ERROR_TYPE: &str = "!{firehose:error-output-type}";
 const PARTITION_KEY: &str = "!{partitionKeyFrom";
 
-fn holds(value: &Value, piece: &str) -> bool {
-    value.parts().any(|part| matches!(part, Part::Known(text) if text.contains(piece)))
-}
-
 check!(Resource, [STREAM], [PREFIX], check_prefixes);
 
 fn check_prefixes(cx: &Cx, stream: &Resource) {
@@ -198,12 +194,12 @@ fn check_prefixes(cx: &Cx, stream: &Resource) {
 }
 
 fn check_prefix(cx: &Cx, destination: &Value, prefix: Value) {
-    if holds(&prefix, ERROR_TYPE) {
+    if prefix.holds(ERROR_TYPE) {
         cx.report(&PREFIX, prefix, format!("`Prefix` cannot hold `{ERROR_TYPE}`"))
             .help("Move it to `ErrorOutputPrefix`.");
     }
     for errors in destination.at("ErrorOutputPrefix") {
-        if holds(&prefix, EXPRESSION) && (errors.is_absent() || errors.is("")) {
+        if prefix.holds(EXPRESSION) && (errors.is_absent() || errors.is("")) {
             cx.report(&PREFIX, prefix, "`Prefix` has an expression, and so needs an `ErrorOutputPrefix` beside it")
                 .given(errors)
                 .help(PREFIX.cure)
@@ -213,7 +209,7 @@ fn check_prefix(cx: &Cx, destination: &Value, prefix: Value) {
     for (setting, is_on) in destination.booleans_or(PARTITIONS, false) {
         let is_off =
             !is_on && (!setting.is_absent() || destination.get("DynamicPartitioningConfiguration").is_absent());
-        if is_off && holds(&prefix, PARTITION_KEY) {
+        if is_off && prefix.holds(PARTITION_KEY) {
             cx.report(
                 &PREFIX,
                 prefix,

@@ -97,11 +97,12 @@ check!(Resource, [METHOD], [LAMBDA_VERB], check_lambda_verb);
 
 fn check_lambda_verb(cx: &Cx, method: &Resource) {
     let invokes = |uri: &Value| matches!(uri.parts().last(), Some(Part::Known(end)) if end.ends_with("/invocations"));
-    let holds_lambda =
-        |uri: &Value| uri.parts().any(|part| matches!(part, Part::Known(it) if it.contains(":lambda:path/")));
+
     let verbs = method.texts("Integration/IntegrationHttpMethod");
     for (verb, _) in verbs.filter(|(_, verb)| !verb.eq_ignore_ascii_case("POST")) {
-        for uri in method.present("Integration/Uri").into_iter().filter(|uri| invokes(uri) && holds_lambda(uri)) {
+        for uri in
+            method.present("Integration/Uri").into_iter().filter(|uri| invokes(uri) && uri.holds(":lambda:path/"))
+        {
             let message = format!("`IntegrationHttpMethod` is {}, but a function is invoked with `POST`", verb.shown());
             cx.report(&LAMBDA_VERB, verb, message).given(uri).help(LAMBDA_VERB.cure);
         }

@@ -8,7 +8,7 @@ mod replication;
 #[cfg(test)]
 mod tests;
 
-use crate::eval::{Part, Resource};
+use crate::eval::Resource;
 use crate::report::rule;
 use crate::rules::clash::repeats;
 use crate::rules::{Cx, check, constraints};
@@ -44,8 +44,7 @@ check!(Resource, [BUCKET], [NAME], check_dots);
 
 fn check_dots(cx: &Cx, bucket: &Resource) {
     for name in bucket.present("BucketName") {
-        let holds = |pair: &&&str| name.parts().any(|part| matches!(part, Part::Known(text) if text.contains(**pair)));
-        if let Some(pair) = ["..", ".-", "-."].iter().find(holds) {
+        if let Some(pair) = ["..", ".-", "-."].iter().find(|pair| name.holds(pair)) {
             cx.report(&NAME, name, format!("`BucketName` is {}, but cannot hold `{pair}`", name.shown()))
                 .help(NAME.cure);
         }

@@ -53,7 +53,7 @@ impl<'v> Machine<'v, '_> {
 
     fn is_activity(&self, resource: Value) -> bool {
         self.cx.target(resource).is_some_and(|target| target.type_name == "AWS::StepFunctions::Activity")
-            || resource.parts().any(|part| matches!(part, Part::Known(text) if text.contains(":activity:")))
+            || resource.holds(":activity:")
     }
 
     fn check_integration(&self, task: Value<'v>, resource: Value<'v>, call: &str) {
