@@ -109,7 +109,7 @@ rule!(pub CONDITION_VALUE {
     id: "policy-condition-value",
     category: Iam,
     summary: "A condition's value is not of the kind that its operator compares.",
-    explanation: "IAM refuses a date, a number, an address or an ARN that it cannot read. Where a service takes one, the condition never matches.",
+    explanation: "IAM refuses an identity policy with a date, an address or an ARN that it cannot read. Where a service takes one, the condition never matches.",
     cure: "Correct the value, or compare it with a `String` operator.",
     aws_errors: &["The policy failed legacy parsing"],
     sources: &[OPERATORS_PAGE],
@@ -216,7 +216,7 @@ impl Walk<'_, '_> {
         let text = value.text().map(str::trim);
         let is_not = |fits: fn(&str) -> bool| text.is_some_and(|text| !text.contains("${") && !fits(text));
         let (wanted, refusers): (_, &[_]) = match operand {
-            Operand::Number if is_not(|text| text.parse::<f64>().is_ok()) => ("a number", &[Iam]),
+            Operand::Number if is_not(|text| text.parse::<f64>().is_ok()) => ("a number", &[]),
             Operand::Date if is_not(is_date) => ("a date such as `2027-01-31T00:00:00Z`", &[Iam]),
             Operand::Address if is_not(is_address) => ("an IP address or range", &[Iam, S3]),
             Operand::Truth if is_not(|text| text.to_ascii_lowercase().parse::<bool>().is_ok()) => {
@@ -225,6 +225,8 @@ impl Walk<'_, '_> {
             Operand::Arn if is_no_arn(value) => ("an ARN", &[Iam]),
             _ => return,
         };
+        // Only the parser of identity policies is known to read values; a trust policy goes through another.
+        let refusers = if self.dialect.kind == Kind::Trust { &[] } else { refusers };
         let message = format!("`{operator}` needs {wanted} for {}, but is given {}", quote(value.name), value.shown());
         let mut finding = self.cx.report(&CONDITION_VALUE, value, message);
         finding.at_most(self.refused_by(refusers)).help(CONDITION_VALUE.cure);

@@ -115,7 +115,7 @@ const REPOSITORY: Dialect = Dialect {
 };
 const SECRET: Dialect = Dialect { noun: "a secret's policy", most_characters: Some(20_480), ..STRICT };
 const TABLE: Dialect = Dialect { noun: "a table's policy", most_characters: Some(20_480), ..STRICT };
-const LOGS: Dialect = Dialect { most_characters: Some(5_120), ..RESOURCE };
+const LOGS: Dialect = Dialect { most_characters: Some(51_200), ..RESOURCE };
 const SEARCH: Dialect = Dialect { noun: "a domain's access policy", resource: Need::Expected, ..RESOURCE };
 const ENDPOINT: Dialect =
     Dialect { kind: Kind::Filter, noun: "an endpoint policy", most_characters: Some(20_480), ..RESOURCE };

@@ -259,3 +259,47 @@ fn attachments_take_names_and_managed_policies_arns() {
         "#,
     );
 }
+
+#[test]
+fn a_condition_value_is_an_error_only_where_iam_is_known_to_read_it() {
+    check(
+        "
+        Resources:
+          Runner:
+            Type: AWS::IAM::Role
+            Properties:
+              AssumeRolePolicyDocument:
+                Statement:
+                  Effect: Allow
+                  Action: sts:AssumeRole
+                  Principal: {Service: events.amazonaws.com}
+                  Condition: {ArnLike: {'aws:SourceArn': nightly}} #~ warning policy-condition-value
+              Policies:
+                - PolicyName: run
+                  PolicyDocument:
+                    Statement:
+                      Effect: Allow
+                      Action: ecs:RunTask
+                      Resource: '*'
+                      Condition:
+                        ArnEquals: {'ecs:cluster': main} #~ error policy-condition-value
+                        NumericLessThan: {'aws:MultiFactorAuthAge': 1h} #~ warning policy-condition-value
+        ",
+    );
+}
+
+#[test]
+fn a_logs_policy_may_be_long() {
+    let statement = r#"{"Effect":"Allow","Principal":{"Service":"es.amazonaws.com"},"Action":"logs:PutLogEvents"}"#;
+    let statements = [statement; 100].join(",");
+    check(&format!(
+        r#"
+        Resources:
+          Writers:
+            Type: AWS::Logs::ResourcePolicy
+            Properties:
+              PolicyName: writers
+              PolicyDocument: '{{"Statement": [{statements}]}}'
+        "#
+    ));
+}

@@ -5,8 +5,8 @@ use super::walk::{Site, each_string};
 use super::{places, zones};
 use crate::eval::{Part, Resource};
 use crate::registry::Region;
-use crate::report::rule;
 use crate::report::words::quote;
+use crate::report::{Severity, rule};
 use crate::rules::arn::{Arn, Outline, has_unfilled_field, has_wildcard, is_account_id};
 use crate::rules::{Cx, check};
 
@@ -104,7 +104,11 @@ fn check_arn(cx: &Cx, site: &Site) {
         cx.report(&MALFORMED, site.value, message).help("Put `!Sub` before the string.");
     } else if let Some(fault) = fault_of(&outline, arn) {
         let message = format!("`{}` is {}, which {fault}", site.value.name, site.value.shown());
-        cx.report(&MALFORMED, site.value, message).help("An ARN is `arn:partition:service:region:account:resource`.");
+        // Some services only store an ARN, so one of no known service fails only where it is looked up.
+        let is_refused = arn.partition != Some("") || places::is_looked_up(site);
+        cx.report(&MALFORMED, site.value, message)
+            .at_most(if is_refused { Severity::Error } else { Severity::Warning })
+            .help("An ARN is `arn:partition:service:region:account:resource`.");
     } else if places::is_within_reach(cx, site, arn)
         && let Some(text) = site.value.text()
         && let Some(named) = kinds::by_arn(&arn).filter(|named| is_users_own(&arn, named) && !has_wildcard(text))
@@ -134,6 +138,7 @@ fn fault_of(outline: &Outline, arn: Arn) -> Option<String> {
     match (arn.service?, region, account) {
         // Lambda's own layers are named without a region or an account.
         ("lambda", Some(""), Some("")) => None,
+        ("dynamodb", Some(""), _) if arn.resource_may_start_with("global-table/") => None,
         ("iam", Some(region), _) if !region.is_empty() => Some("has a region, though IAM's ARNs have none".into()),
         (_, Some(region), _) if (is_regional || arn.service == Some("lambda")) && !may_be_region(region) => {
             Some(format!("has {} where its region must be", quote(region)))

@@ -145,6 +145,11 @@ fn is_among(places: &Places, site: &Site) -> bool {
     places.iter().any(|&(name, paths)| Some(name) == own && paths.split(' ').any(|path| site.is_at(path)))
 }
 
+/// Whether AWS is known to look up the resource that a property names.
+pub fn is_looked_up(site: &Site) -> bool {
+    [SAME_REGION, IN_GLOBAL_HOME, SAME_ACCOUNT].iter().any(|places| is_among(places, site))
+}
+
 /// Reports an ARN that its property cannot use from where the stack is, and then gives false.
 pub fn is_within_reach(cx: &Cx, site: &Site, arn: Arn) -> bool {
     let (value, stack) = (site.value, cx.environment);

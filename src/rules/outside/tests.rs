@@ -122,3 +122,23 @@ fn an_inventory_may_list_names_or_arns_and_speaks_only_for_its_own_account() {
         "#,
     );
 }
+
+#[test]
+fn an_arn_that_a_service_may_only_store_draws_a_warning() {
+    let findings = report(
+        "
+        Resources:
+          Core:
+            Type: AWS::Greengrass::CoreDefinitionVersion
+            Properties:
+              CoreDefinitionId: a1b2c3
+              Cores:
+                - Id: core
+                  ThingArn: arn::aws::iot:eu-west-1:111122223333:thing/core
+                  CertificateArn: !ImportValue certificate
+        ",
+    )
+    .findings;
+    let malformed = findings.iter().filter(|finding| finding.rule == "malformed-resource-id");
+    assert_eq!(malformed.map(|finding| finding.severity.name()).collect::<Vec<_>>(), ["warning"]);
+}

@@ -72,12 +72,11 @@ constraints!(
             .within("CorsConfiguration")
             .when(Is("AllowCredentials", &["true"]))
             .help("Name the origins that may send credentials."),
-        matches(
-            "CorsConfiguration/AllowOrigins/*",
-            r"\*|null|.+://.*[^/]",
-            "be `*`, or a scheme and a host with no last `/`"
-        )
-        .help("Write one such as `https://shop.example.com`."),
+        matches("CorsConfiguration/AllowOrigins/*", r"\*|null|.+://.+", "be `*`, or a scheme and a host")
+            .help("Write one such as `https://shop.example.com`."),
+        matches("CorsConfiguration/AllowOrigins/*", ".*[^/]", "not end in `/`")
+            .help("No browser sends its origin with a slash. Remove it.")
+            .warns(),
         range("CorsConfiguration/MaxAge", -1.0, 86_400.0),
     ]
 );
@@ -294,6 +293,24 @@ constraints!(
 #[cfg(test)]
 mod tests {
     use crate::testing::check;
+
+    #[test]
+    fn an_origin_with_a_last_slash_deploys_but_never_matches() {
+        check(
+            "
+            Resources:
+              Api:
+                Type: AWS::ApiGatewayV2::Api
+                Properties:
+                  Name: orders
+                  ProtocolType: HTTP
+                  CorsConfiguration:
+                    AllowOrigins:
+                      - https://shop.example.com/ #~ warning apigatewayv2-api: not end in `/`
+                      - shop.example.com #~ error apigatewayv2-api: a scheme and a host
+            ",
+        );
+    }
 
     #[test]
     fn a_route_is_judged_by_the_protocol_of_its_api() {

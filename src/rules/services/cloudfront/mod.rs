@@ -33,7 +33,9 @@ fn check_unique<'v>(cx: &Cx, rule: &'static Rule, items: impl IntoIterator<Item 
 /// Reports the `Ref` of a bucket, or a text that is no bucket's host, where such a host is wanted.
 fn check_bucket_host(cx: &Cx, rule: &'static Rule, host: Value) {
     let bucket = cx.target(host).filter(|it| it.type_name == "AWS::S3::Bucket" && host.attribute().is_none());
-    if bucket.is_some() || host.text().is_some_and(|text| !text.is_empty() && !text.contains(".amazonaws.com")) {
+    // Each tenant of a multi-tenant distribution fills in a `{{parameter}}`.
+    let may_be_host = |text: &str| text.is_empty() || text.contains(".amazonaws.") || text.contains("{{");
+    if bucket.is_some() || !host.text().is_none_or(may_be_host) {
         let patch = bucket
             .and_then(|bucket| rewrite::reference(cx.files(), host.span, bucket.name, Some("RegionalDomainName")));
         cx.report(rule, host, format!("`{}` takes a bucket's domain name, but is {}", host.name, host.shown()))

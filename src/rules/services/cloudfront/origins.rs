@@ -72,7 +72,7 @@ constraints!(
             .within(ORIGINS)
             .help("For a bucket add `S3OriginConfig: {}`, and for a web server `CustomOriginConfig`."),
         matches("DomainName", "[^:/ ]+", "be a bare host name").within(ORIGINS).help(BARE_HOST),
-        matches("OriginPath", "/.*[^/]", "start with `/` and not end with one")
+        matches("OriginPath", r"/.*[^/]|\{\{.*", "start with `/` and not end with one")
             .within(ORIGINS)
             .help("Write one such as `/live`."),
         matches(

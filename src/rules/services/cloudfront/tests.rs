@@ -54,3 +54,25 @@ fn what_one_condition_switches_together_is_right() {
         ",
     );
 }
+
+#[test]
+fn a_tenant_may_fill_in_an_origin() {
+    check(
+        "
+        Resources:
+          Sites:
+            Type: AWS::CloudFront::Distribution
+            Properties:
+              DistributionConfig:
+                Enabled: true
+                ConnectionMode: tenant-only
+                Origins:
+                  - {Id: own, DomainName: '{{bucket}}', OriginPath: '{{folder}}', S3OriginConfig: {}}
+                  - {Id: shared, DomainName: shared.s3.eusc-de-east-1.amazonaws.eu, S3OriginConfig: {}}
+                DefaultCacheBehavior:
+                  TargetOriginId: own
+                  ViewerProtocolPolicy: https-only
+                  CachePolicyId: 658327ea-f89d-4fab-a63d-7e88639e58f6
+        ",
+    );
+}

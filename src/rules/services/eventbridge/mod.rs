@@ -131,7 +131,7 @@ constraints!(
         requires(&["EventBridgeParameters"])
             .within("Target")
             .when(IsArnOf("Arn", &["events"]))
-            .when(Unset("EventBridgePutEventsV2Parameters"))
+            .unless(&["EventBridgePutEventsV2Parameters", "EventBridgePutRawEventsParameters"])
             .help("Give the event's `DetailType` and `Source`."),
         requires(&["KinesisParameters"])
             .within("Target")

@@ -176,7 +176,7 @@ fn check_permissions(cx: &Cx) {
             if let Some((service @ ("ec2" | "sqs" | "sns"), name)) = action.split_once(':') {
                 finding.aws(&[name, &service.to_uppercase()]);
             }
-            if may_be_granted_elsewhere(cx, action) {
+            if may_be_granted_elsewhere(cx, setting, action) {
                 finding.at_most(Severity::Warning);
             }
         }
@@ -184,7 +184,11 @@ fn check_permissions(cx: &Cx) {
 }
 
 /// A nested stack or a custom resource may attach a policy, and a queue's or a stream's own may let the role in.
-fn may_be_granted_elsewhere(cx: &Cx, action: &str) -> bool {
+fn may_be_granted_elsewhere(cx: &Cx, setting: Value, action: &str) -> bool {
+    let has_own_policy = |source: &Resource| !source.get("StreamSpecification").get("ResourcePolicy").is_absent();
+    if arn_service(&setting).is_some() && cx.target(setting).is_none_or(has_own_policy) {
+        return true;
+    }
     let own_policy = match action.split_once(':') {
         Some(("sqs", _)) => "AWS::SQS::QueuePolicy",
         Some(("sns", _)) => "AWS::SNS::TopicPolicy",
