@@ -183,7 +183,7 @@ add:
   - lambda-permission-source-account
   - lambda-queue-visibility
   - lambda-queue-batch
-  - lambda-runtime-retired
+  - lambda-runtime
   - lambda-runtime-deprecated
   - lambda-snapstart
   - lambda-snapstart-unused

@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use jiff::civil::Date;
 use serde::Deserialize;
 
-/// A Lambda runtime. Dates may lie in the future, and a runtime for containers alone is never blocked.
+/// A Lambda runtime. Dates may lie in the future, and the newest runtimes have none yet.
 #[derive(Debug, Deserialize)]
 pub struct Runtime {
     pub name: &'static str,
-    pub deprecated: Date,
+    pub deprecated: Option<Date>,
     /// From this day no function can be created with it.
     pub create_blocked: Option<Date>,
     /// From this day no function that uses it can be updated.
@@ -18,11 +18,14 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    /// `None` for a runtime with no announced dates, as for one that does not exist.
-    pub fn find(name: &str) -> Option<&'static Runtime> {
+    pub fn all() -> &'static [Runtime] {
         static RUNTIMES: LazyLock<Vec<Runtime>> =
             LazyLock::new(|| serde_json::from_str(include_str!("../../data/runtimes.json")).unwrap_or_default());
-        RUNTIMES.iter().find(|runtime| runtime.name == name)
+        &RUNTIMES
+    }
+
+    pub fn find(name: &str) -> Option<&'static Runtime> {
+        Self::all().iter().find(|runtime| runtime.name == name)
     }
 }
 
@@ -49,7 +52,7 @@ mod tests {
     #[test]
     fn a_retired_runtime_has_dates_and_a_successor() {
         let runtime = Runtime::find("python2.7").unwrap();
-        assert_eq!(runtime.deprecated, Date::constant(2021, 7, 15));
+        assert_eq!(runtime.deprecated, Some(Date::constant(2021, 7, 15)));
         assert!(runtime.create_blocked <= runtime.update_blocked);
         assert!(runtime.successor.unwrap().starts_with("python3"));
     }

@@ -37,6 +37,7 @@ def rebuild(cfn_lint: CfnLint, aws_zips: Sequence[tuple[str, Path]], out: Path) 
     regions = upstream.regions()
     names = [region.name for region in regions]
     by_region = cfn_lint.schemas()
+    runtimes = services.runtimes(cfn_lint, by_region[schemas.DEFAULT_REGION])
     facts = "resource schemas, IAM actions, instance types, engines, runtimes, stateful types"
     sources = [
         source("https://github.com/aws-cloudformation/cfn-lint", facts, "MIT-0", cfn_lint.published()),
@@ -55,7 +56,7 @@ def rebuild(cfn_lint: CfnLint, aws_zips: Sequence[tuple[str, Path]], out: Path) 
         "engines": services.engines(cfn_lint),
         "iam": services.iam(cfn_lint, upstream.operation_names()),
     }
-    lists = {"runtimes": services.runtimes(cfn_lint), "stateful": services.stateful_types(cfn_lint), "sources": sources}
+    lists = {"runtimes": runtimes, "stateful": services.stateful_types(cfn_lint), "sources": sources}
 
     out.mkdir(parents=True, exist_ok=True)
     for name, archive in archives.items():

@@ -7,6 +7,12 @@ from collections.abc import Iterator, Sequence
 from .archive import Archive
 from .upstream import CfnLint, Json, UpstreamError
 
+RUNTIME_FACTS = {
+    "deprecated": "deprecated",
+    "create_blocked": "create-block",
+    "update_blocked": "update-block",
+    "successor": "successor",
+}
 INSTANCE_TYPES = {
     "appstream": "aws_appstream_fleet/instancetype_enum",
     "dax": "aws_dax_cluster/nodetype_enum",
@@ -123,16 +129,14 @@ def iam(upstream: CfnLint, operations: dict[str, set[str]]) -> Archive:
     return archive
 
 
-def runtimes(upstream: CfnLint) -> Json:
+def runtimes(upstream: CfnLint, schemas: dict[str, Json]) -> Json:
+    """Each runtime that a function's schema names, with its dates where they have been announced."""
+    function = schemas.get("AWS::Lambda::Function")
+    names = function["properties"]["Runtime"].get("enum", []) if function else []
+    dated = upstream.read("AdditionalSpecs/LmbdRuntimeLifecycle.json")
     return [
-        {
-            "name": name,
-            "deprecated": runtime["deprecated"],
-            "create_blocked": runtime["create-block"],
-            "update_blocked": runtime["update-block"],
-            "successor": runtime["successor"],
-        }
-        for name, runtime in sorted(upstream.read("AdditionalSpecs/LmbdRuntimeLifecycle.json").items())
+        {"name": name} | {ours: dated.get(name, {}).get(theirs) for ours, theirs in RUNTIME_FACTS.items()}
+        for name in sorted(names or dated)
     ]
 
 

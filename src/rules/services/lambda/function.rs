@@ -138,7 +138,8 @@ constraints!(
     [FUNCTION],
     INLINE_CODE,
     [
-        matches("Runtime", "(nodejs|python).*", "be a Node.js or Python runtime")
+        // A name of no family is left to the rule on runtimes.
+        matches("Runtime", "(?!dotnet|go|java|provided|ruby).*", "be a Node.js or Python runtime")
             .when(Set("Code/ZipFile"))
             .help("Upload the code to S3 as an archive, and give `S3Bucket` and `S3Key`."),
         matches("Handler", r"index\..+", "start with `index.`")

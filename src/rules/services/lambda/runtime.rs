@@ -1,21 +1,21 @@
-//! Runtimes that Lambda has retired, or is about to.
+//! Runtimes that Lambda does not have, has retired, or is about to retire.
 
 use super::FUNCTION;
-use crate::eval::Resource;
+use crate::eval::{Resource, Value};
 use crate::registry::Runtime;
-use crate::report::{Patch, Rule, rule};
+use crate::report::{Patch, Rule, Severity, rule};
 use crate::rules::{Cx, check};
 
 const RUNTIMES: &str = "https://docs.aws.amazon.com/lambda/latest/dg/lambda-runtimes.html";
 
-rule!(RETIRED {
-    id: "lambda-runtime-retired",
+rule!(UNAVAILABLE {
+    id: "lambda-runtime",
     category: Lifecycle,
-    summary: "Lambda no longer creates functions with this runtime.",
-    explanation: "Some time after a runtime is deprecated, Lambda refuses new functions that use it, and later still it refuses updates to those that exist.",
+    summary: "Lambda has no such runtime, or no longer creates functions with it.",
+    explanation: "Some time after a runtime is deprecated, Lambda refuses new functions that use it, and later still it refuses updates to those that exist. A later version than any that stackvet knows may have been released since, and draws only a warning.",
     cure: "Move the function to a supported runtime.",
     aws_errors: &["The runtime parameter of {} is no longer supported for creating or updating AWS Lambda functions."],
-    cfn_lint: &["E2531", "E2533"],
+    cfn_lint: &["E2531", "E2533", "E3030"],
     sources: &[RUNTIMES],
     example: "
           Resources:
@@ -54,11 +54,14 @@ rule!(DEPRECATED {
     ",
 });
 
-check!(Resource, [FUNCTION], [RETIRED, DEPRECATED], check_runtime);
+check!(Resource, [FUNCTION], [UNAVAILABLE, DEPRECATED], check_runtime);
 
 fn check_runtime(cx: &Cx, function: &Resource) {
     for (value, name) in function.texts("Runtime") {
-        let Some(runtime) = Runtime::find(name) else { continue };
+        let Some(runtime) = Runtime::find(name) else {
+            report_unknown(cx, value, name);
+            continue;
+        };
         let Some((rule, state)) = state(runtime, cx) else { continue };
         let mut finding = cx.report(rule, value, format!("the runtime `{name}` {state}"));
         finding.help(rule.cure).aws(&[name]);
@@ -69,14 +72,51 @@ fn check_runtime(cx: &Cx, function: &Resource) {
     }
 }
 
+// A layer may list a retired runtime.
+check!(Resource, ["AWS::Lambda::LayerVersion"], [UNAVAILABLE], |cx, layer| {
+    for (value, name) in layer.texts("CompatibleRuntimes/*").filter(|(_, name)| Runtime::find(name).is_none()) {
+        report_unknown(cx, value, name);
+    }
+});
+
+fn report_unknown(cx: &Cx, value: Value, name: &str) {
+    let start = format!("`{}` is {}, which", value.name, value.shown());
+    if let Some(newest) = newest_before(name) {
+        cx.report(&UNAVAILABLE, value, format!("{start} is later than `{newest}`, the last one known here"))
+            .at_most(Severity::Warning)
+            .help("Check that Lambda has released it in the stack's region.");
+        return;
+    }
+    let usable = Runtime::all().iter().filter(|runtime| runtime.create_blocked.is_none_or(|day| cx.as_of < day));
+    cx.report(&UNAVAILABLE, value, format!("{start} is no runtime of Lambda"))
+        .help("Write its identifier, such as `python3.14`, `nodejs24.x` or `provided.al2023`.")
+        .suggest_keyword(cx.files(), name, usable.map(|runtime| runtime.name));
+}
+
+/// The newest runtime of a family that is still going, if the name is spelt as a later version of it.
+fn newest_before(name: &str) -> Option<&'static str> {
+    let family = Runtime::all().iter().filter(|runtime| spelling(runtime.name).eq(spelling(name)));
+    let newest = family.max_by_key(|runtime| version(runtime.name))?;
+    (newest.successor.is_none() && version(newest.name) < version(name)).then_some(newest.name)
+}
+
+/// What stands between a name's numbers.
+fn spelling(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| c.is_ascii_digit()).filter(|part| !part.is_empty())
+}
+
+fn version(name: &str) -> Vec<u32> {
+    name.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+}
+
 fn state(runtime: &Runtime, cx: &Cx) -> Option<(&'static Rule, String)> {
-    let since = runtime.deprecated;
+    let since = runtime.deprecated?;
     Some(match (runtime.create_blocked, runtime.update_blocked) {
         (_, Some(day)) if day <= cx.as_of => {
-            (&RETIRED, format!("is retired: Lambda has neither created nor updated functions with it since {day}"))
+            (&UNAVAILABLE, format!("is retired: Lambda has neither created nor updated functions with it since {day}"))
         }
         (Some(day), _) if day <= cx.as_of => {
-            (&RETIRED, format!("is retired: Lambda has created no function with it since {day}"))
+            (&UNAVAILABLE, format!("is retired: Lambda has created no function with it since {day}"))
         }
         _ if cx.as_of < since => return None,
         (Some(day), _) => {

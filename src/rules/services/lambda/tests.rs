@@ -95,7 +95,7 @@ fn a_runtime_is_judged_by_the_day() {
     for (day, marker) in [
         ("2023-12-03", ""),
         ("2023-12-04", "#~ warning lambda-runtime-deprecated: from 2024-01-09"),
-        ("2024-01-09", "#~ error lambda-runtime-retired: has created no function"),
+        ("2024-01-09", "#~ error lambda-runtime: has created no function"),
     ] {
         check(&format!(
             "
@@ -150,6 +150,37 @@ fn a_role_may_get_its_permission_from_a_policy_of_its_own() {
                   VpcConfig:
                     SecurityGroupIds: [!Ref Group]
                     SubnetIds: !Ref Subnets {marker}
+            "
+        ));
+    }
+}
+
+#[test]
+fn a_later_version_of_a_runtime_is_told_from_a_mistake() {
+    for (runtime, marker) in [
+        ("python3.15", ""),
+        ("python3.40", "#~ warning lambda-runtime: is later than `python3."),
+        ("nodejs60.x", "#~ warning lambda-runtime: is later than `nodejs"),
+        ("nodejs19.x", "#~ error lambda-runtime: is no runtime"),
+        ("nodejs60", "#~ error lambda-runtime: is no runtime"),
+        ("python314", "#~ error lambda-runtime: Did you mean `python3.14`"),
+        ("pyton3.14", "#~ error lambda-runtime: Did you mean `python3.14`"),
+    ] {
+        check(&format!(
+            "
+            Resources:
+              Worker:
+                Type: AWS::Lambda::Function
+                Properties:
+                  Role: arn:aws:iam::111122223333:role/worker
+                  Code: {{ZipFile: pass}}
+                  Handler: index.run
+                  Runtime: {runtime} {marker}
+              Tools:
+                Type: AWS::Lambda::LayerVersion
+                Properties:
+                  Content: {{S3Bucket: example-artifacts, S3Key: tools.zip}}
+                  CompatibleRuntimes: [python2.7, {runtime}] {marker}
             "
         ));
     }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{ALIAS, FUNCTION, VERSION, functions_of};
 use crate::eval::{Resource, Value};
+use crate::registry::Runtime;
 use crate::report::{REGIONS, Severity, rule};
 use crate::rules::{Cx, check, constraints};
 
@@ -44,12 +45,12 @@ fn snapstarts<'a>(function: &Resource<'a>) -> impl Iterator<Item = Value<'a>> + 
     function.at("SnapStart/ApplyOn").into_iter().filter(|value| value.is("PublishedVersions"))
 }
 
-fn lacks_snapstart(runtime: &str) -> bool {
-    match runtime.strip_prefix("python3.") {
+fn lacks_snapstart(runtime: &Runtime) -> bool {
+    match runtime.name.strip_prefix("python3.") {
         Some(minor) => minor.parse().is_ok_and(|minor: u32| minor < 12),
         None => ["nodejs", "ruby", "go1", "provided", "java8", "python2", "dotnetcore", "dotnet6"]
             .iter()
-            .any(|family| runtime.starts_with(family)),
+            .any(|family| runtime.name.starts_with(family)),
     }
 }
 
@@ -57,7 +58,9 @@ check!(Resource, [FUNCTION], [SNAPSTART], check_snapstart);
 
 fn check_snapstart(cx: &Cx, function: &Resource) {
     for snapstart in snapstarts(function) {
-        for (runtime, name) in function.texts("Runtime").filter(|(_, name)| lacks_snapstart(name)) {
+        for (runtime, name) in
+            function.texts("Runtime").filter(|(_, name)| Runtime::find(name).is_some_and(lacks_snapstart))
+        {
             cx.report(&SNAPSTART, runtime, format!("`SnapStart` does not support the runtime `{name}`"))
                 .given(snapstart)
                 .help("Remove `SnapStart`, or use Java 11, Python 3.12, .NET 8 or later.");
