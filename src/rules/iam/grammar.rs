@@ -32,6 +32,8 @@ rule!(pub STRUCTURE {
         "Has prohibited field {}",
         "Unknown field {}",
         "Invalid parameter at 'PolicyText' failed to satisfy constraint: 'Invalid repository policy provided'",
+        "Invalid policy syntax",
+        "MalformedPolicy",
     ],
     cfn_lint: &["E3510", "E3512", "E3513", "E3530"],
     sources: &[GRAMMAR, "https://github.com/aws/aws-cdk/issues/24314"],

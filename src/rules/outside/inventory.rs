@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kinds::{self, LAYER, Named, SECRET};
+use super::literals::NOT_FOUND;
 use super::walk::{Site, each_string};
 use crate::report::rule;
 use crate::report::words::quote;
@@ -20,6 +21,7 @@ rule!(NOT_IN_INVENTORY {
     summary: "An id, name or ARN is not among the account's resources of its kind.",
     explanation: "The request's `inventory` lists every resource of this type, and this one is not there. ARNs of other accounts and regions are not judged.",
     cure: "Correct it, create the resource first, or refresh the inventory.",
+    aws_errors: &[NOT_FOUND],
     example: r#"
           Resources:
             Routes:

@@ -11,6 +11,8 @@ use crate::rules::arn::{Arn, Outline, has_unfilled_field, has_wildcard, is_accou
 use crate::rules::{Cx, check};
 
 pub(super) const ARN_PAGE: &str = "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference-arns.html";
+/// As EC2 words it, of a subnet, a security group, a key pair and so on.
+pub(super) const NOT_FOUND: &str = "The {} '{}' does not exist";
 /// Services whose ARNs always have a region and an account.
 const REGIONAL: [&str; 12] = [
     "acm",
@@ -53,6 +55,7 @@ rule!(HARD_CODED {
     summary: "A property holds the id or ARN of a resource that the template does not create.",
     explanation: "Whether it exists cannot be known without the account, and it ties the template to one account and region.",
     cure: "Verify that it exists, or send an `inventory` to have that checked. To deploy elsewhere too, take it as a parameter.",
+    aws_errors: &[NOT_FOUND],
     sources: &[ARN_PAGE],
     example: r#"
         + Parameters:

@@ -101,6 +101,12 @@ check!(
 );
 
 fn check_definition(cx: &Cx, resource: &Resource) {
+    // A local path is opaque, and so is told from what a macro hides only by its key.
+    let place = resource.members().unwrap_or_default().iter().find(|member| member.name == "DefinitionS3Location");
+    if let Some(place) = place.filter(|place| !place.is_absent()) {
+        let reason = format!("the definition of `{}` is in S3 or a local file, so it was not judged", resource.name);
+        cx.session.sink.unchecked(place.span, reason);
+    }
     for written in ["Definition", "DefinitionString"].into_iter().flat_map(|key| resource.present(key)) {
         let definition = document::read_checked(cx, substitutions::fill(cx, resource, written));
         if definition.text().is_some_and(|text| !text.is_empty()) {

@@ -1,4 +1,4 @@
-use crate::testing::check;
+use crate::testing::{check, report};
 
 #[test]
 fn each_mistake_in_a_state_is_one_error() {
@@ -100,4 +100,28 @@ fn conditions_and_jsonata_draw_nothing() {
                     - !Ref AWS::NoValue
         ",
     );
+}
+
+#[test]
+fn a_definition_that_is_kept_elsewhere_is_unchecked() {
+    let report = report(
+        "
+        Transform: AWS::Serverless-2016-10-31
+        Resources:
+          Stored:
+            Type: AWS::StepFunctions::StateMachine
+            Properties: {RoleArn: !ImportValue role, DefinitionS3Location: {Bucket: flows, Key: flow.json}}
+          Local:
+            Type: AWS::StepFunctions::StateMachine
+            Properties: {RoleArn: !ImportValue role, DefinitionS3Location: flow.json}
+          Packaged:
+            Type: AWS::Serverless::StateMachine
+            Properties: {Role: !ImportValue role, DefinitionUri: flow.json}
+          Inline:
+            Type: AWS::Serverless::StateMachine
+            Properties: {Role: !ImportValue role, Definition: {StartAt: Done, States: {Done: {Type: Succeed}}}}
+        ",
+    );
+    let names: Vec<_> = report.unchecked.iter().filter_map(|part| part.reason.split('`').nth(1)).collect();
+    assert_eq!(names, ["Stored", "Local", "Packaged"]);
 }
