@@ -476,3 +476,4 @@ add:
   - rds-public-without-dns
   - rds-option-group
   - sam-cors-quotes
+  - apigateway-usage-plan-before-stage

@@ -54,6 +54,7 @@ static SAME_REGION: &Places = &[
     ("S3::Bucket", "NotificationConfiguration.LambdaConfigurations.Function"),
     ("S3::Bucket", "NotificationConfiguration.QueueConfigurations.Queue NotificationConfiguration.TopicConfigurations.Topic"),
     ("SNS::TopicPolicy", "Topics"),
+    ("Scheduler::Schedule", "Target.Arn"),
     ("SecretsManager::RotationSchedule", "RotationLambdaARN"),
     ("SecretsManager::Secret", "KmsKeyId"),
     ("WAFv2::WebACLAssociation", "ResourceArn WebACLArn"),

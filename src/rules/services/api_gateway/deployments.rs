@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{API, DEPLOYMENT, METHOD};
 use crate::eval::Resource;
 use crate::report::{Severity, rule};
+use crate::rules::readings::readings;
 use crate::rules::{Cx, check};
 
 rule!(NO_METHODS {
@@ -121,6 +122,51 @@ fn check_complete(cx: &Cx, deployment: &Resource) {
             .given(id)
             .aws_nth(1, &[])
             .help("Add a `Policy` that allows `execute-api:Invoke` from your VPC endpoints.");
+        }
+    }
+}
+
+rule!(EARLY_PLAN {
+    id: "apigateway-usage-plan-before-stage",
+    severity: Warning,
+    summary: "A usage plan names a stage that it does not wait for.",
+    explanation: "A stage's name is only text, so on a new stack CloudFormation creates the plan as soon as the API exists, and before the stage.",
+    cure: "Give the stage's `Ref`, or name the stage or its deployment in the plan's `DependsOn`. SAM's stage is `!Ref Api.Stage`.",
+    aws_errors: &["API Stage not found: {}"],
+    sources: &["https://docs.aws.amazon.com/apigateway/latest/api/API_CreateUsagePlan.html"],
+    example: "
+          Resources:
+            Api:
+              Type: AWS::ApiGateway::RestApi
+              Properties:
+                BodyS3Location: {Bucket: specs, Key: orders.yaml}
+            Release:
+              Type: AWS::ApiGateway::Deployment
+              Properties: {RestApiId: !Ref Api, StageName: live}
+            Plan:
+              Type: AWS::ApiGateway::UsagePlan
+        +     DependsOn: Release
+              Properties:
+        >       ApiStages: [{ApiId: !Ref Api, Stage: live}]
+    ",
+});
+
+check!(Resource, ["AWS::ApiGateway::UsagePlan"], [EARLY_PLAN], check_plan_waits);
+
+/// Speaks only of a plan that waits for nothing but APIs, since any other may reach the stage by a detour.
+fn check_plan_waits(cx: &Cx, plan: &Resource) {
+    let declared = plan.declaration.depends_on.iter().map(|&(index, _)| index);
+    let mut awaited = declared.chain(readings(cx, plan.properties).into_iter().map(|reading| reading.resource));
+    if !awaited.all(|index| cx.resource(index).is_some_and(|other| other.type_name == API)) {
+        return;
+    }
+    for item in plan.present("ApiStages/*") {
+        for (id, api) in cx.targets(&item, "ApiId", API) {
+            for stage in item.present("Stage") {
+                let message =
+                    format!("`{}` does not wait for the stage {} of `{}`", plan.name, stage.shown(), api.name);
+                cx.report_use(&EARLY_PLAN, stage, message).given(id).help(EARLY_PLAN.cure);
+            }
         }
     }
 }

@@ -3,6 +3,8 @@
 use super::{LAMBDA_URI, METHOD};
 use crate::eval::{Part, Resource, Value};
 use crate::report::rule;
+use crate::report::words::quote;
+use crate::rules::arn::Outline;
 use crate::rules::{Cx, check, constraints};
 
 const INTEGRATION: &str = "Integration";
@@ -15,7 +17,12 @@ rule!(METHOD_SETTINGS {
     summary: "A method or its integration is one that API Gateway refuses.",
     explanation: "Any integration but a mock has a verb and a URI: a URL for HTTP, and for an AWS service an `apigateway` ARN with a path or an action.",
     cure: "Set the property as the message says.",
-    aws_errors: &["Enumeration value for HttpMethod must be non-empty", "Invalid HTTP endpoint specified for URI"],
+    aws_errors: &[
+        "Enumeration value for HttpMethod must be non-empty",
+        "Invalid HTTP endpoint specified for URI",
+        "Role ARN must be specified for AWS integrations",
+        "Integrations of type 'AWS_PROXY' currently only supports Lambda function and Firehose stream invocations."
+    ],
     sources: &["https://docs.aws.amazon.com/apigateway/latest/api/API_PutIntegration.html"],
     example: "
           Resources:
@@ -68,6 +75,33 @@ constraints!(
         matches("Integration/IntegrationResponses/*/StatusCode", r"[1-5]\d\d", "be an HTTP status code"),
     ]
 );
+
+check!(Resource, [METHOD], [METHOD_SETTINGS], check_called_service);
+
+fn check_called_service(cx: &Cx, method: &Resource) {
+    for uri in method.present("Integration/Uri") {
+        // The service to call stands where other ARNs have their account.
+        let arn = Outline::of(uri).and_then(|outline| outline.arn()).filter(|arn| arn.service == Some("apigateway"));
+        let Some(service) = arn.and_then(|arn| arn.account).filter(|&service| service != "lambda") else { continue };
+        for (kind, name) in method.texts("Integration/Type") {
+            if name == "AWS_PROXY" && service != "firehose" {
+                let message = format!("`Type` is `AWS_PROXY`, which cannot call {}", quote(service));
+                cx.report(&METHOD_SETTINGS, kind, message)
+                    .given(uri)
+                    .help("Use `AWS`, with `Credentials`.")
+                    .aws_nth(3, &[]);
+            }
+            for lacking in method.absent("Integration/Credentials").into_iter().filter(|_| name == "AWS") {
+                let message = format!("`Integration` needs `Credentials` to call {}", quote(service));
+                cx.report(&METHOD_SETTINGS, lacking, message)
+                    .given(kind)
+                    .given(uri)
+                    .help("Give the ARN of a role that API Gateway can assume.")
+                    .aws_nth(2, &[]);
+            }
+        }
+    }
+}
 
 rule!(LAMBDA_VERB {
     id: "apigateway-lambda-verb",

@@ -59,3 +59,26 @@ fn parts_under_opposite_conditions_are_no_duplicates() {
         ",
     );
 }
+
+#[test]
+fn any_service_but_lambda_is_called_with_a_role() {
+    for (kind, service, marker) in [
+        ("AWS", "lambda", ""),
+        ("AWS", "sqs", "#~ error apigateway-method: needs `Credentials`"),
+        ("AWS_PROXY", "sqs", "#~ error apigateway-method: cannot call `sqs`"),
+    ] {
+        check(&format!(
+            "
+            Resources:
+              Send:
+                Type: AWS::ApiGateway::Method
+                Properties:
+                  RestApiId: a1b2c3
+                  ResourceId: d4e5f6
+                  HttpMethod: POST
+                  AuthorizationType: NONE
+                  Integration: {{Type: {kind}, IntegrationHttpMethod: POST, Uri: !Sub 'arn:aws:apigateway:${{AWS::Region}}:{service}:path/jobs'}} {marker}
+            "
+        ));
+    }
+}

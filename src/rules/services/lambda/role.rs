@@ -86,9 +86,12 @@ fn check_trust(cx: &Cx, function: &Resource) {
 rule!(PERMISSIONS {
     id: "lambda-role-permission",
     summary: "A function's role may not do what the function's settings or triggers need.",
-    explanation: "Lambda uses the role to join a VPC, to poll a queue or a stream, and to send dead letters. It checks the permissions when each is set up.",
+    explanation: "Lambda uses the role to join a VPC, to poll a queue or a stream, and to send to a dead-letter queue or a destination. It checks the permissions when each is set up.",
     cure: "Allow the action in one of the role's policies.",
-    aws_errors: &["The provided execution role does not have permissions to call {} on {}"],
+    aws_errors: &[
+        "The provided execution role does not have permissions to call {} on {}",
+        "The function execution role does not have permissions to call {} on {}",
+    ],
     sources: &[GUIDE],
     example: r#"
           Resources:
@@ -130,12 +133,18 @@ fn needs<'a>(cx: &Cx<'a>) -> Vec<Need<'a>> {
         let subnets = subnets.filter(|subnets| subnets.count().is_none_or(|(least, _)| least > 0));
         needs.extend(subnets.map(|setting| Need { setting, function, action: "ec2:CreateNetworkInterface" }));
         for setting in function.present("DeadLetterConfig/TargetArn") {
-            let action = match arn_service(&setting) {
-                Some("sqs") => "sqs:SendMessage",
-                Some("sns") => "sns:Publish",
-                _ => continue,
-            };
+            needs.extend(sending(setting).map(|action| Need { setting, function, action }));
+        }
+    }
+    let mut add = |owner: &Resource<'a>, arn: Value<'a>, action| {
+        for (name, function) in functions_of(cx, owner) {
+            let setting = Value { guard: cx.guards().and(arn.guard, name.guard), ..arn };
             needs.push(Need { setting, function, action });
+        }
+    };
+    for config in cx.resources_of("AWS::Lambda::EventInvokeConfig") {
+        for arn in config.present("DestinationConfig/*/Destination") {
+            sending(arn).into_iter().for_each(|action| add(config, arn, action));
         }
     }
     for mapping in cx.resources_of(MAPPING) {
@@ -146,13 +155,19 @@ fn needs<'a>(cx: &Cx<'a>) -> Vec<Need<'a>> {
                 Some("kinesis") => "kinesis:GetRecords",
                 _ => continue,
             };
-            for (name, function) in functions_of(cx, mapping) {
-                let setting = Value { guard: cx.guards().and(source.guard, name.guard), ..source };
-                needs.push(Need { setting, function, action });
-            }
+            add(mapping, source, action);
         }
     }
     needs
+}
+
+/// The action that sends to a queue or a topic.
+fn sending(arn: Value) -> Option<&'static str> {
+    match arn_service(&arn)? {
+        "sqs" => Some("sqs:SendMessage"),
+        "sns" => Some("sns:Publish"),
+        _ => None,
+    }
 }
 
 check!(Stack, [FUNCTION], [PERMISSIONS], check_permissions);
@@ -174,7 +189,11 @@ fn check_permissions(cx: &Cx) {
                 None => PERMISSIONS.cure.to_owned(),
             });
             if let Some((service @ ("ec2" | "sqs" | "sns"), name)) = action.split_once(':') {
-                finding.aws(&[name, &service.to_uppercase()]);
+                match setting.name {
+                    "Destination" => finding.aws_nth(1, &[name, &setting.render()]),
+                    "EventSourceArn" => finding.aws_nth(1, &[name, &service.to_uppercase()]),
+                    _ => finding.aws(&[name, &service.to_uppercase()]),
+                };
             }
             if may_be_granted_elsewhere(cx, setting, action) {
                 finding.at_most(Severity::Warning);

@@ -185,3 +185,29 @@ fn a_later_version_of_a_runtime_is_told_from_a_mistake() {
         ));
     }
 }
+
+#[test]
+fn a_role_must_reach_a_destination_unless_an_outside_policy_may_let_it() {
+    check(
+        "
+        Resources:
+          Failed: {Type: AWS::SQS::Queue}
+          Runner:
+            Type: AWS::IAM::Role
+            Properties:
+              AssumeRolePolicyDocument:
+                Statement: {Effect: Allow, Action: 'sts:AssumeRole', Principal: {Service: lambda.amazonaws.com}}
+          Worker:
+            Type: AWS::Lambda::Function
+            Properties: {Role: !GetAtt Runner.Arn, Code: {ZipFile: pass}, Handler: index.run, Runtime: python3.14}
+          Retries:
+            Type: AWS::Lambda::EventInvokeConfig
+            Properties:
+              FunctionName: !Ref Worker
+              Qualifier: $LATEST
+              DestinationConfig:
+                OnFailure: {Destination: !GetAtt Failed.Arn} #~ error lambda-role-permission: `sqs:SendMessage`
+                OnSuccess: {Destination: 'arn:aws:sns:eu-west-1:111122223333:done'} #~ warning lambda-role-permission
+        ",
+    );
+}

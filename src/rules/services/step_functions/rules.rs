@@ -172,6 +172,7 @@ rule!(pub TASK {
     summary: "A task's `Resource` is nothing that Step Functions can call, or lacks what the call needs.",
     explanation: "`Resource` is the ARN of a function, an activity or a service integration, and an integration's required parameters are checked at creation.",
     cure: "Give the ARN of a function, an activity or an integration, such as `arn:aws:states:::lambda:invoke`.",
+    aws_errors: &["SCHEMA_VALIDATION_FAILED: Parameters field is required for resource ARN: {}"],
     cfn_lint: &["E3601"],
     sources: &["https://docs.aws.amazon.com/step-functions/latest/dg/state-task.html"],
     example: "

@@ -40,7 +40,7 @@ impl<'v> Machine<'v, '_> {
             before_result.iter().for_each(|field| self.check_reads_no_result(state.get(field)));
         }
         if is_sound && state_type.is("Task") {
-            self.check_task(state);
+            self.check_task(state, language);
         }
         self.check_branches(state, if language == inherited { language } else { Language::Unknown });
         is_sound

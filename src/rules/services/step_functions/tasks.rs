@@ -1,9 +1,10 @@
 //! What a `Task` state calls.
 
-use super::Machine;
 use super::rules::{EXPRESS, TASK};
+use super::{Language, Machine};
 use crate::eval::{Part, Value};
 use crate::report::Severity;
+use crate::report::words::quote;
 use crate::rules::kind::Kind;
 
 /// Integrations, with the parameters that each call needs.
@@ -32,12 +33,12 @@ fn integration<'v>(resource: Value<'v>) -> Option<&'v str> {
 }
 
 impl<'v> Machine<'v, '_> {
-    pub(super) fn check_task(&self, task: Value<'v>) {
+    pub(super) fn check_task(&self, task: Value<'v>, language: Language) {
         for resource in task.present("Resource") {
             if let Some(mut finding) = Kind::Arn(&["lambda", "states"]).check(self.cx, &TASK, resource) {
                 finding.help.get_or_insert_with(|| TASK.cure.to_owned());
             } else if let Some(call) = integration(resource) {
-                self.check_integration(task, resource, call);
+                self.check_integration(task, language, resource, call);
             } else if self.is_activity(resource) {
                 self.refuse_in_express(resource, "an activity", Some("Activity ARN"));
             }
@@ -56,7 +57,7 @@ impl<'v> Machine<'v, '_> {
             || resource.holds(":activity:")
     }
 
-    fn check_integration(&self, task: Value<'v>, resource: Value<'v>, call: &str) {
+    fn check_integration(&self, task: Value<'v>, language: Language, resource: Value<'v>, call: &str) {
         let (action, pattern) = call.split_once('.').unwrap_or((call, ""));
         let needed = INTEGRATIONS.iter().find(|(known, _)| *known == action).map(|(_, needed)| *needed);
         let service = action.split(':').next().unwrap_or_default();
@@ -85,6 +86,18 @@ impl<'v> Machine<'v, '_> {
                 &format!("`.{pattern}`"),
                 Some(&format!("'.{pattern}' service integration")),
             );
+        }
+        // Only JSONPath states are known to be refused for it.
+        let is_bare = language == Language::JsonPath && task.get("Parameters").is_absent();
+        if is_bare && (needed.is_some() || service == "aws-sdk") {
+            self.report(
+                &TASK,
+                task.key(),
+                format!("the state {} needs `Parameters` to call {}", quote(task.name), quote(action)),
+            )
+            .given(resource)
+            .help("Add `Parameters`. It may be `{}` if the call takes none.")
+            .aws(&[&resource.render()]);
         }
         for given in ["Parameters", "Arguments"].into_iter().flat_map(|field| task.present(field)) {
             let is_lacking = |name: &&&str| given.get(name).is_absent() && given.get(&format!("{name}.$")).is_absent();

@@ -125,3 +125,22 @@ fn a_definition_that_is_kept_elsewhere_is_unchecked() {
     let names: Vec<_> = report.unchecked.iter().filter_map(|part| part.reason.split('`').nth(1)).collect();
     assert_eq!(names, ["Stored", "Local", "Packaged"]);
 }
+
+#[test]
+fn an_integration_needs_parameters() {
+    check(
+        "
+        Resources:
+          Flow:
+            Type: AWS::StepFunctions::StateMachine
+            Properties:
+              RoleArn: !ImportValue role
+              Definition:
+                StartAt: List
+                States:
+                  List: {Type: Task, Resource: 'arn:aws:states:::aws-sdk:s3:listBuckets', Parameters: {}, Next: Pack}
+                  Pack: #~ error stepfunctions-task: needs `Parameters`
+                    {Type: Task, Resource: 'arn:aws:states:::lambda:invoke', End: true}
+        ",
+    );
+}
