@@ -111,11 +111,13 @@ rule!(PERMISSIONS {
                 Code: {S3Bucket: example-artifacts, S3Key: worker.zip}
                 Handler: worker.run
                 Runtime: python3.14
+            Jobs:
+              Type: AWS::SQS::Queue
             Drain:
               Type: AWS::Lambda::EventSourceMapping
               Properties:
                 FunctionName: !Ref Worker
-        >       EventSourceArn: !Sub "arn:aws:sqs:${AWS::Region}:${AWS::AccountId}:jobs"
+        >       EventSourceArn: !GetAtt Jobs.Arn
     "#,
 });
 

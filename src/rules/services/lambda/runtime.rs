@@ -97,7 +97,9 @@ fn report_unknown(cx: &Cx, value: Value, name: &str) {
 fn newest_before(name: &str) -> Option<&'static str> {
     let family = Runtime::all().iter().filter(|runtime| spelling(runtime.name).eq(spelling(name)));
     let newest = family.max_by_key(|runtime| version(runtime.name))?;
-    (newest.successor.is_none() && version(newest.name) < version(name)).then_some(newest.name)
+    // A digit too many is a slip, not a release.
+    let is_later = version(newest.name) < version(name) && name.len() <= newest.name.len();
+    (is_later && newest.successor.is_none()).then_some(newest.name)
 }
 
 /// What stands between a name's numbers.

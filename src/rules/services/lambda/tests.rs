@@ -162,6 +162,7 @@ fn a_later_version_of_a_runtime_is_told_from_a_mistake() {
         ("python3.40", "#~ warning lambda-runtime: is later than `python3."),
         ("nodejs60.x", "#~ warning lambda-runtime: is later than `nodejs"),
         ("nodejs19.x", "#~ error lambda-runtime: is no runtime"),
+        ("python3.144", "#~ error lambda-runtime: Did you mean `python3.14`"),
         ("nodejs60", "#~ error lambda-runtime: is no runtime"),
         ("python314", "#~ error lambda-runtime: Did you mean `python3.14`"),
         ("pyton3.14", "#~ error lambda-runtime: Did you mean `python3.14`"),
