@@ -3,13 +3,14 @@
 use crate::eval::{Part, Value};
 use crate::registry::{Pattern, Piece};
 use crate::report::words::quote;
+use crate::rules::arn::may_be_arn;
 
 /// How many of a text's characters are each tried against the pattern.
 const MOST_TRIED: usize = 128;
 
 /// What completes "`Name` is `text`, …", and the help.
 pub(super) fn describe(value: Value, pattern: &Pattern) -> (String, String) {
-    if pattern.source.trim_start_matches(['^', '(']).starts_with("arn:") && !value.may_be_arn() {
+    if pattern.source.trim_start_matches(['^', '(']).starts_with("arn:") && !may_be_arn(value) {
         return ("but must be an ARN".to_owned(), arn_help(value));
     }
     match foreign_character(value, pattern) {
