@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Policy, schema};
 use crate::budget::Budget;
-use crate::eval::{Resource, Stack};
+use crate::eval::{Guard, Resource, Stack, Value};
 use crate::report::{Rule, Sink};
 use crate::request::Inventory;
 use crate::source::Files;
@@ -30,6 +30,13 @@ impl<'a> Deref for Cx<'a> {
 
     fn deref(&self) -> &Stack<'a> {
         &self.stack
+    }
+}
+
+impl Cx<'_> {
+    /// The value where a further guard holds, such as that of the reference which led to it.
+    pub fn narrow<'v>(&self, value: Value<'v>, guard: Guard) -> Value<'v> {
+        Value { guard: self.guards().and(value.guard, guard), ..value }
     }
 }
 

@@ -2,9 +2,7 @@
 
 use super::risk::risks;
 use crate::report::rule;
-
-const TRUE: &[&str] = &["true"];
-const FALSE: &[&str] = &["false"];
+use crate::rules::constraint::{FALSE, TRUE};
 
 rule!(BUCKET_ACL {
     id: "public-bucket-acl",

@@ -8,8 +8,6 @@ use crate::rules::{check, constraints};
 const BROKER: &str = "AWS::AmazonMQ::Broker";
 const KAFKA: &str = "AWS::MSK::Cluster";
 const MSK_CLUSTERS: &str = "https://docs.aws.amazon.com/msk/1.0/apireference/clusters.html";
-const TRUE: &[&str] = &["true"];
-const FALSE: &[&str] = &["false"];
 const RABBITMQ: &[&str] = &["RABBITMQ"];
 
 rule!(MQ_BROKER {

@@ -92,7 +92,7 @@ fn check_references(cx: &Cx, alarm: &Resource, metrics: Value) {
     let ids = Names::of_values(cx, metrics.at("*/Id"));
     let require = |user: Value, id: &str| {
         let message = || format!("`{}` uses {}, which is the `Id` of no item of `Metrics`", user.name, quote(id));
-        ids.require(cx, &QUERIES, (Value { guard: cx.guards().and(user.guard, metrics.guard), ..user }, id), message);
+        ids.require(cx, &QUERIES, (cx.narrow(user, metrics.guard), id), message);
     };
     alarm.texts("ThresholdMetricId").for_each(|(band, id)| require(band, id));
     for (expression, text) in metrics.texts("*/Expression") {

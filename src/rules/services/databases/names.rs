@@ -99,6 +99,7 @@ constraints!(
     [
         forbids(&["DBName"])
             .when(StartsWith("Engine", "sqlserver"))
+            .unless(&["SourceDBInstanceIdentifier"])
             .help("Take it out, and create the database once the instance runs."),
         sql_name("DBName").aws(0),
         length("DBName", 1, 8).when(StartsWith("Engine", "oracle")).help("It is Oracle's system id. Shorten it."),

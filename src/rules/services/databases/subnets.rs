@@ -4,6 +4,7 @@ use super::*;
 use crate::registry::Shape;
 use crate::report::rule;
 use crate::rules::check;
+use crate::rules::services::ec2::placement::is_at_the_edge;
 
 rule!(ONE_ZONE {
     id: "database-subnet-group-zones",
@@ -43,14 +44,6 @@ fn check_coverage(cx: &Cx, group: &Resource) {
         };
         cx.report(&ONE_ZONE, list, message).help(ONE_ZONE.cure).aws(&[]);
     }
-}
-
-/// A group in a Local Zone, such as `us-west-2-lax-1a`, or on an Outpost may have a single subnet.
-fn is_at_the_edge(cx: &Cx, subnet: Value) -> bool {
-    cx.target(subnet).is_some_and(|subnet| {
-        !subnet.get("OutpostArn").is_absent()
-            || subnet.texts("AvailabilityZone").any(|(_, zone)| zone.matches('-').count() > 3)
-    })
 }
 
 /// Whether two subnets surely lie in one zone.

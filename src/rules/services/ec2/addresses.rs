@@ -221,7 +221,7 @@ fn check_nested_ranges(cx: &Cx, path: &'static str) {
     for subnet in cx.resources_of(SUBNET) {
         for vpc in subnet.present("VpcId") {
             all.extend(ranges(subnet, path).map(|(value, range)| {
-                let value = Value { guard: cx.guards().and(value.guard, vpc.guard), ..value };
+                let value = cx.narrow(value, vpc.guard);
                 Placed { subnet, vpc, value, range }
             }));
         }

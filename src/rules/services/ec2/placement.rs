@@ -81,8 +81,6 @@ fn members<'a>(cx: &'a Cx, reference: Value<'a>) -> Vec<Member<'a>> {
     let member = |vpc| Member { reference, resource, vpc };
     match resource.type_name {
         VPC => vec![member(reference)],
-        // Such a group may be shared with other VPCs.
-        SECURITY_GROUP if cx.resources_of("AWS::EC2::SecurityGroupVpcAssociation").next().is_some() => Vec::new(),
         SECURITY_GROUP => resource.at("VpcId").into_iter().map(member).collect(),
         _ => resource.present("VpcId").into_iter().map(member).collect(),
     }
@@ -111,15 +109,30 @@ fn check_one_vpc(cx: &Cx, resource: &Resource, paths: &[&'static str]) {
         Some(vpc) => format!("`{}` is in the VPC `{}`", member.resource.name, vpc.name),
         None => format!("`{}` is in the VPC {}", member.resource.name, member.vpc.shown()),
     };
-    for other in all.filter(|other| surely_differ(cx, first.vpc, other.vpc)) {
+    let mut strays: Vec<_> = all.filter(|other| surely_differ(cx, first.vpc, other.vpc)).collect();
+    if strays.is_empty() {
+        return;
+    }
+    if shares_groups(cx) {
+        strays.retain(|other| [first, *other].iter().all(|it| it.resource.type_name != SECURITY_GROUP));
+    }
+    // An instance may have interfaces in several VPCs.
+    let severity = if resource.present("NetworkInterfaces/*").len() > 1 { Severity::Warning } else { Severity::Error };
+    for other in strays {
         let message = format!("`{}` spans two VPCs: {}, but {}", resource.name, describe(other), describe(first));
         let mut finding = cx.report_use(&VPC_MISMATCH, other.reference, message);
-        finding.given(other.vpc).given(first.vpc).only_if(first.reference.guard).help(VPC_MISMATCH.cure);
-        // An instance may have interfaces in several VPCs.
-        if resource.present("NetworkInterfaces/*").len() > 1 {
-            finding.at_most(Severity::Warning);
-        }
+        finding
+            .given(other.vpc)
+            .given(first.vpc)
+            .only_if(first.reference.guard)
+            .at_most(severity)
+            .help(VPC_MISMATCH.cure);
     }
+}
+
+/// Whether a security group may serve other VPCs than its own.
+fn shares_groups(cx: &Cx) -> bool {
+    cx.resources_of("AWS::EC2::SecurityGroupVpcAssociation").next().is_some()
 }
 
 check!(Resource, [INSTANCE], [VPC_MISMATCH], check_default_vpc);
@@ -132,7 +145,7 @@ fn check_default_vpc(cx: &Cx, instance: &Resource) {
         return;
     }
     let groups = instance.present("SecurityGroupIds/*").into_iter().flat_map(|group| members(cx, group));
-    for group in groups.filter(|group| surely_differ(cx, group.vpc, subnet)).take(1) {
+    for group in groups.filter(|group| surely_differ(cx, group.vpc, subnet)).take(1).filter(|_| !shares_groups(cx)) {
         let message = format!(
             "`{}` needs a `SubnetId` in the VPC of its security group `{}`",
             instance.name, group.resource.name
@@ -195,6 +208,18 @@ pub fn zones<'a>(cx: &'a Cx, subnet: Value<'a>) -> Vec<Value<'a>> {
         |zone: Value<'a>| Value { guard: cx.guards().and(zone.guard, subnet.guard), ..subnet.with(zone.data) };
     let zones: Vec<_> = named.flatten().map(in_place).collect();
     if zones.is_empty() { vec![subnet] } else { zones }
+}
+
+/// Whether a subnet is on an Outpost or in a Local Zone, such as `us-west-2-lax-1a`, where one subnet will do.
+pub fn is_at_the_edge(cx: &Cx, subnet: Value) -> bool {
+    // A region's name has two hyphens or three, and so has that of a zone within it.
+    let is_local = |zone: &Value| {
+        let hyphens: usize = zone.known_parts().map(|text| text.matches('-').count()).sum();
+        hyphens > if zone.text().is_some() { 3 } else { 1 }
+    };
+    cx.target(subnet).is_some_and(|subnet| {
+        !subnet.get("OutpostArn").is_absent() || subnet.present("AvailabilityZone").iter().any(is_local)
+    })
 }
 
 fn check_zones(cx: &Cx, resource: &Resource) {

@@ -8,7 +8,7 @@ use crate::report::rule;
 use crate::rules::clash::{Claims, clashes};
 use crate::rules::constraint::{
     Constraint,
-    When::{Above, Is, Set},
+    When::{Above, Is},
     length, matches, one_of, range, requires,
 };
 use crate::rules::{Cx, check, constraints};
@@ -104,10 +104,8 @@ static PORT_CONSTRAINTS: LazyLock<Vec<Constraint>> = LazyLock::new(|| {
         )
         .help("Name the transport, not the application: HTTPS is `tcp` on port 443.")
         .aws(0),
-        requires(&["FromPort"]).when(transport).aws(1),
-        requires(&["ToPort"]).when(transport).when(Set("FromPort")).aws(1),
-        requires(&["FromPort"]).when(icmp_v4).help(icmp_help),
-        requires(&["ToPort"]).when(icmp_v4).when(Set("FromPort")).help(icmp_help),
+        requires(&["FromPort", "ToPort"]).when(transport).aws(1),
+        requires(&["FromPort", "ToPort"]).when(icmp_v4).help(icmp_help),
         range("FromPort", -1.0, 255.0).when(icmp).help(icmp_help),
         range("ToPort", -1.0, 255.0).when(icmp).when(Above("FromPort", -1.0)).help(icmp_help),
         one_of("ToPort", &["-1"]).when(icmp).when(Is("FromPort", &["-1"])).help(icmp_help),

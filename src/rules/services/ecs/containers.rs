@@ -1,8 +1,10 @@
 //! The containers of a task definition: names, ports, health checks and logs.
 
+use rustc_hash::FxHashSet;
+
 use super::fargate::requires_fargate;
 use super::{SERVICE, TASK, TASK_PARAMETERS};
-use crate::eval::{Resource, Value};
+use crate::eval::{Guard, Resource, Value};
 use crate::report::words::all_of;
 use crate::report::{Severity, rule};
 use crate::rules::clash::{Claims, clashes, repeats};
@@ -83,7 +85,10 @@ fn check_unique_names(cx: &Cx, task: &Resource) {
             continue;
         }
         let names = container.present("Environment/*/Name").into_iter().chain(secrets.iter().copied());
-        for clash in clashes(cx, names.map(|name| Claims::at(cx, &container, &[]).and(cx, [name]))) {
+        // A plain variable may be given twice, and the last value counts.
+        let secret_spans: FxHashSet<_> = secrets.iter().map(|name| name.span).collect();
+        let repeated = clashes(cx, names.map(|name| Claims::at(cx, &container, &[]).and(cx, [name])));
+        for clash in repeated.into_iter().filter(|clash| secret_spans.contains(&clash.value.span)) {
             let message =
                 format!("a container has the variable {} twice in `Secrets` and `Environment`", clash.value.shown());
             clash.report(cx, &NAMES, message).help("Keep one of the two.");
@@ -294,13 +299,13 @@ constraints!([TASK], LOGGING, [takes_name("ContainerDefinitions/*/LogConfigurati
 check!(Resource, [TASK], [LOGGING], check_logging);
 
 fn check_logging(cx: &Cx, task: &Resource) {
+    let fargate = requires_fargate(cx, task);
+    let lacks_router = task.at("ContainerDefinitions/*/FirelensConfiguration").iter().all(Value::is_absent);
     for logging in task.present("ContainerDefinitions/*/LogConfiguration") {
         for (driver, name) in logging.texts("LogDriver") {
             match name {
-                "awslogs" => logging.at("Options").into_iter().for_each(|it| check_awslogs(cx, task, driver, it)),
-                "awsfirelens"
-                    if task.at("ContainerDefinitions/*/FirelensConfiguration").iter().all(Value::is_absent) =>
-                {
+                "awslogs" => logging.at("Options").into_iter().for_each(|it| check_awslogs(cx, driver, it, fargate)),
+                "awsfirelens" if lacks_router => {
                     cx.report_use(&LOGGING, driver, "`LogDriver` is `awsfirelens`, but no container routes the logs")
                         .help("Add a container with a `FirelensConfiguration`.");
                 }
@@ -310,7 +315,7 @@ fn check_logging(cx: &Cx, task: &Resource) {
     }
 }
 
-fn check_awslogs(cx: &Cx, task: &Resource, driver: Value, options: Value) {
+fn check_awslogs(cx: &Cx, driver: Value, options: Value, fargate: Guard) {
     let mut strangers = options.present("*");
     strangers.retain(|option| options.members().is_some() && !AWSLOGS_OPTIONS.contains(&option.name));
     for option in &strangers {
@@ -320,11 +325,8 @@ fn check_awslogs(cx: &Cx, task: &Resource, driver: Value, options: Value) {
             .aws_nth(1, &[option.name])
             .suggest_keyword(cx.files(), option.name, AWSLOGS_OPTIONS);
     }
-    let needed = [
-        ("awslogs-group", task.guard),
-        ("awslogs-region", task.guard),
-        ("awslogs-stream-prefix", requires_fargate(cx, task)),
-    ];
+    let needed =
+        [("awslogs-group", Guard::ALWAYS), ("awslogs-region", Guard::ALWAYS), ("awslogs-stream-prefix", fargate)];
     let lacking: Vec<_> =
         needed.into_iter().filter(|&(key, guard)| guard.is_possible() && options.get(key).is_absent()).collect();
     // A misspelt option is likely the missing one.

@@ -46,10 +46,11 @@ constraints!(
     [TASK],
     FARGATE_TASK,
     [
-        requires(&["NetworkMode"]).when(FARGATE).help("Set `NetworkMode: awsvpc`.").aws(0),
+        requires(&["NetworkMode", "Cpu", "Memory"])
+            .when(FARGATE)
+            .help("Fargate needs `NetworkMode: awsvpc`, and `Cpu` and `Memory` on the task itself.")
+            .aws_each(0..3),
         one_of("NetworkMode", &["awsvpc"]).when(FARGATE).help("Set `NetworkMode: awsvpc`.").aws(0),
-        requires(&["Cpu"]).when(FARGATE).help("Set `Cpu` on the task itself, not only on its containers.").aws(1),
-        requires(&["Memory"]).when(FARGATE).help("Set `Memory` on the task itself, not only on its containers.").aws(2),
         forbids(&[
             "PlacementConstraints",
             "IpcMode",

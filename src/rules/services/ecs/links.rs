@@ -1,13 +1,14 @@
 //! The names by which a task's containers and its service refer to containers, volumes and ports.
 
-use super::{CREATE_SERVICE, SERVICE, TASK, TASK_PARAMETERS, when_lacks};
+use super::{CREATE_SERVICE, SERVICE, TASK, TASK_PARAMETERS};
 use crate::eval::{Resource, Value};
 use crate::report::rule;
+use crate::rules::names::Names;
 use crate::rules::{Cx, check, constraints};
 
 const CONTAINERS: &str = "ContainerDefinitions/*/Name";
-/// Bounds the names that are looked up in one task. ECS allows ten containers.
-const MOST_NAMES: usize = 100;
+/// Bounds the entries that are looked up among a task's containers, of which ECS allows ten.
+pub(super) const MOST_NAMES: usize = 100;
 
 rule!(UNKNOWN_NAME {
     id: "ecs-unknown-name",
@@ -43,19 +44,24 @@ fn check_names<'a>(
     path: &'static str,
     thing: &str,
 ) {
-    for name in names.into_iter().take(MOST_NAMES) {
-        let lacking = when_lacks(cx, task, path, &name);
-        let Some(text) = name.text().filter(|_| lacking.is_possible()) else { continue };
-        let message = format!("`{}` is {}, but `{}` has no such {thing}", name.name, name.shown(), task.name);
-        let mut finding = cx.report(&UNKNOWN_NAME, name, message);
-        finding.only_if(lacking).help(UNKNOWN_NAME.cure);
+    let mut names = names.into_iter().peekable();
+    if names.peek().is_none() {
+        return;
+    }
+    let declared = declared(cx, task, path);
+    for (name, text) in names.filter_map(|name| Some((cx.narrow(name, task.guard), name.text()?))) {
+        let message = || format!("`{}` is {}, but `{}` has no such {thing}", name.name, name.shown(), task.name);
+        let Some(mut finding) = declared.require(cx, &UNKNOWN_NAME, (name, text), message) else { continue };
         if name.name == "ContainerName" {
             finding.aws(&[text]);
         } else if thing == "volume" {
             finding.aws_nth(1, &[text]);
         }
-        finding.suggest_name(cx.files(), text, task.texts(path).map(|(_, name)| name));
     }
+}
+
+fn declared<'a>(cx: &Cx, owner: &Value<'a>, path: &'a str) -> Names<'a> {
+    Names::of_values(cx, owner.at(path).into_iter().filter(|value| !value.is_absent()))
 }
 
 check!(Resource, [TASK], [UNKNOWN_NAME], |cx, task| {
@@ -78,12 +84,7 @@ check!(Resource, [SERVICE], [UNKNOWN_NAME], check_service_names);
 
 fn check_service_names(cx: &Cx, service: &Resource) {
     for (reference, task) in cx.targets(service, "TaskDefinition", TASK) {
-        let at = |path| {
-            service
-                .present(path)
-                .into_iter()
-                .map(|it| Value { guard: cx.guards().and(it.guard, reference.guard), ..it })
-        };
+        let at = |path| service.present(path).into_iter().map(|it| cx.narrow(it, reference.guard));
         let containers = at("LoadBalancers/*/ContainerName").chain(at("ServiceRegistries/*/ContainerName"));
         check_names(cx, containers, task, CONTAINERS, "container");
         let ports = at("ServiceConnectConfiguration/Services/*/PortName");
@@ -115,7 +116,7 @@ fn check_port(cx: &Cx, balancer: &Value, container: &Value) {
         return;
     }
     for (port, text) in balancer.texts("ContainerPort") {
-        let lacking = when_lacks(cx, container, "PortMappings/*/ContainerPort", &port);
+        let lacking = declared(cx, container, "PortMappings/*/ContainerPort").lacking(cx, text, container.guard);
         if lacking.is_possible() {
             let name = container.get("Name");
             let message =

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::fargate::requires_fargate;
-use super::links::named;
+use super::links::{MOST_NAMES, named};
 use super::{CREATE_SERVICE, SERVICE, TASK};
 use crate::eval::{Resource, Value};
 use crate::report::rule;
@@ -48,15 +48,9 @@ fn check_target_type(cx: &Cx, service: &Resource) {
     if modes.is_empty() {
         for (reference, task) in cx.targets(service, "TaskDefinition", TASK) {
             let guard = cx.guards().without(reference.guard, requires_fargate(cx, task));
-            modes.extend(task.texts_or("NetworkMode", "bridge").map(|(it, mode)| {
-                (
-                    Value {
-                        guard: cx.guards().and(it.guard, if mode == "awsvpc" { reference.guard } else { guard }),
-                        ..it
-                    },
-                    mode,
-                )
-            }));
+            for (value, mode) in task.texts_or("NetworkMode", "bridge") {
+                modes.push((cx.narrow(value, if mode == "awsvpc" { reference.guard } else { guard }), mode));
+            }
         }
     }
     for (arn, group) in cx.targets(service, "LoadBalancers/*/TargetGroupArn", TARGET_GROUP) {
@@ -114,7 +108,7 @@ rule!(DYNAMIC_PORT {
 check!(Resource, [SERVICE], [DYNAMIC_PORT], check_dynamic_ports);
 
 fn check_dynamic_ports(cx: &Cx, service: &Resource) {
-    for balancer in service.present("LoadBalancers/*") {
+    for balancer in service.present("LoadBalancers/*").into_iter().take(MOST_NAMES) {
         for (arn, group) in cx.targets(&balancer, "TargetGroupArn", TARGET_GROUP) {
             for (port, _) in group.numbers("HealthCheckPort").filter(|_| !group.get("TargetType").is("ip")) {
                 for host in dynamic_ports(cx, service, &balancer) {

@@ -20,14 +20,3 @@ const CREATE_SERVICE: &str = "https://docs.aws.amazon.com/AmazonECS/latest/APIRe
 fn when_is(cx: &Cx, owner: &Value, path: &str, text: &str) -> Guard {
     cx.guards().any(owner.at(path).iter().filter(|value| value.is(text)).map(|value| value.guard))
 }
-
-/// When none of the values at a path can be the wanted one. An unknown may be.
-fn when_lacks(cx: &Cx, owner: &Value, path: &str, wanted: &Value) -> Guard {
-    let may_be = |value: &&Value| {
-        !value.is_absent() && value.text().zip(wanted.text()).is_none_or(|(text, wanted)| text == wanted)
-    };
-    cx.guards().without(owner.guard, cx.guards().any(owner.at(path).iter().filter(may_be).map(|value| value.guard)))
-}
-
-#[cfg(test)]
-mod tests;

@@ -115,3 +115,38 @@ fn an_awsvpc_service_takes_only_the_service_linked_role() {
         ",
     );
 }
+
+#[test]
+fn all_that_fargate_lacks_is_one_error() {
+    check(
+        "
+        Resources:
+          Task:
+            Type: AWS::ECS::TaskDefinition
+            Properties: #~ error ecs-fargate-task: needs `NetworkMode`, `Cpu` and `Memory`
+              RequiresCompatibilities: [FARGATE]
+              ContainerDefinitions: [{Name: a, Image: a}]
+        ",
+    );
+}
+
+#[test]
+fn only_a_secret_may_not_repeat_a_variable() {
+    check(
+        "
+        Parameters:
+          Role: {Type: String}
+        Resources:
+          Task:
+            Type: AWS::ECS::TaskDefinition
+            Properties:
+              Memory: '512'
+              ExecutionRoleArn: !Ref Role
+              ContainerDefinitions:
+                - Name: a
+                  Image: a
+                  Environment: [{Name: MODE, Value: a}, {Name: MODE, Value: b}, {Name: KEY, Value: c}]
+                  Secrets: [{Name: KEY, ValueFrom: key}] #~ error ecs-name: `KEY`
+        ",
+    );
+}

@@ -11,8 +11,6 @@ use crate::rules::{check, constraints};
 
 const CREATE_CACHE_CLUSTER: &str =
     "https://docs.aws.amazon.com/AmazonElastiCache/latest/APIReference/API_CreateCacheCluster.html";
-const TRUE: &[&str] = &["true"];
-const FALSE: &[&str] = &["false"];
 /// With either, a replication group takes its engine and nodes from something that exists already.
 const ORIGINS: &[&str] = &["GlobalReplicationGroupId", "PrimaryClusterId"];
 

@@ -1,6 +1,5 @@
 //! Cache users and their groups.
 
-use super::TRUE;
 use crate::report::rule;
 use crate::rules::{check, constraints};
 

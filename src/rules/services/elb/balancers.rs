@@ -1,9 +1,13 @@
 //! Load balancers' names, subnets and attributes.
 
+use std::sync::LazyLock;
+
 use super::{BALANCER, CLASSIC};
 use crate::eval::Resource;
 use crate::report::rule;
 use crate::rules::clash::repeats;
+use crate::rules::constraint::{Constraint, When, items};
+use crate::rules::services::ec2::placement::is_at_the_edge;
 use crate::rules::{Cx, check, constraints};
 
 const CREATE: &str = "https://docs.aws.amazon.com/elasticloadbalancing/latest/APIReference/API_CreateLoadBalancer.html";
@@ -79,8 +83,6 @@ constraints!(
     [BALANCER],
     NETWORK,
     [
-        items("Subnets", 2, usize::MAX).when(IsOrUnset("Type", &["application"])).aws(0),
-        items("SubnetMappings", 2, usize::MAX).when(IsOrUnset("Type", &["application"])).aws(0),
         forbids(&["SubnetMappings/*/AllocationId"])
             .when(IsOrUnset("Type", &["application"]))
             .help("For fixed addresses, set `Type: network`.")
@@ -97,6 +99,18 @@ constraints!(
             .help("Only an Application Load Balancer can do without a public IPv4 address."),
     ]
 );
+
+static TWO_ZONES: LazyLock<[Constraint; 2]> = LazyLock::new(|| {
+    ["Subnets", "SubnetMappings"]
+        .map(|path| items(path, 2, usize::MAX).when(When::IsOrUnset("Type", &["application"])).aws(0))
+});
+
+check!(Resource, [BALANCER], [NETWORK], |cx, balancer| {
+    let mut subnets = ["Subnets/*", "SubnetMappings/*/SubnetId"].into_iter().flat_map(|path| balancer.present(path));
+    if !subnets.any(|subnet| is_at_the_edge(cx, subnet)) {
+        TWO_ZONES.iter().for_each(|constraint| constraint.check(cx, &NETWORK, balancer));
+    }
+});
 
 rule!(ATTRIBUTE {
     id: "elb-attribute",

@@ -28,9 +28,7 @@ fn of_listener<'a>(cx: &'a Cx, resource: &Resource<'a>, key: &'static str) -> Ve
     }
     let mut found = Vec::new();
     for (arn, listener) in cx.targets(resource, "ListenerArn", LISTENER) {
-        found.extend(
-            listener.present(key).into_iter().map(|it| Value { guard: cx.guards().and(it.guard, arn.guard), ..it }),
-        );
+        found.extend(listener.present(key).into_iter().map(|it| cx.narrow(it, arn.guard)));
     }
     found
 }
@@ -151,7 +149,7 @@ fn check_sharing(cx: &Cx) {
         for balancer_arn in of_listener(cx, resource, "LoadBalancerArn") {
             let Some(balancer) = cx.target(balancer_arn).filter(|it| it.type_name == BALANCER) else { continue };
             for (arn, group) in forwards(cx, resource) {
-                let arn = Value { guard: cx.guards().and(arn.guard, balancer_arn.guard), ..arn };
+                let arn = cx.narrow(arn, balancer_arn.guard);
                 let (earlier, owner) = *first_uses.entry(group.index).or_insert((arn, balancer));
                 if owner.index != balancer.index {
                     let (group, ours, theirs) = (group.name, balancer.name, owner.name);

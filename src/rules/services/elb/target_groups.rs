@@ -35,9 +35,7 @@ constraints!(
     [TARGET_GROUP],
     SETTINGS,
     [
-        requires(&["Port"]).when(IsOrUnset("TargetType", IN_VPC)).aws(0),
-        requires(&["Protocol"]).when(IsOrUnset("TargetType", IN_VPC)).aws(1),
-        requires(&["VpcId"]).when(IsOrUnset("TargetType", IN_VPC)).aws(2),
+        requires(&["Port", "Protocol", "VpcId"]).when(IsOrUnset("TargetType", IN_VPC)).aws_each(0..3),
         forbids(&["Port", "Protocol", "VpcId", "HealthCheckPort", "HealthCheckProtocol"])
             .when(Is("TargetType", &["lambda"]))
             .help("A function is invoked, not reached over the network. Remove it."),

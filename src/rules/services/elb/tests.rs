@@ -1,4 +1,4 @@
-use crate::testing::check;
+use crate::testing::{check, report};
 
 #[test]
 fn a_timeout_may_equal_the_interval_only_below_http() {
@@ -62,4 +62,47 @@ fn optional_condition_values_are_not_counted() {
                   - {Field: path-pattern, PathPatternConfig: {Values: [/d, /e, /f]}}
         ",
     );
+}
+
+#[test]
+fn one_subnet_is_enough_in_a_local_zone() {
+    check(
+        "
+        Parameters:
+          Vpc: {Type: AWS::EC2::VPC::Id}
+          Zone: {Type: AWS::EC2::AvailabilityZone::Name}
+          Outpost: {Type: String}
+        Resources:
+          Near:
+            Type: AWS::EC2::Subnet
+            Properties: {VpcId: !Ref Vpc, CidrBlock: 10.0.0.0/24, AvailabilityZone: !Sub '${AWS::Region}-lax-1a'}
+          Racked:
+            Type: AWS::EC2::Subnet
+            Properties: {VpcId: !Ref Vpc, CidrBlock: 10.0.1.0/24, AvailabilityZone: !Ref Zone, OutpostArn: !Ref Outpost}
+          Plain:
+            Type: AWS::EC2::Subnet
+            Properties: {VpcId: !Ref Vpc, CidrBlock: 10.0.2.0/24, AvailabilityZone: !Sub '${AWS::Region}a'}
+          Local:
+            Type: AWS::ElasticLoadBalancingV2::LoadBalancer
+            Properties: {Subnets: [!Ref Near]}
+          OnPremises:
+            Type: AWS::ElasticLoadBalancingV2::LoadBalancer
+            Properties: {SubnetMappings: [{SubnetId: !Ref Racked}]}
+          Regional:
+            Type: AWS::ElasticLoadBalancingV2::LoadBalancer
+            Properties: {Subnets: [!Ref Plain]} #~ error elb-subnets
+        ",
+    );
+}
+
+#[test]
+fn all_that_a_target_group_lacks_is_one_error() {
+    let fixture = "
+        Resources:
+          Pool:
+            Type: AWS::ElasticLoadBalancingV2::TargetGroup
+            Properties: {Port: 80} #~ error elb-target-group: needs `Protocol` and `VpcId`
+        ";
+    check(fixture);
+    assert_eq!(report(fixture).findings[0].aws_error.as_deref(), Some("A protocol must be specified"));
 }

@@ -180,8 +180,7 @@ fn versions<'a>(cx: &'a Cx, instance: &Resource<'a>) -> impl Iterator<Item = Val
     let mut versions = instance.present("EngineVersion");
     if versions.is_empty() {
         for (reference, cluster) in cx.targets(instance, "DBClusterIdentifier", "AWS::RDS::DBCluster") {
-            let narrow =
-                |version: Value<'a>| Value { guard: cx.guards().and(version.guard, reference.guard), ..version };
+            let narrow = |version: Value<'a>| cx.narrow(version, reference.guard);
             versions.extend(cluster.present("EngineVersion").into_iter().map(narrow));
         }
     }

@@ -1,6 +1,6 @@
 //! Who may reach a domain or a collection, and what that needs turned on.
 
-use super::{CREATE_DOMAIN, ELASTICSEARCH_DOMAIN, FALSE, OPENSEARCH_DOMAIN, TRUE};
+use super::{CREATE_DOMAIN, ELASTICSEARCH_DOMAIN, OPENSEARCH_DOMAIN};
 use crate::eval::{Resource, Value};
 use crate::report::words::all_of;
 use crate::report::{Severity, rule};

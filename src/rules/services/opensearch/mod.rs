@@ -10,8 +10,6 @@ use crate::report::words::count;
 use crate::rules::{Cx, check, constraints};
 
 const CREATE_DOMAIN: &str = "https://docs.aws.amazon.com/opensearch-service/latest/APIReference/API_CreateDomain.html";
-const TRUE: &[&str] = &["true"];
-const FALSE: &[&str] = &["false"];
 /// The two types name the cluster's settings differently, and no other map has the same keys.
 const CLUSTER: &str = "*";
 

@@ -1,8 +1,8 @@
 //! Instances that stand alone, their replicas and those restored from snapshots.
 
-use super::{FALSE, OPEN_SOURCE, TRUE};
+use super::OPEN_SOURCE;
 use crate::report::rule;
-use crate::rules::constraint::{Constraint, When, forbids};
+use crate::rules::constraint::{Constraint, FALSE, When, forbids};
 use crate::rules::constraints;
 use crate::rules::services::databases::*;
 
@@ -83,9 +83,14 @@ constraints!(
         one_of("LicenseModel", &["postgresql-license"]).when(Is("Engine", &["postgres"])),
         one_of("LicenseModel", &["bring-your-own-license"]).when(StartsWith("Engine", "oracle-ee")),
         one_of("LicenseModel", &["license-included", "bring-your-own-media"]).when(StartsWith("Engine", "sqlserver")),
-        forbids(&["Timezone"]).when(Is("Engine", OPEN_SOURCE)).help("Set the time zone in a parameter group."),
+        // CloudFormation passes these on only for a new instance.
+        forbids(&["Timezone"])
+            .when(Is("Engine", OPEN_SOURCE))
+            .unless(ORIGINS)
+            .help("Set the time zone in a parameter group."),
         forbids(&["CharacterSetName", "NcharCharacterSetName"])
             .when(Is("Engine", OPEN_SOURCE))
+            .unless(ORIGINS)
             .help("Set the character set in a parameter group, or when you create a database."),
         one_of("ReplicaMode", REPLICA_MODES).when(StartsWith("Engine", "oracle")),
         one_of("ReplicaMode", REPLICA_MODES).when(StartsWith("Engine", "custom-oracle")),

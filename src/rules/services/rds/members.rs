@@ -1,6 +1,5 @@
 //! Instances that belong to a cluster.
 
-use super::FALSE;
 use crate::eval::{Resource, Value};
 use crate::registry::EngineService;
 use crate::report::rule;

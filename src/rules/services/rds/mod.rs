@@ -13,5 +13,3 @@ mod tests;
 
 const AURORA: &[&str] = &["aurora-mysql", "aurora-postgresql"];
 const OPEN_SOURCE: &[&str] = &["mariadb", "mysql", "postgres"];
-const TRUE: &[&str] = &["true"];
-const FALSE: &[&str] = &["false"];

@@ -1,6 +1,5 @@
 //! Log exports, Enhanced Monitoring and Performance Insights.
 
-use super::{FALSE, TRUE};
 use crate::eval::Resource;
 use crate::report::rule;
 use crate::report::words::any_of;
@@ -132,14 +131,12 @@ constraints!(
             .when(StartsWith("DBInstanceClass", "db.t3."))
             .help("Use `db.t4g.medium` or a larger class, or turn it off.")
             .aws(0),
-        forbids(&["PerformanceInsightsKMSKeyId"])
-            .when(IsOrUnset("EnablePerformanceInsights", FALSE))
-            .unless(MEMBERSHIP),
-        forbids(&["PerformanceInsightsRetentionPeriod"])
+        // CloudFormation drops the key while the feature is off.
+        forbids(&["PerformanceInsightsKMSKeyId", "PerformanceInsightsRetentionPeriod"])
             .when(IsOrUnset("EnablePerformanceInsights", FALSE))
             .unless(MEMBERSHIP)
             .warns(),
-        one_of("EnablePerformanceInsights", TRUE).when(Is("DatabaseInsightsMode", &["advanced"])),
+        one_of("EnablePerformanceInsights", TRUE).when(Is("DatabaseInsightsMode", &["advanced"])).unless(MEMBERSHIP),
     ]
 );
 

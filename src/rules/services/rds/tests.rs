@@ -77,3 +77,32 @@ fn a_member_may_repeat_what_its_cluster_has() {
         ",
     );
 }
+
+#[test]
+fn what_cloudformation_does_not_pass_on_is_no_error() {
+    check(
+        "
+        Parameters:
+          Key: {Type: String}
+          Source: {Type: String}
+        Resources:
+          Database:
+            Type: AWS::RDS::DBInstance
+            Properties:
+              Engine: postgres
+              DBInstanceClass: db.m6g.large
+              AllocatedStorage: '20'
+              MasterUsername: app
+              ManageMasterUserPassword: true
+              EnablePerformanceInsights: false
+              PerformanceInsightsKMSKeyId: !Ref Key #~ warning rds-performance-insights
+          Replica:
+            Type: AWS::RDS::DBInstance
+            Properties:
+              Engine: mysql
+              DBInstanceClass: db.m6g.large
+              SourceDBInstanceIdentifier: !Ref Source
+              Timezone: UTC
+        ",
+    );
+}

@@ -56,7 +56,7 @@ check!(Resource, ["AWS::SSM::Document"], [CONTENT, document::JSON_SYNTAX], |cx, 
             if content.text().is_some() {
                 cx.session.sink.unchecked(written.span, "a document that is given as a YAML string is not read");
             }
-            let content = Value { guard: cx.guards().and(content.guard, kind.guard), ..content };
+            let content = cx.narrow(content, kind.guard);
             check_version(cx, content, (kind, name), versions);
             OUTLINE.iter().for_each(|constraint| constraint.check(cx, &CONTENT, &content));
             check_steps(cx, content);
