@@ -477,3 +477,5 @@ add:
   - rds-option-group
   - sam-cors-quotes
   - apigateway-usage-plan-before-stage
+  - cognito-identity-provider
+  - ecs-cluster-settings

@@ -155,6 +155,9 @@ impl Trial<'_, '_, '_> {
         let Constraint { help, aws_errors, severity, .. } = self.constraint;
         self.state_conditions(&mut finding);
         finding.only_if(self.met.guard).at_most(*severity);
+        if self.constraint.explains_owner {
+            finding.explains(self.owner);
+        }
         if finding.patch.is_none() {
             finding.help(help.unwrap_or(self.rule.cure));
         }

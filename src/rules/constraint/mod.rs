@@ -67,6 +67,7 @@ pub struct Constraint {
     demand: Demand,
     help: Option<&'static str>,
     aws_errors: Range<usize>,
+    explains_owner: bool,
     severity: Severity,
 }
 
@@ -78,6 +79,7 @@ fn demand(demand: Demand) -> Constraint {
         demand,
         help: None,
         aws_errors: 0..0,
+        explains_owner: false,
         severity: Severity::Error,
     }
 }
@@ -209,6 +211,11 @@ impl Constraint {
     /// For [`requires`], a text for each of its paths. AWS names the first that is lacking.
     pub fn aws_each(self, aws_errors: Range<usize>) -> Self {
         Self { aws_errors, ..self }
+    }
+
+    /// The schema refuses the whole map for this, and cannot say why. This is heard in its place.
+    pub fn explains_owner(self) -> Self {
+        Self { explains_owner: true, ..self }
     }
 
     /// The evidence that AWS refuses it is not firm, or AWS only ignores it.

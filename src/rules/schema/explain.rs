@@ -102,7 +102,10 @@ pub(super) fn report<'c, 'a>(
             finding.vague();
             format!("{name} cannot be {}", value.shown())
         }
-        Fault::Refused => format!("{name} is not allowed in this form"),
+        Fault::Refused => {
+            finding.vague().given(value);
+            format!("{name} is not allowed in this form")
+        }
     };
     finding.message = message;
     if resource.is_some() && finding.aws_error.is_none() {

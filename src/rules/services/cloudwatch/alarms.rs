@@ -49,6 +49,9 @@ constraints!(
         ),
         one_of("ComparisonOperator", BAND_OPERATORS).when(Set("ThresholdMetricId")).when(Unset("Threshold")),
         one_of("EvaluateLowSampleCountPercentile", &["evaluate", "ignore"]),
+        forbids(&["EvaluateLowSampleCountPercentile"])
+            .when(Set("Statistic"))
+            .help("It is for percentiles, which go in `ExtendedStatistic`. Remove it."),
         none_of("ExtendedStatistic", &["Average", "Sum", "Minimum", "Maximum", "SampleCount"])
             .help("Give it as `Statistic`."),
         forbids(&["EvaluationInterval"]).when(Unset("EvaluationCriteria")).help("Use `Period`."),

@@ -15,7 +15,8 @@ rule!(QUERIES {
     cure: "Give each item an id of its own, and set `ReturnData: false` on all but the one to watch.",
     aws_errors: &[
         "Exactly one element of the metrics list should return data.",
-        "SEARCH is not supported on Metric Alarms"
+        "SEARCH is not supported on Metric Alarms",
+        "Too many metrics in alarm, maximum is 10"
     ],
     sources: &[PUT_ALARM, "https://github.com/hashicorp/terraform-provider-aws/issues/29894"],
     example: "
@@ -55,12 +56,26 @@ check!(Resource, [ALARM], [QUERIES], |cx, alarm| {
             clash.report(cx, &QUERIES, format!("two items of `Metrics` have the `Id` {}", clash.value.shown()));
         }
         check_references(cx, alarm, metrics);
+        check_count(cx, metrics);
         // An anomaly band returns data too.
         for band in alarm.absent("ThresholdMetricId") {
             check_returned(cx, metrics, band.guard);
         }
     }
 });
+
+const MOST_METRICS: usize = 10;
+
+fn check_count(cx: &Cx, metrics: Value) {
+    let is_sure = |metric: &&Value| cx.guards().implies(metrics.guard, metric.guard);
+    let count = metrics.present("*/MetricStat").iter().filter(is_sure).count();
+    if count > MOST_METRICS {
+        let message = format!("`Metrics` has {count} items with a `MetricStat`, but an alarm takes {MOST_METRICS}");
+        cx.report_use(&QUERIES, metrics, message)
+            .help("Split it into several alarms, and join them in a composite one.")
+            .aws_nth(2, &[]);
+    }
+}
 
 fn check_returned(cx: &Cx, metrics: Value, is_plain: Guard) {
     let guards = cx.guards();

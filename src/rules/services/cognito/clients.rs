@@ -1,6 +1,6 @@
 //! The app clients of a user pool.
 
-use crate::eval::Resource;
+use crate::eval::{Resource, Value};
 use crate::report::rule;
 use crate::rules::constraint::When;
 use crate::rules::names::Names;
@@ -19,7 +19,10 @@ rule!(TOKEN_VALIDITY {
     summary: "A token's lifetime is out of range, once its unit is taken into account.",
     explanation: "Access and ID tokens last from 5 minutes to a day, and are counted in hours by default. A refresh token lasts from an hour to ten years, and is counted in days.",
     cure: "Name the unit that you mean in `TokenValidityUnits`.",
-    aws_errors: &["Invalid range for token validity."],
+    aws_errors: &[
+        "Invalid range for token validity.",
+        "Access and Id Token expiration times must be less than or equal to refresh token expiration times."
+    ],
     sources: &[CREATE_CLIENT],
     example: "
           Resources:
@@ -58,10 +61,22 @@ const REFRESH_TOKEN: Token = Token {
 };
 
 check!(Resource, [CLIENT], [TOKEN_VALIDITY], |cx, client| {
-    [ACCESS_TOKEN, ID_TOKEN, REFRESH_TOKEN].iter().for_each(|token| check_validity(cx, client, token));
+    let [access, id, refresh] =
+        [ACCESS_TOKEN, ID_TOKEN, REFRESH_TOKEN].map(|token| sound_lifetimes(cx, client, &token));
+    for &(validity, seconds) in access.iter().chain(&id) {
+        if let Some(&(shorter, _)) = refresh.iter().find(|&&(_, most)| seconds > most) {
+            let message = format!("`{}` makes its token outlast that of `RefreshTokenValidity`", validity.name);
+            cx.report(&TOKEN_VALIDITY, validity, message)
+                .given(shorter)
+                .help("Let the refresh token last at least as long as the others.")
+                .aws_nth(1, &[]);
+        }
+    }
 });
 
-fn check_validity(cx: &Cx, client: &Resource, token: &Token) {
+/// Reports a token's lifetimes that are out of range, and returns the others in seconds.
+fn sound_lifetimes<'a>(cx: &Cx, client: &Resource<'a>, token: &Token) -> Vec<(Value<'a>, f64)> {
+    let mut sound = Vec::new();
     // Zero stands for the default.
     for (validity, amount) in client.numbers(token.validity).filter(|&(_, amount)| amount > 0.0) {
         for (unit, name) in client.texts_or(token.unit, token.default_unit) {
@@ -72,13 +87,16 @@ fn check_validity(cx: &Cx, client: &Resource, token: &Token) {
                 "days" => amount * DAY,
                 _ => continue,
             };
-            if !token.seconds.contains(&seconds) {
-                let message = format!("`{}` is {amount} {name}, but must be from {}", token.validity, token.words);
-                let help = if unit.is_absent() { TOKEN_VALIDITY.cure } else { "Change the number or its unit." };
-                cx.report(&TOKEN_VALIDITY, validity, message).given(unit).help(help);
+            if token.seconds.contains(&seconds) {
+                sound.push((cx.narrow(validity, unit.guard), seconds));
+                continue;
             }
+            let message = format!("`{}` is {amount} {name}, but must be from {}", token.validity, token.words);
+            let help = if unit.is_absent() { TOKEN_VALIDITY.cure } else { "Change the number or its unit." };
+            cx.report(&TOKEN_VALIDITY, validity, message).given(unit).help(help).aws(&[]);
         }
     }
+    sound
 }
 
 rule!(FLOWS {
@@ -114,6 +132,7 @@ constraints!(
     FLOWS,
     [
         requires(&["AllowedOAuthFlows", "AllowedOAuthScopes"]).when(USES_OAUTH),
+        matches("CallbackURLs/*", "[^#]*", "have no fragment").help("Remove the `#` and all that follows it."),
         requires(&["CallbackURLs"]).when(USES_OAUTH).when(Is("AllowedOAuthFlows/*", &["code", "implicit"])),
         none_of("AllowedOAuthFlows/*", &["code", "implicit"]).when(FOR_MACHINES).aws(0),
         requires_any(&["GenerateSecret", "ClientSecret"]).when(FOR_MACHINES).help("Set `GenerateSecret: true`.").aws(1),
@@ -137,10 +156,10 @@ constraints!(
 );
 
 check!(Resource, [CLIENT], [FLOWS], |cx, client| {
-    for url in client.present("CallbackURLs/*") {
+    for url in ["CallbackURLs/*", "LogoutURLs/*"].into_iter().flat_map(|path| client.present(path)) {
         let Some(host) = url.known_start().strip_prefix("http://").filter(|host| !host.is_empty()) else { continue };
         if !["localhost", "127.0.0.1", "[::1]"].iter().any(|local| host.starts_with(local) || local.starts_with(host)) {
-            let message = format!("`CallbackURLs` has {}, but only localhost may be reached over HTTP", url.shown());
+            let message = format!("`{}` has {}, but only localhost may be reached over HTTP", url.name, url.shown());
             cx.report(&FLOWS, url, message).help("Use `https://`.");
         }
     }

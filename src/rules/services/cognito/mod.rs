@@ -1,8 +1,9 @@
-//! Cognito user pools, with their clients and domains.
+//! Cognito user pools, with their clients, domains and identity providers.
 
 mod clients;
 mod domains;
 mod pools;
+mod providers;
 
 #[cfg(test)]
 mod tests;

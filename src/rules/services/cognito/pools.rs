@@ -66,7 +66,8 @@ rule!(SETTINGS {
     cure: "Add the setting that the feature needs, or turn the feature off.",
     aws_errors: &[
         "SMS configuration and Auto verification for phone_number are required when MFA is required/optional",
-        "SMS configuration is required when phone_number is selected for auto verification"
+        "SMS configuration is required when phone_number is selected for auto verification",
+        "Cannot set EmailMfaConfiguration when user pool EmailConfiguration contains an EmailSendingAccount of COGNITO_DEFAULT."
     ],
     sources: &[CREATE_POOL, "https://github.com/aws/aws-cdk/issues/12075"],
     example: "
@@ -94,6 +95,10 @@ constraints!(
             .help("Remove it, or set `MfaConfiguration` to `OPTIONAL`."),
         requires(&["SmsConfiguration"]).when(Is("AutoVerifiedAttributes/*", &["phone_number"])).aws(1),
         requires(&["SmsConfiguration"]).when(Is("EnabledMfas/*", &["SMS_MFA"])),
+        none_of("EnabledMfas/*", &["EMAIL_OTP"])
+            .when(IsOrUnset("EmailConfiguration/EmailSendingAccount", &["COGNITO_DEFAULT"]))
+            .help("Codes by email need SES. Set `EmailSendingAccount: DEVELOPER`.")
+            .aws(2),
         requires(&["SourceArn"])
             .within("EmailConfiguration")
             .when(Is("EmailSendingAccount", &["DEVELOPER"]))

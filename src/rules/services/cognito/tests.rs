@@ -31,3 +31,24 @@ fn lifetimes_go_by_their_units_and_localhost_needs_no_tls() {
         ",
     );
 }
+
+#[test]
+fn a_refresh_token_lasts_longest_and_urls_are_safe() {
+    check(
+        "
+        Parameters:
+          Pool: {Type: String}
+        Resources:
+          Web:
+            Type: AWS::Cognito::UserPoolClient
+            Properties:
+              UserPoolId: !Ref Pool
+              AccessTokenValidity: 12 #~ error cognito-token-validity: outlast
+              IdTokenValidity: 2
+              RefreshTokenValidity: 2
+              TokenValidityUnits: {RefreshToken: hours}
+              CallbackURLs: ['https://example.com/#/in'] #~ error cognito-client-flows: fragment
+              LogoutURLs: ['http://example.com/'] #~ error cognito-client-flows: `LogoutURLs`
+        ",
+    );
+}

@@ -44,6 +44,9 @@ constraints!(
         requires(&["SubnetId"])
             .when(IsOrUnset("AvailabilityMode", &["zonal"]))
             .help("Name the subnet that it stands in."),
+        forbids(&["AllocationId"])
+            .when(Is("ConnectivityType", &["private"]))
+            .help("A private gateway has no Elastic IP. Remove it."),
         requires(&["VpcId"]).when(Is("AvailabilityMode", &["regional"])).help("Name the VPC that it serves."),
         forbids(&["SubnetId"])
             .when(Is("AvailabilityMode", &["regional"]))

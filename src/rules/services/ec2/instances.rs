@@ -184,6 +184,9 @@ constraints!(
         none_of("HibernationOptions/Configured", &["true"])
             .when(Is("EnclaveOptions/Enabled", &["true"]))
             .help("An instance with an enclave cannot hibernate. Turn one of the two off."),
+        matches("InstanceType", "t.*", "be a burstable type such as `t3.micro`")
+            .when(Is("CreditSpecification/CPUCredits", &["unlimited"]))
+            .help("Remove `CreditSpecification`: only T instances have credits."),
         none_of("EbsOptimized", &["true"])
             .when(StartsWith("InstanceType", "t2."))
             .help("T2 instances cannot be EBS-optimized. Use a T3, or remove it."),
@@ -200,7 +203,11 @@ constraints!(
             .help("Change it, or leave it out to have a name made up."),
         takes_arn("LaunchTemplateData/IamInstanceProfile/Arn", &["iam"]),
         takes_name("LaunchTemplateData/IamInstanceProfile/Name"),
-        exclusive(&["Arn", "Name"]).within("LaunchTemplateData/IamInstanceProfile").help("Keep one of the two."),
+        // The template is stored, and fails only when it is used.
+        exclusive(&["Arn", "Name"])
+            .within("LaunchTemplateData/IamInstanceProfile")
+            .help("Keep one of the two.")
+            .warns(),
         exclusive(&["InstanceType", "InstanceRequirements"])
             .within("LaunchTemplateData")
             .help("Name a type, or describe the types that would do."),

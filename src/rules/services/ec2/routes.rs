@@ -69,9 +69,12 @@ constraints!(
 constraints!(
     [TRANSIT_ROUTE],
     ROUTE_SHAPE,
-    [requires(&["TransitGatewayAttachmentId"])
-        .when(IsOrUnset("Blackhole", &["false"]))
-        .help("Name the attachment that takes the traffic, or set `Blackhole` to drop it.")]
+    [
+        requires(&["TransitGatewayAttachmentId"])
+            .when(IsOrUnset("Blackhole", &["false"]))
+            .help("Name the attachment that takes the traffic, or set `Blackhole` to drop it."),
+        forbids(&["TransitGatewayAttachmentId"]).when(Is("Blackhole", TRUE)).help("Keep one of the two."),
+    ]
 );
 
 check!(Resource, [ROUTE], [ROUTE_SHAPE], check_local_destination);

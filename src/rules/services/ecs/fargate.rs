@@ -58,9 +58,14 @@ constraints!(
             "Volumes/*/DockerVolumeConfiguration",
             "ContainerDefinitions/*/DockerSecurityOptions",
             "ContainerDefinitions/*/LinuxParameters/Devices",
+            "ContainerDefinitions/*/LinuxParameters/MaxSwap",
             "ContainerDefinitions/*/LinuxParameters/SharedMemorySize",
         ])
         .when(FARGATE),
+        none_of("Cpu", &["256", "512"])
+            .when(FARGATE)
+            .when(StartsWith("RuntimePlatform/OperatingSystemFamily", "WINDOWS"))
+            .help("A Windows task needs 1024 or more."),
         none_of("PidMode", &["host"]).when(FARGATE),
         none_of("ContainerDefinitions/*/Privileged", &["true"]).when(FARGATE),
         none_of("ContainerDefinitions/*/ResourceRequirements/*/Type", &["GPU"]).when(FARGATE),

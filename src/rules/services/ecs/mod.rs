@@ -1,5 +1,6 @@
 //! ECS task definitions, services and clusters.
 
+mod clusters;
 mod containers;
 mod fargate;
 mod links;

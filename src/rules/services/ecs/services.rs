@@ -14,7 +14,7 @@ rule!(SETTINGS {
     cure: "Remove the setting.",
     aws_errors: &[
         "Specifying both a launch type and capacity provider strategy is not supported. Remove one and try again.",
-        "Both maximumPercent and minimumHealthyPercent cannot be 100 as this will block deployments.",
+        "Both maximumPercent and minimumHealthyPercent cannot be 100 as this will block any deployment",
         "Assign public IP is not supported for this launch type.",
     ],
     cfn_lint: &["E3044"],
@@ -43,6 +43,9 @@ constraints!(
         requires(&["TaskDefinition"])
             .when(IsOrUnset(CONTROLLER, &["ECS", "CODE_DEPLOY"]))
             .help("Name the task to run."),
+        forbids(&["TaskDefinition"])
+            .when(Is(CONTROLLER, &["EXTERNAL"]))
+            .help("Name the task in an `AWS::ECS::TaskSet`."),
         exclusive(&["CapacityProviderStrategy", "LaunchType"]).help("Keep one of the two.").aws(0),
         none_of("SchedulingStrategy", &["DAEMON"])
             .when(Is("LaunchType", &["FARGATE"]))

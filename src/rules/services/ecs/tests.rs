@@ -150,3 +150,29 @@ fn only_a_secret_may_not_repeat_a_variable() {
         ",
     );
 }
+
+#[test]
+fn managed_termination_needs_a_protected_group() {
+    check(
+        "
+        Parameters:
+          Template: {Type: String}
+          Subnets: {Type: 'List<AWS::EC2::Subnet::Id>'}
+        Resources:
+          Hosts:
+            Type: AWS::AutoScaling::AutoScalingGroup
+            Properties:
+              MinSize: '0'
+              MaxSize: '2'
+              VPCZoneIdentifier: !Ref Subnets
+              LaunchTemplate: {LaunchTemplateId: !Ref Template, Version: '1'}
+          Provider:
+            Type: AWS::ECS::CapacityProvider
+            Properties:
+              AutoScalingGroupProvider:
+                AutoScalingGroupArn: !Ref Hosts
+                ManagedScaling: {Status: ENABLED}
+                ManagedTerminationProtection: ENABLED #~ error ecs-cluster-settings: NewInstancesProtectedFromScaleIn
+        ",
+    );
+}

@@ -20,6 +20,7 @@ rule!(PROTOCOL {
     aws_errors: &[
         "A certificate must be specified for {} listeners",
         "Listener protocol '{}' must be one of 'HTTP, HTTPS'",
+        "A certificate cannot be specified for HTTP listeners",
     ],
     cfn_lint: &["E3676"],
     sources: &[CREATE_LISTENER],
@@ -40,6 +41,8 @@ rule!(PROTOCOL {
     ",
 });
 
+const USE_HTTPS: &str = "Set `Protocol: HTTPS`, or remove it.";
+
 constraints!(
     [LISTENER],
     PROTOCOL,
@@ -56,9 +59,13 @@ constraints!(
         items("Certificates", 1, usize::MAX)
             .when(Is("Protocol", &["HTTPS", "TLS"]))
             .help("Name the certificate to serve."),
+        forbids(&["Certificates"]).when(Is("Protocol", &["HTTP"])).help(USE_HTTPS).aws(2).explains_owner(),
+        forbids(&["SslPolicy"]).when(Is("Protocol", &["HTTP"])).help(USE_HTTPS).explains_owner(),
+        forbids(&["AlpnPolicy"]).when(Is("Protocol", HTTP)).help("Only a TLS listener has one. Remove it."),
         forbids(&["Certificates", "SslPolicy"])
             .when(Is("Protocol", &["TCP", "UDP", "TCP_UDP"]))
-            .help("Set `Protocol: TLS` to end TLS at the load balancer."),
+            .help("Set `Protocol: TLS` to end TLS at the load balancer.")
+            .explains_owner(),
         takes_arn("Certificates/*/CertificateArn", &["acm", "iam"]).help("Give the certificate's whole ARN."),
         matches("SslPolicy", r"ELBSecurityPolicy-[\w-]+", "name a policy that starts with `ELBSecurityPolicy-`")
             .help("Choose one such as `ELBSecurityPolicy-TLS13-1-2-2021-06`."),
@@ -71,6 +78,7 @@ rule!(ACTIONS {
     explanation: "The last action forwards, redirects or responds, and a forward names its target groups. A Network \
         Load Balancer only forwards, and signing in needs HTTPS.",
     cure: "Name the target group in `TargetGroupArn` or `ForwardConfig`.",
+    aws_errors: &["The redirect configuration is not valid because it creates a loop."],
     sources: &[CREATE_LISTENER, CREATE_RULE],
     example: "
           Parameters:
@@ -131,10 +139,23 @@ fn check_actions(cx: &Cx, resource: &Resource) {
             cx.report_use(&ACTIONS, last, format!("`{key}` of `{}` end with {}", resource.name, last.shown()))
                 .help("Follow it with a `forward`, `redirect` or `fixed-response` action.");
         }
+        actions.present("*/RedirectConfig").into_iter().for_each(|redirect| check_redirect(cx, redirect));
         for clash in repeats(cx, &actions, "*/Order") {
             let message = format!("two actions of `{}` have the `Order` {}", resource.name, clash.value.shown());
             clash.report(cx, &ACTIONS, message).help("Number them in the order in which they run.");
         }
+    }
+}
+
+fn check_redirect(cx: &Cx, redirect: Value) {
+    const UNCHANGED: [(&str, &str); 4] =
+        [("Protocol", "#{protocol}"), ("Host", "#{host}"), ("Port", "#{port}"), ("Path", "/#{path}")];
+    let keeps = |&(key, same): &(&str, &str)| redirect.get(key).is_absent() || redirect.get(key).is(same);
+    if redirect.members().is_some() && UNCHANGED.iter().all(keeps) {
+        cx.report_use(&ACTIONS, redirect, "`RedirectConfig` sends each request back to where it came from")
+            .explains(redirect)
+            .help("Change at least one of `Protocol`, `Host`, `Port` and `Path`.")
+            .aws(&[]);
     }
 }
 

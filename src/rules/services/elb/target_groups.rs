@@ -48,6 +48,11 @@ constraints!(
             .when(Is("TargetType", &["ip"]))
             .help("Give an address, such as an instance's `PrivateIp`, or set `TargetType: instance`."),
         one_of("Protocol", &["TCP"]).when(Is("TargetType", &["alb"])).help("A load balancer is reached over TCP."),
+        matches("TargetGroupAttributes/*/Value", "(?s)(?!(lb|app)_cookie$).*", "not ask for a cookie")
+            .when(Is("Protocol", TRANSPORT))
+            .when(Is("TargetGroupAttributes/*/Key", &["stickiness.type"]))
+            .help("Cookies need HTTP. Set `stickiness.type` to `source_ip`.")
+            .explains_owner(),
         one_of("Port", &["6081"]).when(Is("Protocol", &["GENEVE"])).help("GENEVE has a fixed port."),
         forbids(&["ProtocolVersion"])
             .when(IsNot("Protocol", HTTP))

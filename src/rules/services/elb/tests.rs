@@ -106,3 +106,35 @@ fn all_that_a_target_group_lacks_is_one_error() {
     check(fixture);
     assert_eq!(report(fixture).findings[0].aws_error.as_deref(), Some("A protocol must be specified"));
 }
+
+#[test]
+fn a_reason_takes_the_place_of_the_schemas_bare_refusal() {
+    check(
+        "
+        Parameters:
+          Arn: {Type: String}
+          Certificate: {Type: String}
+          Vpc: {Type: AWS::EC2::VPC::Id}
+        Resources:
+          Plain:
+            Type: AWS::ElasticLoadBalancingV2::Listener
+            Properties:
+              LoadBalancerArn: !Ref Arn
+              Port: 80
+              Protocol: HTTP
+              Certificates: [{CertificateArn: !Ref Certificate}] #~ error elb-listener-protocol: `HTTP`
+              DefaultActions:
+                - Type: redirect
+                  RedirectConfig: {StatusCode: HTTP_301, Host: '#{host}'} #~ error elb-listener-action: back to where
+          Pool:
+            Type: AWS::ElasticLoadBalancingV2::TargetGroup
+            Properties:
+              VpcId: !Ref Vpc
+              Port: 80
+              Protocol: TCP
+              TargetGroupAttributes:
+                - {Key: stickiness.enabled, Value: 'true'}
+                - {Key: stickiness.type, Value: lb_cookie} #~ error elb-target-group: source_ip
+        ",
+    );
+}

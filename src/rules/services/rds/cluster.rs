@@ -117,7 +117,10 @@ rule!(SCALING {
     summary: "A serverless cluster's capacity is out of range, or is set for the other version of Serverless.",
     explanation: "`ServerlessV2ScalingConfiguration` goes with provisioned clusters, and counts from 0 to 256 in halves. `ScalingConfiguration` went with `EngineMode: serverless`, which is version 1.",
     cure: "Use `ServerlessV2ScalingConfiguration`, with a minimum no greater than its maximum, and no `EngineMode`.",
-    aws_errors: &["You can't specify scaling configuration for non Aurora Serverless cluster."],
+    aws_errors: &[
+        "You can't specify scaling configuration for non Aurora Serverless cluster.",
+        "SecondsUntilAutoPause can only be specified when minimum capacity is 0."
+    ],
     cfn_lint: &["E3686"],
     sources: &["https://docs.aws.amazon.com/AmazonRDS/latest/APIReference/API_ServerlessV2ScalingConfiguration.html"],
     example: "
@@ -148,7 +151,7 @@ constraints!(
             .within(V2)
             .when(Above("MinCapacity", 0.0))
             .help("A cluster pauses only with a `MinCapacity` of 0.")
-            .warns(),
+            .aws(1),
     ]
 );
 

@@ -79,6 +79,8 @@ constraints!(
         matches("Port", "(?!(1234|1434|3260|3343|3389|47001|4915[2-6])$).*", "be a port that Windows does not keep")
             .when(StartsWith("Engine", "sqlserver")),
         one_of("MultiAZ", FALSE).when(Is("Engine", &["sqlserver-ex"])).help("Use the Standard or Enterprise edition."),
+        one_of("EnableIAMDatabaseAuthentication", FALSE).when(StartsWith("Engine", "oracle")),
+        one_of("EnableIAMDatabaseAuthentication", FALSE).when(StartsWith("Engine", "sqlserver")),
         one_of("LicenseModel", &["general-public-license"]).when(Is("Engine", &["mysql", "mariadb"])),
         one_of("LicenseModel", &["postgresql-license"]).when(Is("Engine", &["postgres"])),
         one_of("LicenseModel", &["bring-your-own-license"]).when(StartsWith("Engine", "oracle-ee")),

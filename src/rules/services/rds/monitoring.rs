@@ -97,7 +97,10 @@ rule!(INSIGHTS {
     summary: "Performance Insights is set up without being turned on, or on a class that cannot run it.",
     explanation: "Its key and retention need it turned on, and Database Insights' advanced mode needs it kept for 465 days. MySQL and MariaDB cannot run it on the `micro` and `small` classes.",
     cure: "Turn Performance Insights on, or take its settings out.",
-    aws_errors: &["Performance Insights not supported for this configuration, please disable this feature."],
+    aws_errors: &[
+        "Performance Insights not supported for this configuration, please disable this feature.",
+        "To enable Performance Insights, EnablePerformanceInsights must be set to 'true'"
+    ],
     sources: &[
         CREATE_INSTANCE,
         "https://docs.aws.amazon.com/AmazonRDS/latest/UserGuide/USER_PerfInsights.Overview.Engines.html",
@@ -131,8 +134,17 @@ constraints!(
             .when(StartsWith("DBInstanceClass", "db.t3."))
             .help("Use `db.t4g.medium` or a larger class, or turn it off.")
             .aws(0),
+        forbids(&["PerformanceInsightsRetentionPeriod"])
+            .when(Unset("EnablePerformanceInsights"))
+            .unless(MEMBERSHIP)
+            .unless(ORIGINS)
+            .aws(1),
+        forbids(&["PerformanceInsightsRetentionPeriod"])
+            .when(Is("EnablePerformanceInsights", FALSE))
+            .unless(MEMBERSHIP)
+            .warns(),
         // CloudFormation drops the key while the feature is off.
-        forbids(&["PerformanceInsightsKMSKeyId", "PerformanceInsightsRetentionPeriod"])
+        forbids(&["PerformanceInsightsKMSKeyId"])
             .when(IsOrUnset("EnablePerformanceInsights", FALSE))
             .unless(MEMBERSHIP)
             .warns(),

@@ -14,7 +14,11 @@ rule!(SIZE {
     summary: "An instance's storage has a type or a size that RDS does not offer for its engine.",
     explanation: "`gp3` starts at 20 GiB, and `io1` and `io2` at 100. Autoscaling's ceiling cannot lie below the size.",
     cure: "Change `AllocatedStorage`, or choose another `StorageType`.",
-    aws_errors: &["Invalid storage size for engine name", "Max storage size must be greater than storage size"],
+    aws_errors: &[
+        "Invalid storage size for engine name",
+        "Max storage size must be greater than storage size",
+        "RDS can't create the DB instance because magnetic storage is deprecated."
+    ],
     sources: &[CREATE_INSTANCE, STORAGE_GUIDE],
     example: "
           Resources:
@@ -35,6 +39,11 @@ constraints!(
         one_of("StorageType", &["gp2", "gp3", "io1", "io2", "standard"])
             .unless(MEMBERSHIP)
             .help("Use `gp3`, or `io2` for provisioned IOPS."),
+        none_of("StorageType", &["standard"])
+            .unless(MEMBERSHIP)
+            .help("RDS creates no new instances on magnetic storage. Use `gp3`.")
+            .aws(2)
+            .warns(),
         range("AllocatedStorage", 20.0, 65536.0).when(Is("StorageType", &["gp3"])).unless(MEMBERSHIP).aws(0),
         range("AllocatedStorage", 100.0, 65536.0)
             .when(Is("StorageType", PROVISIONED))

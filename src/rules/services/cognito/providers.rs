@@ -1,0 +1,57 @@
+//! The identity providers of a user pool.
+
+use crate::report::rule;
+use crate::rules::constraints;
+
+rule!(DETAILS {
+    id: "cognito-identity-provider",
+    summary: "An identity provider lacks details that its type needs, or a social one has a name of its own.",
+    explanation: "`ProviderDetails` is a plain map to CloudFormation, and each type of provider has its own keys. \
+        A social provider's name is its type.",
+    cure: "Add the keys to `ProviderDetails`.",
+    aws_errors: &[
+        "clientId, clientSecret and authorizeScopes are all required idp details.",
+        "clientId, authorizeScopes, oidcIssuer and attributesRequestMethod are all required idp details.",
+        "At least one of the MetadataURL or MetadataFile should be provided.",
+    ],
+    sources: &[
+        "https://docs.aws.amazon.com/cognito-user-identity-pools/latest/APIReference/API_CreateIdentityProvider.html"
+    ],
+    example: "
+          Parameters:
+            Pool: {Type: String}
+            Secret: {Type: String, NoEcho: true}
+          Resources:
+            Google:
+              Type: AWS::Cognito::UserPoolIdentityProvider
+              Properties:
+                UserPoolId: !Ref Pool
+                ProviderName: Google
+                ProviderType: Google
+        -       ProviderDetails: {client_id: shop, client_secret: !Ref Secret}
+        +       ProviderDetails: {client_id: shop, client_secret: !Ref Secret, authorize_scopes: openid}
+    ",
+});
+
+const TYPE: &str = "ProviderType";
+const SOCIAL: &[&str] = &["Facebook", "Google", "LoginWithAmazon", "SignInWithApple"];
+
+constraints!(
+    ["AWS::Cognito::UserPoolIdentityProvider"],
+    DETAILS,
+    [
+        requires(&["ProviderDetails/client_id", "ProviderDetails/client_secret", "ProviderDetails/authorize_scopes"])
+            .when(Is(TYPE, &["Facebook", "Google", "LoginWithAmazon"]))
+            .aws(0),
+        requires(&[
+            "ProviderDetails/client_id",
+            "ProviderDetails/authorize_scopes",
+            "ProviderDetails/oidc_issuer",
+            "ProviderDetails/attributes_request_method",
+        ])
+        .when(Is(TYPE, &["OIDC"]))
+        .aws(1),
+        requires_any(&["ProviderDetails/MetadataURL", "ProviderDetails/MetadataFile"]).when(Is(TYPE, &["SAML"])).aws(2),
+        one_of("ProviderName", SOCIAL).when(Is(TYPE, SOCIAL)).help("Make it equal to `ProviderType`."),
+    ]
+);
