@@ -166,3 +166,14 @@ impl Response {
         assert!(problem["detail"].as_str().unwrap().contains(words), "{problem}");
     }
 }
+
+/// Asserts that a file of the project holds this generated text. With `UPDATE_SNAPSHOTS` set, writes it first.
+#[track_caller]
+pub fn assert_pinned(path: &str, text: &str) {
+    let pinned = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+        std::fs::write(&pinned, text).unwrap();
+    }
+    let is_same = std::fs::read_to_string(pinned).unwrap().lines().eq(text.lines());
+    assert!(is_same, "{path} has changed: run `UPDATE_SNAPSHOTS=1 cargo test` and review it");
+}

@@ -4,6 +4,7 @@ mod access;
 mod archives;
 mod bodies;
 mod cases;
+mod cfn_lint;
 mod check;
 mod deploy;
 mod explain;

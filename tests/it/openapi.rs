@@ -1,17 +1,10 @@
 //! The OpenAPI document and its page.
 
-use crate::harness::Server;
-
-const PINNED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/openapi.json");
+use crate::harness::{Server, assert_pinned};
 
 #[test]
 fn the_document_is_the_pinned_one() {
-    let served = Server::start().get("/openapi.json").ok();
-    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
-        std::fs::write(PINNED, format!("{served:#}\n")).unwrap();
-    }
-    let pinned: serde_json::Value = serde_json::from_slice(&std::fs::read(PINNED).unwrap()).unwrap();
-    assert!(served == pinned, "the API has changed: run `UPDATE_SNAPSHOTS=1 cargo test` and review docs/openapi.json");
+    assert_pinned("docs/openapi.json", &format!("{:#}\n", Server::start().get("/openapi.json").ok()));
 }
 
 #[test]

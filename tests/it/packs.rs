@@ -11,7 +11,7 @@ use indoc::indoc;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{Response, Server, stackvet};
+use crate::harness::{assert_pinned, Response, Server, stackvet};
 
 const DEPLOY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/deploy");
 const MUTABLE_IMAGES: &str = include_str!("../../deploy/packs/examples/mutable-images.yaml");
@@ -295,11 +295,6 @@ fn the_lock_file_and_the_json_schemas_are_the_pinned_ones() {
         ("schemas/pack.schema.json", run(folder.path(), "packs schema pack").1),
     ];
     for (path, text) in generated {
-        let pinned = Path::new(DEPLOY).join(path);
-        if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
-            fs::write(&pinned, &text).unwrap();
-        }
-        let is_same = fs::read_to_string(pinned).unwrap().lines().eq(text.lines());
-        assert!(is_same, "deploy/{path} has changed: run `UPDATE_SNAPSHOTS=1 cargo test` and review it");
+        assert_pinned(&format!("deploy/{path}"), &text);
     }
 }
