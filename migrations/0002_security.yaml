@@ -4,41 +4,41 @@ version: 1
 summary: The baseline, and what deploys but exposes something.
 extends: baseline@1
 add:
+  - admin-port-open
+  - administrator-policy
+  - all-ports-open
+  - allow-all-but
+  - backups-off
   - ec2-security-group-ports-ignored
+  - instance-metadata-v1
+  - key-not-rotated
+  - pass-any-role
+  - plain-http
+  - plain-text-password
+  - privileged-container
+  - public-access-unblocked
+  - public-bucket-acl
+  - public-bucket-policy
+  - public-builds
+  - public-database
+  - public-function
+  - public-function-url
+  - public-key-policy
+  - public-kubernetes-api
+  - public-queue-or-topic
+  - public-resource-policy
+  - public-role
+  - retention-left-to-default
+  - secret-from-parameter
+  - secret-in-default
+  - secret-in-environment
+  - secret-without-no-echo
+  - stateful-without-policy
+  - trail-not-trustworthy
+  - unencrypted-connections
   - unencrypted-database
   - unencrypted-disk
   - unencrypted-messages
-  - key-not-rotated
-  - instance-metadata-v1
-  - privileged-container
-  - trail-not-trustworthy
-  - unencrypted-connections
-  - plain-http
   - weak-tls
-  - admin-port-open
-  - all-ports-open
   - wildcard-action
   - wildcard-service
-  - allow-all-but
-  - pass-any-role
-  - administrator-policy
-  - public-bucket-policy
-  - public-queue-or-topic
-  - public-key-policy
-  - public-resource-policy
-  - public-role
-  - public-bucket-acl
-  - public-access-unblocked
-  - public-database
-  - public-function-url
-  - public-function
-  - public-builds
-  - public-kubernetes-api
-  - stateful-without-policy
-  - backups-off
-  - retention-left-to-default
-  - plain-text-password
-  - secret-in-environment
-  - secret-in-default
-  - secret-without-no-echo
-  - secret-from-parameter

@@ -77,6 +77,14 @@ impl<'a> Value<'a> {
         alone.into_iter().chain(several.iter().copied())
     }
 
+    /// Like [`Value::each`], but with no copies, for the loops that run most.
+    pub fn alternatives(&self) -> &[Value<'a>] {
+        match self.data {
+            Data::Choice(alternatives) => alternatives,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
     /// Every alternative of what stands at a path such as `Listeners/*/Port`, where `*` is each item of
     /// a list or each member of a map.
     ///
@@ -138,15 +146,16 @@ impl<'a> Value<'a> {
 
     fn descend(&self, path: &'a str, found: &mut Alternatives<'a>) {
         if path.is_empty() {
-            return found.extend(self.each());
+            return found.extend_from_slice(self.alternatives());
         }
-        let (step, rest) = path.split_once('/').unwrap_or((path, ""));
-        for owner in self.each() {
+        let slash = path.bytes().position(|byte| byte == b'/');
+        let (step, rest) = slash.map_or((path, ""), |slash| (&path[..slash], &path[slash + 1..]));
+        for owner in self.alternatives() {
             match (step, owner.data) {
                 ("*", Data::List(children) | Data::Map { members: children, .. }) => {
                     children
                         .iter()
-                        .flat_map(Value::each)
+                        .flat_map(Value::alternatives)
                         .filter(|child| !child.is_absent())
                         .for_each(|child| child.descend(rest, found));
                 }

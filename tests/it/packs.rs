@@ -11,7 +11,7 @@ use indoc::indoc;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{assert_pinned, Response, Server, stackvet};
+use crate::harness::{Response, Server, assert_pinned, stackvet};
 
 const DEPLOY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/deploy");
 const MUTABLE_IMAGES: &str = include_str!("../../deploy/packs/examples/mutable-images.yaml");

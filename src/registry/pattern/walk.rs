@@ -126,7 +126,7 @@ impl Walk<'_> {
                 Some(look) => self.look_around(look, &group.sub, starts, mode),
                 None => self.ends(&group.sub, starts, mode),
             },
-            HirKind::Concat(parts) => parts.iter().try_fold(starts, |starts, part| self.ends(part, starts, mode)),
+            HirKind::Concat(parts) => self.concatenation(parts, starts, mode),
             HirKind::Alternation(branches) => {
                 let mut ends = Positions::new();
                 for branch in branches {
@@ -137,6 +137,20 @@ impl Walk<'_> {
                 Some(ends)
             }
         }
+    }
+
+    fn concatenation(&mut self, parts: &[Hir], mut positions: Positions, mode: Mode) -> Option<Positions> {
+        for (index, part) in parts.iter().enumerate() {
+            // Neither moves, so in `(?<!-)$` the cheap `$` may thin out the positions first.
+            if let (HirKind::Capture(group), Some(next)) = (part.kind(), parts.get(index + 1))
+                && group.name.as_deref().and_then(LookAround::named).is_some()
+                && matches!(next.kind(), HirKind::Look(_))
+            {
+                positions = self.ends(next, positions, mode)?;
+            }
+            positions = self.ends(part, positions, mode)?;
+        }
+        Some(positions)
     }
 
     fn consume(&self, wanted: Wanted, starts: &[usize], mode: Mode) -> Positions {

@@ -147,7 +147,7 @@ impl<'a> Walk<'a, '_> {
     }
 
     fn property(&mut self, member: Value<'a>, wanted: &'a Schema, is_required: bool) {
-        for value in member.each() {
+        for &value in member.alternatives() {
             match (wanted.read_only, wanted.deprecated) {
                 (true, _) if value.is_present() => {
                     self.fault(value, Fault::ReadOnly);
