@@ -7,7 +7,7 @@ use crate::registry::Form;
 use crate::report::words::quote;
 use crate::report::{Patch, REGIONS, Severity, Sink, rule};
 use crate::rules::{Cx, schema};
-use crate::source::Span;
+use crate::source::{Span, has_dynamic_reference};
 use crate::template::{AwsType, Parameter};
 
 const LONGEST_VALUE_BYTES: usize = 4_096;
@@ -106,7 +106,7 @@ pub fn is_stack_name(name: &str, place: Span, sink: &Sink) -> bool {
 pub fn check<'a>(cx: &Cx<'a>, parameter: &Parameter<'a>, value: Value<'a>) -> Value<'a> {
     let aws_type = parameter.ty.aws.filter(|_| !parameter.ty.is_stored);
     let is_fit = match value.text() {
-        Some(text) if text.contains("{{resolve:") => true,
+        Some(text) if has_dynamic_reference(text) => true,
         Some(text) if parameter.ty.is_stored && !is_store_key(text) => {
             cx.report(&AWS_TYPED_VALUE, value, format!("`{}` takes the name of an entry in Parameter Store, and its value cannot be one", parameter.name))
                 .help("Give the entry's name, such as `/shop/image`. For an optional or a literal value, use the type `String`.")

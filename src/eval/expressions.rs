@@ -2,7 +2,7 @@
 
 use super::{Data, Guard, Import, Source, Stack, Unknown, Value};
 use crate::registry::Shape;
-use crate::source::Span;
+use crate::source::{Span, has_dynamic_reference};
 use crate::template::{Expr, ExprKind, Function, Member};
 
 /// Past this many alternatives a value is merely unknown, which keeps every loop over them short.
@@ -31,7 +31,7 @@ impl<'a> Stack<'a> {
         // The value so far: its place and its guard, for each function to fill in.
         let here = Value { key_span: slot.key_span, ..Value::new(Data::OPAQUE, slot.name, expr.span, slot.reach) };
         match expr.kind {
-            ExprKind::Scalar(scalar) if scalar.text.contains("{{resolve:") => {
+            ExprKind::Scalar(scalar) if has_dynamic_reference(scalar.text) => {
                 here.with(Data::Unknown(&Unknown::DYNAMIC))
             }
             ExprKind::Scalar(scalar) => here.with(Data::Scalar(scalar)),

@@ -7,7 +7,7 @@ use super::{Data, Guard, Stack, Unknown, Value};
 use crate::registry::Shape;
 use crate::report::words::{any_of, quote};
 use crate::report::{REGIONS, rule};
-use crate::source::{Entry, Kind, Node};
+use crate::source::{Entry, Kind, Node, has_dynamic_reference};
 use crate::template::Function;
 use crate::transform::MORE_KEYS;
 
@@ -155,7 +155,7 @@ impl<'a> Lookup<'a, '_> {
     fn value_of(&self, node: Node<'a>, here: Value<'a>) -> Value<'a> {
         let session = self.stack.session;
         let data = match node.kind {
-            Kind::Scalar(scalar) if scalar.text.contains("{{resolve:") => Data::Unknown(&Unknown::DYNAMIC),
+            Kind::Scalar(scalar) if has_dynamic_reference(scalar.text) => Data::Unknown(&Unknown::DYNAMIC),
             Kind::Scalar(scalar) => Data::Scalar(scalar),
             Kind::List(items) if session.has_room(0) => {
                 Data::List(session.arena.alloc_slice_fill_iter(items.iter().map(|&item| self.value_of(item, here))))

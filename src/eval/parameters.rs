@@ -2,6 +2,7 @@
 
 use super::{Data, Environment, Guard, Part, Source, Stack, Unknown, Value};
 use crate::registry::Shape;
+use crate::source::has_dynamic_reference;
 use crate::template::{DefaultValue, Parameter, Pseudo};
 
 /// A parameter with more allowed values than this is one unknown. Conditions and mappings still see each value.
@@ -33,7 +34,7 @@ impl<'a> Stack<'a> {
             given.text().filter(|_| parameter.is_secret).or(given.unknown().and_then(|unknown| unknown.secret));
         match (given.text(), given.data) {
             _ if parameter.ty.shape == Shape::Any => given.with(Data::OPAQUE),
-            _ if parameter.ty.is_stored || given.test_text(|text| text.contains("{{resolve:")) == Some(true) => {
+            _ if parameter.ty.is_stored || given.test_text(has_dynamic_reference) == Some(true) => {
                 self.unknown(Unknown { least_length: 0, ..anything() }, Value { origin: None, ..given })
             }
             _ if secret.is_some() => {

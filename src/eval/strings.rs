@@ -10,6 +10,7 @@ use super::operands::SUB_VARIABLE_ERROR;
 use super::text::Segment;
 use super::{Data, Guard, Part, Source, Stack, Unknown, Value};
 use crate::registry::Shape;
+use crate::source::has_dynamic_reference;
 use crate::template::Pseudo;
 use crate::template::{Expr, ExprKind, Function};
 
@@ -184,7 +185,7 @@ impl<'a> Stack<'a> {
             }
         }
         let is_dynamic = |part: &Part| match part {
-            Part::Known(text) => text.contains("{{resolve:"),
+            Part::Known(text) => has_dynamic_reference(text),
             Part::Hole(unknown) => unknown.source == Source::Dynamic,
         };
         let keep = || &*arena.alloc(&*arena.alloc_slice_copy(segments));

@@ -117,6 +117,9 @@ fn matches_any(patterns: &[String], name: &str) -> bool {
 
 /// `*` in the pattern stands for any text.
 fn matches(pattern: &str, name: &str) -> bool {
+    if pattern == "*" {
+        return true;
+    }
     let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let inner = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));

@@ -45,8 +45,15 @@ pub struct Pack {
     path: Option<String>,
     tests: Vec<PackTest>,
     content: Content,
-    /// The rules that are on, with their options: what checks ask for as they run.
-    running: FxHashMap<&'static str, BTreeMap<&'static str, OptionValue>>,
+    /// The rules that are on, with their options. Checks ask as they run, so the key is quick to find.
+    running: FxHashMap<RuleAddress, BTreeMap<&'static str, OptionValue>>,
+}
+
+/// Every rule is a static, so its address tells it from the others.
+type RuleAddress = usize;
+
+fn address(rule: &Rule) -> RuleAddress {
+    std::ptr::from_ref(rule).addr()
 }
 
 impl Pack {
@@ -58,7 +65,7 @@ impl Pack {
             extends: Vec::new(),
             path: None,
             tests: Vec::new(),
-            running: on.map(|setting| (setting.rule.id, setting.all_options())).collect(),
+            running: on.map(|setting| (address(setting.rule), setting.all_options())).collect(),
             content,
         }
     }
@@ -95,13 +102,13 @@ impl Pack {
     }
 
     fn option(&self, rule: &Rule, name: &str) -> Option<&OptionValue> {
-        self.running.get(rule.id)?.get(name)
+        self.running.get(&address(rule))?.get(name)
     }
 }
 
 impl Policy for Pack {
     fn runs(&self, rule: &Rule) -> bool {
-        self.running.contains_key(rule.id)
+        self.running.contains_key(&address(rule))
     }
 
     fn numbers(&self, rule: &Rule, option: &str) -> &[i64] {

@@ -6,6 +6,7 @@
 use std::io::Read;
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
 use ruzstd::decoding::StreamingDecoder;
 use serde::de::DeserializeOwned;
 
@@ -26,6 +27,8 @@ pub(super) use embedded;
 
 pub struct Archive<T> {
     entries: Vec<Entry<T>>,
+    /// Where each key's entries start.
+    firsts: FxHashMap<&'static str, usize>,
 }
 
 pub struct Entry<T> {
@@ -44,7 +47,9 @@ impl<T> Archive<T> {
             let regions = u128::from_str_radix(words.next()?, 16).ok()?;
             Some(Entry { key, regions, frame, decoded: OnceLock::new() })
         };
-        Archive { entries: std::iter::from_fn(next_entry).collect() }
+        let entries: Vec<_> = std::iter::from_fn(next_entry).collect();
+        let firsts = entries.iter().enumerate().rev().map(|(index, entry)| (entry.key, index)).collect();
+        Archive { entries, firsts }
     }
 
     /// Each key once, in order.
@@ -54,8 +59,7 @@ impl<T> Archive<T> {
 
     /// The key's entry for the region or, given no region, its default.
     pub fn find(&self, key: &str, region: Option<Region>) -> Option<&Entry<T>> {
-        let first = self.entries.partition_point(|entry| entry.key < key);
-        self.entries[first..]
+        self.entries[*self.firsts.get(key)?..]
             .iter()
             .take_while(|entry| entry.key == key)
             .find(|entry| region.is_none_or(|region| entry.regions & region.bit() != 0))

@@ -11,7 +11,7 @@ static SERVICES: LazyLock<Archive<Service>> = embedded!("iam");
 
 /// The service with this prefix (`s3`), in any case.
 pub fn service(prefix: &str) -> Option<&'static Service> {
-    SERVICES.find(&prefix.to_ascii_lowercase(), None)?.decode()
+    SERVICES.find(prefix, None).or_else(|| SERVICES.find(&prefix.to_ascii_lowercase(), None))?.decode()
 }
 
 /// Every service's prefix, in lower case and in order.

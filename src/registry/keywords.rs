@@ -63,6 +63,8 @@ impl<'a> Reader<'a> {
             "properties" => {
                 schema.properties = named(value, |member| self.schema(member))?;
                 schema.properties.sort_unstable_by(|left, right| left.0.cmp(&right.0));
+                schema.property_hashes =
+                    schema.properties.iter().map(|(name, _)| super::schema::name_hash(name)).collect();
             }
             "patternProperties" => {
                 let members = named(value, |member| self.schema(member))?.into_iter();

@@ -1,5 +1,9 @@
 //! A schema, with only the keywords that can refuse a value.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::pattern::Pattern;
 
 /// The JSON types that a schema takes. Empty means any.
@@ -78,6 +82,8 @@ pub struct Schema {
 
     /// Sorted by name.
     pub properties: Vec<(String, Schema)>,
+    /// A hash of each name in `properties`. Scanning these spares a search among strings all over the heap.
+    pub property_hashes: Vec<u32>,
     pub pattern_properties: Vec<(Pattern, Schema)>,
     pub additional: Additional,
     pub property_names: Option<Box<Schema>>,
@@ -100,8 +106,14 @@ pub struct Schema {
     pub otherwise: Option<Box<Schema>>,
 }
 
+pub(super) fn name_hash(name: &str) -> u32 {
+    FxBuildHasher.hash_one(name) as u32
+}
+
 impl Schema {
     pub fn property(&self, name: &str) -> Option<&Schema> {
-        self.properties.binary_search_by(|(key, _)| key.as_str().cmp(name)).ok().map(|index| &self.properties[index].1)
+        let wanted = name_hash(name);
+        let mut candidates = self.property_hashes.iter().zip(&self.properties).filter(|&(&hash, _)| hash == wanted);
+        candidates.find(|(_, (key, _))| key == name).map(|(_, (_, schema))| schema)
     }
 }

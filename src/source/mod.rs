@@ -14,6 +14,7 @@ use std::ops::Range;
 use bumpalo::Bump;
 
 pub use files::{FileId, Files, Position, SourceFile, Span, normalize};
+pub use scalar::has_dynamic_reference;
 pub use tree::{Entry, Kind, Node, Scalar, ScalarType};
 pub use yaml::LONG_NAMES;
 

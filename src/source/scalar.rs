@@ -41,3 +41,9 @@ fn number<'a>(arena: &'a Bump, text: &'a str) -> Option<&'a str> {
     let plain = if text.contains('_') { arena.alloc_str(&text.replace('_', "")) } else { text };
     plain.parse::<f64>().ok().map(|_| plain.trim_start_matches('+'))
 }
+
+/// Whether the text holds a `{{resolve:...}}`, which CloudFormation fills in when it deploys.
+pub fn has_dynamic_reference(text: &str) -> bool {
+    // Nearly every string is asked this, and few have a brace.
+    memchr::memchr(b'{', text.as_bytes()).is_some_and(|brace| text[brace..].contains("{{resolve:"))
+}

@@ -4,7 +4,7 @@ use super::reader::Reader;
 use super::{Expr, Member};
 use crate::report::rule;
 use crate::report::words::quote;
-use crate::source::Entry;
+use crate::source::{Entry, has_dynamic_reference};
 use crate::transform;
 
 const PACKAGED: [(&str, &[&str]); 12] = [
@@ -51,7 +51,7 @@ impl<'a> Reader<'a, '_> {
     pub fn local_path(&mut self, type_name: &str, property: &Entry<'a>) -> Option<Member<'a>> {
         // Only CodeCommit has its path one level down.
         let written = property.value.get("S3").unwrap_or(&property.value);
-        let path = written.text().filter(|text| !text.contains("://") && !text.contains("{{resolve:"))?;
+        let path = written.text().filter(|text| !text.contains("://") && !has_dynamic_reference(text))?;
         PACKAGED.iter().find(|(packaged, keys)| *packaged == type_name && keys.contains(&property.key))?;
         if !std::mem::replace(&mut self.has_local_path, true) && !self.expansion.uses(transform::SERVERLESS) {
             let message = format!("{} is a local path, so this template must be packaged first", quote(path));

@@ -5,7 +5,7 @@ use super::{Constraints, Context, DefaultValue, Parameter, ParameterType, as_num
 use crate::registry::Pattern;
 use crate::report::words::{any_of, quote};
 use crate::report::{Patch, Severity, rule};
-use crate::source::{Entry, Kind, Node};
+use crate::source::{Entry, Kind, Node, has_dynamic_reference};
 use crate::transform::MORE_KEYS;
 
 const KEYS: [&str; 11] = [
@@ -258,7 +258,7 @@ fn read_default<'a>(parameter: &Parameter<'a>, entry: &Entry<'a>, cx: &Context) 
     finding.help(breach.help).related(breach.span, "the constraint");
     finding.fix(breach.near_miss.and_then(|(wrong, meant)| Patch::rename(cx.files, default.span, wrong, meant)));
     finding.aws_error = Some(format!("Template error: {}", breach.aws_error));
-    if !breach.is_certain || is_blank_number || text.contains("{{resolve:") {
+    if !breach.is_certain || is_blank_number || has_dynamic_reference(text) {
         finding.at_most(Severity::Warning);
     }
     // An empty number is refused only in a deployment that leaves it in place.

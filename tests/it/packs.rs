@@ -246,7 +246,7 @@ fn diff_lists_the_changes_and_the_findings_that_would_appear() {
     ];
     assert_prints(folder.path(), "packs diff acme@1 acme@2 packs/examples", 0, &expected);
     assert_prints(folder.path(), "packs diff acme@2 acme", 0, &["acme@2 and acme@2 do the same."]);
-    assert_prints(folder.path(), "packs list", 0, &["its logs expire. (default)\n", "security@1"]);
+    assert_prints(folder.path(), "packs list", 0, &["(default)\n", "its logs expire.\n", "security@1"]);
 }
 
 #[test]

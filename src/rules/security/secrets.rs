@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::report::words::quote;
 use crate::report::{Rule, Severity, rule};
 use crate::rules::{TemplateCx, check};
-use crate::source::Span;
+use crate::source::{Span, has_dynamic_reference};
 use crate::template::{DefaultValue, Expr, ExprKind, Member, Parameter};
 
 const CREDENTIALS: &str = "https://docs.aws.amazon.com/AWSCloudFormation/latest/UserGuide/security-best-practices.html";
@@ -241,7 +241,7 @@ fn is_stand_in(text: &str) -> bool {
         .iter()
         .any(|word| word.eq_ignore_ascii_case(text))
         || ["arn:", "/", "$.", "{%", "#{", "https://", "s3://"].iter().any(|start| text.starts_with(start))
-        || text.contains("{{resolve:")
+        || has_dynamic_reference(text)
 }
 
 fn takes_free_text(parameter: &Parameter) -> bool {

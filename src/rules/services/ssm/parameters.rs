@@ -4,6 +4,7 @@ use crate::eval::{Resource, Value};
 use crate::registry::Pattern;
 use crate::report::{Patch, Severity, rule};
 use crate::rules::{Cx, check, constraints};
+use crate::source::has_dynamic_reference;
 
 const PARAMETER: &str = "AWS::SSM::Parameter";
 const PUT_PARAMETER: &str = "https://docs.aws.amazon.com/systems-manager/latest/APIReference/API_PutParameter.html";
@@ -114,7 +115,7 @@ check!(Resource, [PARAMETER], [VALUE], |cx, parameter| {
 });
 
 fn has_placeholder(text: &str) -> bool {
-    !text.contains("{{resolve:") && text.split_once("{{").is_some_and(|(_, rest)| rest.contains("}}"))
+    !has_dynamic_reference(text) && text.split_once("{{").is_some_and(|(_, rest)| rest.contains("}}"))
 }
 
 /// A list's members are matched one by one, so only a plain string is judged.
