@@ -238,7 +238,7 @@ impl<'a> Value<'a> {
             Form::Any => None,
             Form::Arn { .. } => Some("an ARN"),
             Form::Prefixed(prefix) => Some(if prefix.contains("://") { "a URL" } else { "an id" }),
-            Form::Name => Some("a name"),
+            Form::Name => Some("a name or an id"),
         }
     }
 

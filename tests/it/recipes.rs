@@ -65,3 +65,14 @@ fn each_recipe_passes_a_good_repository_and_fails_a_bad_one_with_its_report() {
         );
     }
 }
+
+#[test]
+fn the_readmes_curl_line_prints_what_the_readme_shows() {
+    let (session, _) =
+        include_str!("../../README.md").split_once("```console\n$ ").unwrap().1.split_once("...\n```").unwrap();
+    let (command, shown) = session.split_once('\n').unwrap();
+    let (server, project) =
+        (Server::start(), Project::new(&[("examples/network.yaml", include_str!("../../examples/network.yaml"))]));
+    let command = command.replace("127.0.0.1:8080", &server.address.to_string());
+    project.execute(Command::new("sh").args(["-c", &command]).env("no_proxy", "*"), "").assert(0, shown);
+}
