@@ -26,7 +26,7 @@ CASES: list[tuple[str, Callable[[int], Body], int, int]] = [
     ("nested_calls", bodies.nested_stacks, 13, 400),
     ("evaluation_bytes", bodies.growing_string, 6, 60),
     ("findings", bodies.many_mistakes, 1_000, 50_000),
-    ("deadline_seconds", bodies.backtracking_patterns, 200, 80_000),
+    ("deadline_seconds", bodies.backtracking_patterns, 200, 60_000),
 ]
 
 

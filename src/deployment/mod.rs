@@ -22,7 +22,7 @@ pub use inputs::{discover, is_in_foreign_folder, shows_template};
 pub use plan::Plan;
 
 use crate::budget::{Budget, Refusal};
-use crate::report::{Category, Sink};
+use crate::report::{Category, FileKind, Sink};
 use crate::request::Request;
 use crate::rules::Policy;
 use crate::source::Files;
@@ -43,6 +43,11 @@ fn arenas(budget: &Budget) -> Vec<Bump> {
 
 /// Reads each template once, then evaluates each deployment of a root template with its nested stacks.
 pub fn judge(inputs: Inputs, sink: &Sink) -> Result<(), Refusal> {
+    if let Some(first) =
+        inputs.files.all().first().filter(|_| inputs.plan.kinds.iter().all(|&kind| kind == FileKind::Other))
+    {
+        sink.unchecked(first.head(), "none of the files is a template, so nothing was judged");
+    }
     let (mut reading_arenas, mut running_arenas) = (arenas(inputs.budget), arenas(inputs.budget));
     let templates = prepare::all(inputs, &mut reading_arenas)?;
     let runs = schedule::runs(inputs, &templates, sink)?;

@@ -38,6 +38,7 @@ rule!(DUPLICATE_NAME {
     cure: "Leave the name out to have one made up, or build it from something in which the two differ.",
     aws_errors: &["{} already exists in stack {}"],
     cfn_lint: &["E3019"],
+    sources: &["https://docs.aws.amazon.com/AWSCloudFormation/latest/UserGuide/aws-properties-name.html"],
     example: "
           Resources:
             Orders:

@@ -132,7 +132,7 @@ fn choose_template(
         (None, _) if templates.iter().any(|prepared| prepared.template.is_none()) => Ok(None),
         (None, _) => best_fit(inputs, templates, roots.iter().copied(), call, place).map(Some).ok_or_else(|| {
             Refusal::BadRequest(format!(
-                "the parameter set {} must name its `template`: {}",
+                "the parameter set {} fits no one template; name its `template`, or check it with only one of {}",
                 quote(&call.name),
                 any_of(roots.iter().map(|&id| path_of(id)))
             ))

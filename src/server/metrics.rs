@@ -61,7 +61,7 @@ impl Metrics {
         add(to, "registry_timestamp_seconds", "When the AWS schemas were published", <Gauge>::default())
             .set(published.map_or(0, jiff::Timestamp::as_second));
         let histogram: fn() -> Histogram = || Histogram::new(exponential_buckets(0.000_25, 2.0, 17));
-        Self {
+        let metrics = Self {
             requests: add(to, "requests", "Requests, by route and status", Family::default()),
             durations: add(
                 to,
@@ -83,7 +83,15 @@ impl Metrics {
             queued_requests: add(to, "queued_requests", "Requests that wait for a worker", Gauge::default()),
             in_flight_bytes: add(to, "in_flight_bytes", "Bytes that requests and responses hold", Gauge::default()),
             registry,
+        };
+        // A series that is born at 1 shows no increase, so an alert on it would miss the first event.
+        for code in ["internal", "overloaded", "deadline_exceeded"] {
+            metrics.refusals.get_or_create_owned(&[("code", code.to_owned())]);
         }
+        for outcome in ["applied", "failed"] {
+            metrics.reloads.get_or_create_owned(&[("outcome", outcome.to_owned())]);
+        }
+        metrics
     }
 
     pub fn count_request(&self, route: &str, status: u16, refusal: Option<&str>, duration: Duration) {

@@ -107,3 +107,11 @@ fn a_damaged_archive_is_refused() {
     let endless_name = gzip(&tar(&[(&"a".repeat(3 << 20), b"")]));
     server.post("/v1/validate", "application/gzip", endless_name).assert_refused(400, "bad_request", "not a whole");
 }
+
+#[test]
+fn a_gate_does_not_pass_files_among_which_is_no_template() {
+    let (server, envelope) = (Server::start(), serde_json::json!({"files": {"a.yaml": "a: 1", "b.yaml": "b: 1"}}));
+    server.post_json("/v1/validate?fail_on=error", &envelope).assert_refused(400, "bad_request", "none of the files");
+    let report = server.post_json("/v1/validate", &envelope).ok();
+    assert_eq!(report["unchecked"][0]["reason"], "none of the files is a template, so nothing was judged");
+}

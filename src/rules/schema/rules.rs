@@ -3,6 +3,9 @@
 use super::{Fault, Violation};
 use crate::report::{Rule, rule};
 
+const SCHEMAS: &str =
+    "https://docs.aws.amazon.com/AWSCloudFormation/latest/TemplateReference/resource-type-schemas.html";
+
 pub(super) fn of(violation: &Violation) -> &'static Rule {
     match violation.fault {
         Fault::Pattern(_) if violation.value.form_words().is_some() => &WRONG_KIND,
@@ -27,6 +30,7 @@ rule!(PROPERTY_TYPE {
     cure: "Give the type that the property takes.",
     aws_errors: &["Value of property {} must be of type {}", "{}: expected type: {}, found: {}"],
     cfn_lint: &["E3012", "E3008"],
+    sources: &[SCHEMAS],
     example: r#"
           Parameters:
             Group: {Type: "AWS::EC2::SecurityGroup::Id"}
@@ -47,6 +51,7 @@ rule!(PROPERTY_VALUE {
     cure: "Use one of the values that the property takes.",
     aws_errors: &["{}: {} is not a valid enum value"],
     cfn_lint: &["E3030", "W2030", "W1030", "W1031", "W1032", "W1033", "W1034", "W1035"],
+    sources: &[SCHEMAS],
     example: "
           Resources:
             Logs:
@@ -67,6 +72,7 @@ rule!(PROPERTY_PATTERN {
         "{}: failed validation constraint for keyword [pattern]"
     ],
     cfn_lint: &["E3031", "W2031"],
+    sources: &[SCHEMAS],
     example: r#"
           Resources:
             Archive:
@@ -87,6 +93,7 @@ rule!(WRONG_KIND {
         "E1040", "E1041", "E1103", "E1150", "E1151", "E1152", "E1153", "E1154", "E1155", "E1156", "E1157", "E1158",
         "E1159", "E1160", "E1161", "E1162", "E1164", "E1165"
     ],
+    sources: &[SCHEMAS],
     example: r#"
           Resources:
             Runner:
@@ -118,6 +125,7 @@ rule!(PROPERTY_RANGE {
         "{}: expected minimum item count: {}, found: {}"
     ],
     cfn_lint: &["E3032", "E3033", "E3034", "E3065", "W3034"],
+    sources: &[SCHEMAS],
     example: "
           Resources:
             Jobs:
@@ -135,6 +143,7 @@ rule!(DUPLICATE_ITEM {
     cure: "Remove one of them.",
     aws_errors: &["{}: array items are not unique"],
     cfn_lint: &["E3037"],
+    sources: &[SCHEMAS],
     example: "
           Resources:
             Readers:
@@ -157,6 +166,7 @@ rule!(UNKNOWN_PROPERTY {
         "Encountered unsupported property {}"
     ],
     cfn_lint: &["E3002", "E3040"],
+    sources: &[SCHEMAS],
     example: "
           Resources:
             Archive:
@@ -174,6 +184,7 @@ rule!(DEPRECATED_PROPERTY {
     summary: "AWS has deprecated a property that the resource sets.",
     explanation: "It still deploys, but may be ignored, and may go.",
     cure: "Move to the property that has taken its place.",
+    sources: &[SCHEMAS],
     example: "
           Resources:
             Vans:
@@ -191,6 +202,7 @@ rule!(MISSING_PROPERTY {
     cure: "Add the property.",
     aws_errors: &["required key [{}] not found", "Property {} cannot be empty."],
     cfn_lint: &["E3003", "E3017", "E3021", "E3058"],
+    sources: &[SCHEMAS],
     example: "
           Resources:
             Setting:
@@ -208,6 +220,7 @@ rule!(CONFLICTING_PROPERTIES {
     cure: "Keep one of them.",
     aws_errors: &["{}: only 1 subschema matches out of {}", "{}: 2 subschemas matched instead of one"],
     cfn_lint: &["E3014", "E3018", "E3020"],
+    sources: &[SCHEMAS],
     example: "
           Parameters:
             Group: {Type: String}

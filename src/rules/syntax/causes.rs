@@ -23,7 +23,8 @@ pub fn of_text(text: &str) -> Option<Cause> {
     if text.is_empty() {
         cause("the template is empty", "Check that the file exists and that the step which writes it succeeded.")
     } else if text.contains('\0') || text.chars().take(64).filter(|&c| c == char::REPLACEMENT_CHARACTER).count() > 4 {
-        cause("this is a binary file, not a template", "Send YAML or JSON as UTF-8 text.")
+        let help = "Send YAML or JSON as text. An archive goes as the whole body, with the content type `application/x-tar`, `application/gzip` or `application/zip`.";
+        cause("this is a binary file, not a template", help)
     } else if is_one_word && text.contains("://") {
         cause("this is the URL of a template, not its content", SEND_THE_FILE)
     } else if is_one_word && (is_file_name || text.starts_with('@')) {
@@ -58,6 +59,14 @@ pub fn of_tree(root: &Node) -> Option<Cause> {
         ),
         _ if has("template-file-path") || (has_values && !has("AWSTemplateFormatVersion")) => {
             cause("this is a parameter file, not a template", SEND_BOTH)
+        }
+        _ if has("template")
+            || (has("files") && root.entries().iter().all(|entry| entry.key.starts_with(char::is_lowercase))) =>
+        {
+            cause(
+                "this is not a template, but looks like a request's envelope",
+                "Send an envelope with `Content-Type: application/json`.",
+            )
         }
         _ if has("TemplateBody") => cause(
             "this is the answer of `get-template`, with the template inside it",

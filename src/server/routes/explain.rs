@@ -29,13 +29,16 @@ use crate::server::submission::{Envelope, Form, Options, Submission};
     ),
 )]
 pub async fn explain(submission: Submission) -> Result<Response, Problem> {
-    let wants_text = reply::wants_text(&submission)?;
+    let wants_slack = submission.format == Format::Slack;
+    let wants_text = !wants_slack && reply::wants_text(&submission)?;
     submission
         .run_with_error(move |error, job| {
             let report = job.map(|job| job.validate()).transpose()?;
             let explanation = stackvet::explain(error, report.as_ref())?;
             Ok(if wants_text {
                 reply::in_format(StatusCode::OK, Format::Text, explanation.render())
+            } else if wants_slack {
+                reply::in_format(StatusCode::OK, Format::Slack, explanation.render_for_slack())
             } else {
                 Json(explanation).into_response()
             })

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use axum::extract::{FromRequest, FromRequestParts};
 use axum::http::{HeaderMap, header};
-use stackvet::{Budget, File, Fixes, Format, Mended, Pack, Report, Request, Unchecked};
+use stackvet::{Budget, File, FileKind, FileRole, Fixes, Format, Mended, Pack, Report, Request, Unchecked};
 
 pub use envelope::Envelope;
 pub use form::Form;
@@ -48,12 +48,20 @@ pub struct Job<'a> {
     pub budget: &'a Budget,
     caller: &'a Caller,
     unread: Vec<Unchecked>,
+    /// A pipeline passes or fails by the answer's status.
+    is_gate: bool,
 }
 
 impl Job<'_> {
     /// The report on the request, counted in the metrics.
     pub fn validate(&self) -> Result<Report, Problem> {
         let mut report = self.caller.validate(&self.request, &self.pack, self.budget)?;
+        let is_judged = |file: &FileRole| matches!(file.kind, FileKind::Template | FileKind::Terraform);
+        if self.is_gate && report.valid && !report.files.iter().any(is_judged) {
+            return Err(Problem::bad_request(
+                "none of the files is a template, so `fail_on` would pass anything; check the path",
+            ));
+        }
         report.unchecked.extend_from_slice(&self.unread);
         Ok(report)
     }
@@ -184,7 +192,7 @@ impl Envelope {
         let mut seen = HashSet::new();
         request.regions =
             self.regions.into_iter().chain(options.region).filter(|name| seen.insert(name.clone())).collect();
-        Ok(Job { request, pack, budget, caller, unread: self.unread })
+        Ok(Job { request, pack, budget, caller, unread: self.unread, is_gate: options.fail_on.is_some() })
     }
 }
 

@@ -37,7 +37,7 @@ impl Options {
         for (name, value) in form_urlencoded::parse(query.as_bytes()) {
             let repeated = match &*name {
                 "region" => {
-                    options.region.push(value.into_owned());
+                    options.region.extend(value.split(',').map(str::to_owned));
                     false
                 }
                 "pack" => options.pack.replace(value.into_owned()).is_some(),
