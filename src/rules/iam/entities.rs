@@ -72,6 +72,12 @@ constraints!(
     [matches("Users/*", NAME, BARE_NAME), matches("Groups/*", NAME, BARE_NAME)]
 );
 constraints!(["AWS::IAM::UserToGroupAddition"], NAMES, [matches("GroupName", NAME, BARE_NAME)]);
+constraints!(
+    [ROLE, USER, GROUP],
+    NAMES,
+    [matches("Policies/*/PolicyName", NAME, "hold only letters, digits and `_+=,.@-`")
+        .help("Remove the other characters.")]
+);
 constraints!(["AWS::IAM::AccessKey"], NAMES, [matches("UserName", NAME, BARE_NAME)]);
 constraints!(
     [MANAGED_POLICY],

@@ -1,5 +1,7 @@
 //! What all services demand of tags.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use crate::eval::{Resource, Value};
@@ -11,11 +13,17 @@ const LONGEST_KEY: usize = 128;
 const LONGEST_VALUE: usize = 256;
 /// Those known to refuse a key that is given twice. Others keep the last.
 const STRICT_SERVICES: [&str; 3] = ["AWS::IAM::", "AWS::S3::", "AWS::EC2::"];
+/// Those that take two keys for one if they differ only in case.
+const CASELESS_TYPES: [&str; 2] = ["AWS::IAM::Role", "AWS::IAM::User"];
+/// Those known to refuse all punctuation but [`PUNCTUATION`].
+const PLAIN_SERVICES: [&str; 6] =
+    ["AWS::IAM::", "AWS::S3::Bucket", "AWS::CloudFront::", "AWS::Lambda::", "AWS::Logs::", "AWS::SSM::"];
+const PUNCTUATION: &str = "_.:/=+-@";
 
 rule!(TAGS {
     id: "invalid-tag",
     summary: "A tag has a key that is reserved, repeated or too long, or a resource has too many.",
-    explanation: "A resource has up to 50 tags, with keys of up to 128 characters and values of up to 256. Keys that start with `aws:` are AWS's own.",
+    explanation: "A resource has up to 50 tags, with keys of up to 128 characters and values of up to 256. Keys that start with `aws:` are AWS's own. Many services take no punctuation but `_.:/=+-@`.",
     cure: "Rename, shorten or remove the tag.",
     cfn_lint: &["E3024"],
     sources: &["https://docs.aws.amazon.com/tag-editor/latest/userguide/best-practices-and-strats.html"],
@@ -40,15 +48,15 @@ fn check_tags(cx: &Cx, resource: &Resource) {
         let mut keys = FxHashMap::default();
         for tag in tags.items().unwrap_or_default().iter().flat_map(Value::each).filter(|tag| tag.members().is_some()) {
             for key in tag.present("Key") {
-                check_key(cx, key);
-                let earlier = key.text().and_then(|text| keys.insert(text, key));
+                check_key(cx, resource, key);
+                let earlier = key.text().and_then(|text| keys.insert(compared_as(resource, text), key));
                 earlier.into_iter().for_each(|earlier| report_repeated(cx, resource, key, earlier));
             }
-            tag.present("Value").into_iter().for_each(|value| check_value(cx, value));
+            tag.present("Value").into_iter().for_each(|value| check_value(cx, resource, value));
         }
         for member in tags.members().unwrap_or_default().iter().flat_map(Value::each).filter(Value::is_present) {
-            check_key(cx, member.key());
-            check_value(cx, member);
+            check_key(cx, resource, member.key());
+            check_value(cx, resource, member);
         }
         if let Some((count, _)) = tags.count().filter(|&(least, _)| least > MOST_TAGS) {
             let message = format!("`{}` has {count} tags, and most services allow {MOST_TAGS}", resource.name);
@@ -59,26 +67,47 @@ fn check_tags(cx: &Cx, resource: &Resource) {
     }
 }
 
-fn check_key(cx: &Cx, key: Value) {
+fn compared_as<'t>(resource: &Resource, key: &'t str) -> Cow<'t, str> {
+    if CASELESS_TYPES.contains(&resource.type_name) { key.to_lowercase().into() } else { key.into() }
+}
+
+fn check_punctuation(cx: &Cx, resource: &Resource, text: Value) {
+    if !PLAIN_SERVICES.iter().any(|service| resource.type_name.starts_with(service)) {
+        return;
+    }
+    let is_refused = |mark: &char| mark.is_ascii_punctuation() && !PUNCTUATION.contains(*mark);
+    if let Some(mark) = text.known_parts().flat_map(str::chars).find(is_refused) {
+        let message =
+            format!("`Tags` holds {}, but this service takes no `{mark}` in a tag's key or value", text.shown());
+        cx.report(&TAGS, text, message).help(format!("Keep to letters, digits, spaces and `{PUNCTUATION}`."));
+    }
+}
+
+fn check_key(cx: &Cx, resource: &Resource, key: Value) {
     if key.text().is_some_and(|text| text.starts_with("aws:")) {
         cx.report(&TAGS, key, format!("the tag key {} starts with `aws:`, which is reserved", key.shown()))
             .help("Rename it.");
     } else if key.least_length() > LONGEST_KEY {
         cx.report(&TAGS, key, format!("the tag key {} is longer than {LONGEST_KEY} characters", key.shown()))
             .help("Shorten it.");
+    } else {
+        check_punctuation(cx, resource, key);
     }
 }
 
-fn check_value(cx: &Cx, value: Value) {
+fn check_value(cx: &Cx, resource: &Resource, value: Value) {
     if value.least_length() > LONGEST_VALUE {
         cx.report(&TAGS, value, format!("the tag value {} is longer than {LONGEST_VALUE} characters", value.shown()))
             .help("Shorten it.");
+    } else {
+        check_punctuation(cx, resource, value);
     }
 }
 
 fn report_repeated(cx: &Cx, resource: &Resource, key: Value, earlier: Value) {
     let is_strict = STRICT_SERVICES.iter().any(|service| resource.type_name.starts_with(service));
-    cx.report(&TAGS, key, format!("the tag {} is given twice", key.shown()))
+    let how = if key.text() == earlier.text() { "" } else { ", since IAM ignores the case of keys" };
+    cx.report(&TAGS, key, format!("the tag {} is given twice{how}", key.shown()))
         .given(earlier)
         .help("Keep one.")
         .at_most(if is_strict { Severity::Error } else { Severity::Warning });

@@ -75,6 +75,8 @@ constraints!(
             .warns(),
         matches("DistributionConfig/CustomErrorResponses/*/ResponsePagePath", "/.*", "start with `/`")
             .help("Add the slash."),
+        matches("DistributionConfig/WebACLId", "(?s)(?!.*:regional/webacl/).*", "not be a regional web ACL")
+            .help("Use one with the `Scope` `CLOUDFRONT`, from us-east-1."),
         requires(&["ResponseCode"])
             .within("DistributionConfig/CustomErrorResponses/*")
             .when(Set("ResponsePagePath"))

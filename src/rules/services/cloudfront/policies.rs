@@ -24,6 +24,14 @@ const CONNECTION_HEADERS: &[&str] = &[
     "Transfer-Encoding",
     "Upgrade",
 ];
+const SECURITY_HEADERS: &[&str] = &[
+    "Content-Security-Policy",
+    "Referrer-Policy",
+    "Strict-Transport-Security",
+    "X-Content-Type-Options",
+    "X-Frame-Options",
+    "X-XSS-Protection",
+];
 
 rule!(POLICY {
     id: "cloudfront-policy",
@@ -128,6 +136,9 @@ constraints!(
     [
         name("ResponseHeadersPolicyConfig/Name"),
         none_of("Header", CONNECTION_HEADERS).within(CUSTOM_HEADERS).help("Remove it."),
+        none_of("Header", SECURITY_HEADERS)
+            .within(CUSTOM_HEADERS)
+            .help("A security header is not a custom one. Set it under `SecurityHeadersConfig`."),
         none_of("AccessControlAllowHeaders/Items/*", &["*"])
             .within("ResponseHeadersPolicyConfig/CorsConfig")
             .when(Is("AccessControlAllowCredentials", &["true"]))

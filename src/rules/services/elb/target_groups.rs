@@ -53,6 +53,15 @@ constraints!(
             .when(Is("TargetGroupAttributes/*/Key", &["stickiness.type"]))
             .help("Cookies need HTTP. Set `stickiness.type` to `source_ip`.")
             .explains_owner(),
+        matches("TargetGroupAttributes/*/Value", "(?s)(?!source_ip$).*", "not stick by address")
+            .when(Is("Protocol", HTTP))
+            .when(Is("TargetGroupAttributes/*/Key", &["stickiness.type"]))
+            .help("Over HTTP, set `stickiness.type` to `lb_cookie` or `app_cookie`.")
+            .explains_owner(),
+        matches("TargetGroupAttributes/*/Key", r"(?s)(?!(preserve_client_ip|proxy_protocol_v2)\.).*", "apply to HTTP")
+            .when(Is("Protocol", HTTP))
+            .help("Only a Network Load Balancer's target group has this attribute. Remove it.")
+            .explains_owner(),
         one_of("Port", &["6081"]).when(Is("Protocol", &["GENEVE"])).help("GENEVE has a fixed port."),
         forbids(&["ProtocolVersion"])
             .when(IsNot("Protocol", HTTP))

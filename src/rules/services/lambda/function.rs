@@ -1,9 +1,10 @@
 //! A function's own settings.
 
 use super::{CREATE_FUNCTION, FUNCTION, MAPPING};
-use crate::eval::{Guard, Part, Resource, Value};
+use crate::eval::{Data, Guard, Part, Resource, Value};
 use crate::report::words::all_of;
 use crate::report::{Severity, rule};
+use crate::rules::clash::{Claims, clashes};
 use crate::rules::services::sqs::fifo_marks;
 use crate::rules::{Cx, check, constraints};
 
@@ -232,7 +233,7 @@ fn check_log_levels(cx: &Cx, function: &Resource) {
 rule!(LAYER {
     id: "lambda-layer-arn",
     summary: "A function names a layer that cannot exist, or that only AWS's own accounts may use.",
-    explanation: "A layer's name has up to 140 characters. ARNs with `awslayer` in the place of a region and an account are not open to everyone.",
+    explanation: "A layer's name has up to 140 characters, and a function takes one version of it. ARNs with `awslayer` in the place of a region and an account are not open to everyone.",
     cure: "Give the ARN of a layer version in the function's region.",
     cfn_lint: &["E3716", "W3702"],
     sources: &["https://docs.aws.amazon.com/lambda/latest/api/API_PublishLayerVersion.html"],
@@ -252,6 +253,26 @@ rule!(LAYER {
 });
 
 check!(Resource, [FUNCTION], [LAYER], check_layers);
+check!(Resource, [FUNCTION], [LAYER], check_repeated_layers);
+
+fn check_repeated_layers(cx: &Cx, function: &Resource) {
+    let layers = function.present("Layers/*");
+    if layers.len() < 2 {
+        return;
+    }
+    let claims = layers.into_iter().map(|layer| Claims::at(cx, function, &[]).and(cx, [without_version(layer)]));
+    for clash in clashes(cx, claims) {
+        let message = format!("`Layers` names the layer {} twice", clash.value.shown());
+        clash.report(cx, &LAYER, message).help("A function takes one version of each layer. Keep one.");
+    }
+}
+
+fn without_version(layer: Value) -> Value {
+    match layer.text().and_then(|arn| arn.rsplit_once(':')) {
+        Some((name, _)) if name.contains(":layer:") => layer.with(Data::string(name)),
+        _ => layer,
+    }
+}
 
 fn check_layers(cx: &Cx, function: &Resource) {
     for layer in function.present("Layers/*") {
