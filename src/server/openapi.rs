@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use utoipa::openapi::request_body::{RequestBody, RequestBodyBuilder};
-use utoipa::openapi::schema::{AnyOfBuilder, SchemaType};
+use utoipa::openapi::schema::{AnyOfBuilder, ArrayBuilder, SchemaType};
 use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{
     Content, ContentBuilder, KnownFormat, ObjectBuilder, OpenApi, Ref, RefOr, Required, Response, ResponseBuilder,
@@ -51,6 +51,32 @@ pub fn add_submission_bodies(document: &mut OpenApi) {
             }
             admit_bare_text(body);
         }
+    }
+}
+
+/// Two formats are JSON too, in shapes that GitLab and Slack define.
+pub fn add_foreign_formats(document: &mut OpenApi) {
+    let responses = document
+        .paths
+        .paths
+        .values_mut()
+        .filter_map(|path| path.post.as_mut())
+        .flat_map(|post| post.responses.responses.values_mut());
+    for response in responses {
+        let RefOr::T(response) = response else { continue };
+        let Some(json) = response.content.get_mut("application/json") else { continue };
+        let is_of = |name: &&str| *json == Content::new(Some(Ref::from_schema_name(*name))).into();
+        let Some(name) = ["Report", "Explanation"].into_iter().find(is_of) else { continue };
+        let slack =
+            ObjectBuilder::new().property("text", ObjectBuilder::new().schema_type(Type::String)).required("text");
+        let mut shapes = AnyOfBuilder::new()
+            .item(Ref::from_schema_name(name))
+            .item(slack.description(Some("With `format=slack`, a Block Kit message.")));
+        if name == "Report" {
+            let issues = ArrayBuilder::new().items(ObjectBuilder::new());
+            shapes = shapes.item(issues.description(Some("With `format=gitlab`, a code quality report.")));
+        }
+        *json = Content::new(Some(Schema::from(shapes))).into();
     }
 }
 

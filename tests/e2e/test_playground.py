@@ -237,7 +237,7 @@ def test_a_rule_is_found_read_and_tried(page: Page) -> None:
     rule = page.get_by_role("heading", level=1).inner_text()
     page.reload()
     page.get_by_role("button", name="Try it in the editor").click()
-    expect(findings(page).get_by_role("link", name=rule)).to_be_visible()
+    expect(findings(page).get_by_role("link", name=rule).first).to_be_visible()
 
 
 def test_an_error_text_is_explained_and_located(page: Page) -> None:

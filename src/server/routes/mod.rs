@@ -43,6 +43,7 @@ pub fn router() -> Router<App> {
         .routes(routes!(operations::metrics))
         .split_for_parts();
     openapi::add_submission_bodies(&mut document);
+    openapi::add_foreign_formats(&mut document);
     let offline = utoipa_swagger_ui::Config::default().validator_url("none");
     router
         .merge(playground::assets())
