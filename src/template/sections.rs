@@ -129,7 +129,9 @@ pub fn read<'a>(expansion: &Expansion<'a>, cx: &Context<'a, '_>) -> Sections<'a>
     for (index, entry) in cx.budget.until_stopped(root.entries()).enumerate() {
         if SECTIONS.contains(&entry.key) {
             found.push(*entry);
-        } else if entry.key != MORE_KEYS && !(entry.key == "Hooks" && expansion.uses("AWS::CodeDeployBlueGreen")) {
+        } else if entry.key == "Hooks" && expansion.uses("AWS::CodeDeployBlueGreen") {
+            cx.sink.unchecked(entry.key_span, "`Hooks` is read by CodeDeploy, and was not judged");
+        } else if entry.key != MORE_KEYS {
             match report_unknown(entry, &root.entries()[..index], root, cx) {
                 Some(meant) => found.push(Entry { key: meant, ..*entry }),
                 None => strays.push(entry.key),
