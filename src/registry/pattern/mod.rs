@@ -48,7 +48,9 @@ pub enum Piece<'a> {
 #[derive(Debug)]
 enum Program {
     Tree(Hir),
-    Backtracking(fancy_regex::Regex),
+    /// In fancy-regex's syntax. An automaton takes kilobytes and a request may hold thousands of patterns, so one is
+    /// built for each match and dropped.
+    Backtracking(String),
 }
 
 impl Pattern {
@@ -72,7 +74,7 @@ impl Pattern {
         match self.program()? {
             Program::Tree(tree) => walk::could_match(tree, &[Piece::Known(text)]),
             Program::Backtracking(_) if text.len() > MAX_BACKTRACKING_TEXT_BYTES => None,
-            Program::Backtracking(regex) => regex.is_match(text).ok(),
+            Program::Backtracking(syntax) => automaton(syntax)?.is_match(text).ok(),
         }
     }
 
@@ -103,10 +105,6 @@ impl Pattern {
             return program.clone();
         }
         let program = self.compile().map(Arc::new);
-        // Automata can be large, so they last only as long as their pattern.
-        if matches!(program.as_deref(), Some(Program::Backtracking(_))) {
-            return program;
-        }
         let mut cache = cache();
         if cache.len() >= MAX_CACHED_PATTERNS {
             cache.clear();
@@ -130,8 +128,11 @@ impl Pattern {
         if self.source.len() > MAX_BACKTRACKING_SOURCE_BYTES {
             return None;
         }
-        let mut builder = fancy_regex::RegexBuilder::new(&translate(Dialect::Backtracking)?);
-        builder.backtrack_limit(MAX_BACKTRACKS).delegate_size_limit(MAX_AUTOMATON_BYTES);
-        builder.build().ok().map(Program::Backtracking)
+        translate(Dialect::Backtracking).filter(|syntax| automaton(syntax).is_some()).map(Program::Backtracking)
     }
+}
+
+fn automaton(syntax: &str) -> Option<fancy_regex::Regex> {
+    let mut builder = fancy_regex::RegexBuilder::new(syntax);
+    builder.backtrack_limit(MAX_BACKTRACKS).delegate_size_limit(MAX_AUTOMATON_BYTES).build().ok()
 }
