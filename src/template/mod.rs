@@ -31,7 +31,7 @@ pub use expr::{Expr, ExprKind, Function, Member, Pseudo, Target, Test};
 pub use parameter_type::{AwsType, ParameterType};
 pub use quotas::{check_inline_size, check_size};
 pub use resource_types::RESOURCE_TYPE_ERROR;
-pub use sections::{NULL_VALUE, report_null};
+pub use sections::{NULL_VALUE, SECTIONS, report_null};
 
 use crate::budget::Budget;
 use crate::registry::ResourceType;

@@ -6,7 +6,7 @@ use crate::report::{Filing, Patch, Sink, rule};
 use crate::source::{Entry, Kind, Node, Span};
 use crate::transform::{self, Expansion, MORE_KEYS};
 
-const SECTIONS: [&str; 10] = [
+pub const SECTIONS: [&str; 10] = [
     "AWSTemplateFormatVersion",
     "Description",
     "Metadata",

@@ -6,21 +6,10 @@ use super::{Parsed, parameters};
 use crate::budget::Budget;
 use crate::report::words;
 use crate::source::{self, Entry, Node, ParseError, SourceFile};
+use crate::template::SECTIONS;
 
-const SECTIONS: [&str; 12] = [
-    "AWSTemplateFormatVersion",
-    "Description",
-    "Metadata",
-    "Parameters",
-    "Rules",
-    "Mappings",
-    "Conditions",
-    "Transform",
-    "Resources",
-    "Outputs",
-    "Globals",
-    "Hooks",
-];
+/// The sections that a template has only under a transform.
+const TRANSFORM_SECTIONS: [&str; 2] = ["Globals", "Hooks"];
 /// Folders of what a tool fetched or bundled.
 const FOREIGN_FOLDERS: [&str; 6] = ["node_modules", ".git", ".terraform", ".serverless", ".venv", "site-packages"];
 /// The first names of other tools' YAML and JSON files, some of which are large.
@@ -218,7 +207,8 @@ fn by_content(file: &SourceFile, root: &Node) -> Role {
 /// None for a file that has no section as a template writes it.
 fn by_sections(file: &SourceFile, root: &Node) -> Option<Role> {
     let has = |key| root.get(key).is_some();
-    let is_only_sections = root.entries().iter().all(|entry| SECTIONS.contains(&entry.key));
+    let is_only_sections =
+        root.entries().iter().all(|entry| SECTIONS.contains(&entry.key) || TRANSFORM_SECTIONS.contains(&entry.key));
     let has_typed = |section: &Node, sign: &str| {
         let is_typed = |entry: &Entry| entry.value.get("Type").and_then(Node::text).is_some_and(|ty| ty.contains(sign));
         section.entries().iter().any(is_typed)
