@@ -3,7 +3,7 @@
 
 use super::values;
 use crate::catalogue::{Severity, rule};
-use crate::eval::{Choice, Data, Environment, Guard, Operation, Source, Unknown, Value};
+use crate::eval::{Choice, Data, Guard, Operation, Source, Unknown, Value};
 use crate::inputs::plan::{ArgumentValue, Call};
 use crate::registry::Shape;
 use crate::rules::StackCx;
@@ -198,9 +198,9 @@ impl<'a> Caller<'a> {
     }
 
     /// What a transform may know of a parameter or a pseudo parameter.
-    pub fn given(&self, template: &Template<'a>, environment: Environment<'a>, name: &str) -> Given<'a> {
+    pub fn given(&self, template: &Template<'a>, known: impl Fn(Pseudo) -> Option<&'a str>, name: &str) -> Given<'a> {
         let Some(parameter) = template.parameter(name) else {
-            return Pseudo::find(name).and_then(|pseudo| environment.pseudo(pseudo)).map_or(Given::Open, Given::Value);
+            return Pseudo::find(name).and_then(known).map_or(Given::Open, Given::Value);
         };
         match (self.passed.iter().find(|passed| passed.name == name), parameter.default) {
             _ if parameter.is_secret || parameter.ty.is_stored => Given::Unknown,

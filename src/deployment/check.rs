@@ -12,7 +12,7 @@ use super::{Inputs, blame, tags};
 use crate::budget::Refusal;
 use crate::diagnostic::Found;
 use crate::eval::Arenas;
-use crate::rules;
+use crate::rules::{self, Passed};
 
 #[derive(Default)]
 pub struct Checked {
@@ -22,16 +22,28 @@ pub struct Checked {
     pub visits: Vec<Visit>,
     /// A macro, a missing snippet or a loop hid a part of some template.
     pub is_incomplete: bool,
+    /// What each stack need not meet again in a region that looks alike. Empty if the tree itself may differ there.
+    pub passed: Vec<Passed>,
 }
 
-/// `calls` are all the deployments that the request makes.
-pub fn check(inputs: Inputs, templates: &[Prepared], run: &Run, calls: &[Run]) -> Result<Checked, Refusal> {
+/// `calls` are all the deployments that the request makes. `elsewhere` is the [`Checked::passed`] of the same
+/// deployment in another region, or empty.
+pub fn check(
+    inputs: Inputs,
+    templates: &[Prepared],
+    run: &Run,
+    calls: &[Run],
+    elsewhere: &[Passed],
+) -> Result<Checked, Refusal> {
     let arenas = Arenas::default();
     let session = arenas.session(inputs.files, inputs.request.registry, inputs.budget);
-    let root = evaluate(inputs, templates, run, &arenas, session, OtherSide::default())?;
+    let (root, is_regional) =
+        session.region_watch.observe(|| evaluate(inputs, templates, run, &arenas, session, OtherSide::default()));
+    let root = root?;
     let stacks = root.as_ref().map(Evaluated::stacks).unwrap_or_default();
-    for stack in &stacks {
-        rules::check_evaluated(&stack.cx)?;
+    let mut passed = Vec::new();
+    for (index, stack) in stacks.iter().enumerate() {
+        passed.push(rules::check_evaluated(&stack.cx, elsewhere.get(index))?);
     }
     if let Some(root) = &root {
         tags::check(inputs.policy, root, run, calls)?;
@@ -53,6 +65,9 @@ pub fn check(inputs: Inputs, templates: &[Prepared], run: &Run, calls: &[Run]) -
         let reason = "the conditions are too entangled to work out in full, so what depends on them is reported as a \
             warning at most";
         session.sink.unchecked(inputs.head_of(run.template), reason);
+    }
+    if !is_regional && !session.guards.is_spent() {
+        checked.passed = passed;
     }
     checked.found = session.sink.take();
     if let Some((root, call)) = root.as_ref().zip(run.call) {

@@ -110,7 +110,7 @@ pub fn evaluate<'a>(
     other: OtherSide<'_, 'a>,
 ) -> Result<Option<Evaluated<'a>>, Refusal> {
     let head = inputs.head_of(run.template);
-    let mut environment = Environment { region: run.region, ..Environment::default() };
+    let mut environment = Environment::of_root(run.region.or(other.run.and_then(|other| other.region)));
     let mut caller = Caller::open();
     if let Some(call) = run.call {
         let is_stack_name = |name: &&str| values::is_stack_name(name, call.site.unwrap_or(head), &session.sink);
@@ -119,7 +119,6 @@ pub fn evaluate<'a>(
         caller = Caller::of_call(call, head);
     }
     if let Some(other) = other.run {
-        environment.region = environment.region.or(other.region);
         environment.account_id = environment.account_id.or(other.call.and_then(|call| call.account_id));
         environment.stack_name = run.stack_name().or(other.stack_name());
     }
@@ -180,11 +179,12 @@ impl<'a> Evaluator<'a> {
 
     /// The template as its transforms make it with this stack's values. `open` is how it reads with none.
     fn read_for(&self, instance: &Instance<'a>, open: &'a Template<'a>) -> Result<&'a Template<'a>, Refusal> {
-        let has_values = !instance.caller.is_open() || instance.environment.region.is_some();
+        let has_values = !instance.caller.is_open() || instance.environment.partition().is_some();
         if self.reading == Reading::Cautious && !(has_values && self.templates[instance.template].depends_on_values) {
             return Ok(open);
         }
-        let given = |name: &str| instance.caller.given(open, instance.environment, name);
+        let pseudo = |pseudo| instance.environment.pseudo(pseudo, &self.session.region_watch);
+        let given = |name: &str| instance.caller.given(open, pseudo, name);
         let (template, mut found) = prepare::read(self.inputs, open.written, self.session.arena, &given, self.reading)?;
         found.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.add_doubt(instance.doubt));
         self.session.sink.absorb(found);

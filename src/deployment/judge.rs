@@ -3,23 +3,19 @@
 use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 
-use super::check::check;
+use super::Inputs;
+use super::batches::Batches;
 use super::coverage::Coverage;
 use super::exports::{self, Boundary};
 use super::prepare::{self, Prepared};
 use super::schedule::{Run, Schedule, schedule};
 use super::siblings::{self, Exported};
-use super::{Inputs, arenas};
 use crate::budget::Refusal;
 use crate::catalogue::Category;
 use crate::diagnostic::merge::Gathered;
 use crate::diagnostic::{Found, Sink};
-use crate::parallel;
 use crate::report::FileKind;
 use crate::transform::Reading;
-
-/// With several threads, the runs that each gets before their findings are merged.
-const RUNS_PER_THREAD: usize = 32;
 
 /// A request's templates, each read once, and the deployments that it makes of them.
 pub struct Deployments<'a> {
@@ -94,10 +90,8 @@ impl<'a> Progress<'_, 'a> {
             return Ok(incomplete);
         }
         let (inputs, templates, calls, known) = (self.inputs, self.templates, self.calls, self.gathered.known());
-        let mut arenas = arenas(inputs.budget);
-        for batch in runs.chunks(if arenas.len() == 1 { 1 } else { RUNS_PER_THREAD * arenas.len() }) {
-            let outcomes = parallel::map(batch, &mut arenas, |_| (), |(), run| check(inputs, templates, run, calls));
-            for (run, outcome) in batch.iter().zip(outcomes) {
+        for batch in Batches::new(inputs, templates, runs, calls) {
+            for (run, outcome) in batch {
                 let mut outcome = outcome?;
                 outcome.found.diagnostics.retain(|diagnostic| !known.covers(diagnostic));
                 self.gathered.add(outcome.found)?;

@@ -1,5 +1,6 @@
 //! Deployments: parameter sets, nested stacks, CDK and Terraform, each a call that binds values to a template.
 
+mod batches;
 mod binding;
 mod blame;
 mod capabilities;

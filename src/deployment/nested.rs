@@ -131,7 +131,7 @@ impl<'a> Evaluator<'a> {
             self.session.arena.alloc_str(&[parent.environment.label, "/", resource.name].concat())
         };
         let environment = if is_set {
-            Environment { scope: self.session.scope_of(label), label, ..Environment::default() }
+            Environment::of_scope(self.session.scope_of(label), label)
         } else {
             cx.stack.nested_environment(resource.name, label)
         };

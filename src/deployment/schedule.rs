@@ -11,6 +11,7 @@ use super::siblings::Imports;
 use crate::budget::Refusal;
 use crate::catalogue::Category;
 use crate::diagnostic::{Diagnostic, Doubt, Found, Sink};
+use crate::eval::Environment;
 use crate::inputs::check_count;
 use crate::inputs::plan::{Call, Origin, TemplateId};
 use crate::registry::Region;
@@ -51,6 +52,15 @@ impl<'a> Run<'a> {
         }
         agree(self.region, other.region)
             && agree(self.call.and_then(|call| call.account_id), other.call.and_then(|call| call.account_id))
+    }
+
+    /// Whether the two are one deployment, in regions that look alike.
+    pub fn repeats(&self, other: &Run) -> bool {
+        let key = |run: &Run| (run.template, run.call_index, run.doubt, run.reading);
+        let regions = self.region.zip(other.region);
+        key(self) == key(other)
+            && self.imports.or(other.imports).is_none()
+            && regions.is_some_and(|(own, other)| Environment::look_alike(own, other))
     }
 
     pub fn alone(template: TemplateId) -> Self {

@@ -206,7 +206,7 @@ fn may_exist(cx: &StackCx, parameter: &Parameter, aws_type: &AwsType, value: Val
     let fault_of = |member: &str| {
         if !has_form(aws_type, member) {
             Some(format!("is not {}", aws_type.noun))
-        } else if aws_type.is_zone() && cx.environment.region.is_some_and(|region| !region.has_zone(member)) {
+        } else if aws_type.is_zone() && cx.region().is_some_and(|region| !region.has_zone(member)) {
             Some(format!("is not a zone of {REGIONS}"))
         } else {
             // An inventory lists a security group's id, which says nothing of its name.

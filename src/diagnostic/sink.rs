@@ -87,9 +87,14 @@ impl Sink {
         values.iter().for_each(|value| self.secret(Some(value.span(files)), value.text));
     }
 
+    /// The size of all that was filed.
+    pub fn bytes(&self) -> usize {
+        self.found.borrow().bytes
+    }
+
     /// Nothing more is kept, so the work may as well end.
     pub fn is_full(&self) -> bool {
-        self.found.borrow().bytes > MOST_FILED_BYTES
+        self.bytes() > MOST_FILED_BYTES
     }
 
     pub fn absorb(&self, other: Found) {

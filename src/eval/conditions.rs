@@ -39,7 +39,9 @@ impl<'a> Stack<'a> {
     pub fn start(&self) {
         for &index in &self.template.condition_order {
             let condition = &self.template.conditions[index];
-            self.conditions[index].set(Some(self.within(condition.name, || self.test(&condition.test))));
+            let test = || self.within(condition.name, || self.test(&condition.test));
+            // Only what uses a condition on the region depends on the region.
+            self.watch().observe(|| self.conditions[index].get_or_init(self.watch(), test));
         }
         for assertion in &self.template.assertions {
             self.assume(assertion);
@@ -48,7 +50,7 @@ impl<'a> Stack<'a> {
 
     /// A condition that is unknown, or part of a cycle, may or may not hold.
     pub fn condition(&self, index: Option<usize>) -> Guard {
-        index.and_then(|index| self.conditions[index].get()).unwrap_or_else(|| self.undecided())
+        index.and_then(|index| self.conditions[index].get(self.watch())).unwrap_or_else(|| self.undecided())
     }
 
     fn undecided(&self) -> Guard {

@@ -8,7 +8,7 @@ impl<'a> Stack<'a> {
     /// Gives a parameter that has no value yet whatever the deployed stack has for it, known or not. Where that may be a default which has
     /// changed, it may be the new default.
     pub fn keep_value(&self, index: usize, deployed: &Stack<'a>) {
-        if self.arguments[index].get().is_some() {
+        if self.arguments[index].get(self.watch()).is_some() {
             return;
         }
         let parameter = &self.template.parameters[index];
@@ -37,7 +37,7 @@ impl<'a> Stack<'a> {
                 _ => self.detached(value, &|unknown| unknown),
             }
         });
-        let _ = self.arguments[index].set(self.choose(kept, self.declared(parameter)));
+        self.arguments[index].get_or_init(self.watch(), || self.choose(kept, self.declared(parameter)));
     }
 
     /// When a parameter has its default. Always, if it has none or is given a value.

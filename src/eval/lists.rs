@@ -217,10 +217,9 @@ impl<'a> Stack<'a> {
     }
 
     fn check_zone_index(&self, position: usize, here: Value) {
-        let is_northern_california = self.environment.region.is_some_and(|region| region.name() == "us-west-1");
         let (message, severity) = match position {
             MOST_ZONES.. => (format!("no region has more than {MOST_ZONES} availability zones"), Severity::Error),
-            2.. if is_northern_california => {
+            2.. if self.region().is_some_and(|region| region.name() == "us-west-1") => {
                 ("most accounts have only 2 availability zones in us-west-1".to_owned(), Severity::Warning)
             }
             _ => return,

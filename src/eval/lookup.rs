@@ -164,16 +164,18 @@ impl<'a, 's> Lookup<'a, 's> {
                 .or_else(|| if key.text().is_none() { self.stack.derive("key", &[key]) } else { None });
             match (key.text(), variable) {
                 _ if !guard.is_possible() || self.tries > MOST_TRIES => {}
-                (Some(text), _) => self.follow(level, text, path, guard),
+                (Some(text), _) => self.follow(level, (text, mapping_entry(level.0, text)), path, guard),
                 (None, Some(variable)) => {
                     let tried = guards
                         .closed_values(variable)
                         .unwrap_or_else(|| level.0.iter().map(|entry| entry.key).collect());
+                    let by_key: FxHashMap<_, _> = level.0.iter().take(MOST_TRIES).map(|it| (it.key, it)).collect();
                     let mut listed = Guard::NEVER;
                     for text in tried.into_iter().take(MOST_TRIES + 1) {
                         let is_this = guards.equals(variable, text);
                         listed = guards.or(listed, is_this);
-                        self.follow(level, text, path, guards.and(guard, is_this));
+                        let entry = by_key.get(text).copied().or_else(|| mapping_entry(level.0, text));
+                        self.follow(level, (text, entry), path, guards.and(guard, is_this));
                     }
                     self.unlisted = guards.or(self.unlisted, guards.without(guard, listed));
                 }
@@ -182,13 +184,19 @@ impl<'a, 's> Lookup<'a, 's> {
         }
     }
 
-    fn follow(&mut self, (level, is_open): MappingLevel<'a>, key: &'a str, path: &mut Vec<&'a str>, guard: Guard) {
+    fn follow(
+        &mut self,
+        (level, is_open): MappingLevel<'a>,
+        (key, entry): (&'a str, Option<&'a Entry<'a>>),
+        path: &mut Vec<&'a str>,
+        guard: Guard,
+    ) {
         self.tries += 1;
         if !guard.is_possible() {
             return;
         }
         path.push(key);
-        match mapping_entry(level, key) {
+        match entry {
             Some(entry) if path.len() == self.keys.len() || entry.value.is_opaque() => {
                 self.found.push((entry.value, guard))
             }
@@ -239,7 +247,7 @@ impl<'a, 's> Lookup<'a, 's> {
     fn report(&self, broken: &'static Constraint, miss: &Miss<'a>, reach: Guard, note: &str) {
         let Some((&missing, above)) = miss.path.split_last() else { return };
         let (keys, key) = (self.keys[above.len()], self.keys[above.len()].or_unknown());
-        let region = self.stack.environment.region.map(|region| region.name());
+        let region = self.stack.region().map(|region| region.name());
         let is_region =
             Some(missing) == region && matches!(self.written[above.len()].kind, ExprKind::Pseudo(Pseudo::Region));
         let shown = if is_region { format!("`{REGIONS}`") } else { quote(missing) };

@@ -15,11 +15,11 @@ impl<'a> Stack<'a> {
         let parameter = &self.template.parameters[index];
         let received = alternatives.into_iter().map(|given| self.receive(parameter, given));
         // A value that was kept from the deployed stack stays.
-        let _ = self.arguments[index].set(self.choose(received, self.declared(parameter)));
+        self.arguments[index].get_or_init(self.watch(), || self.choose(received, self.declared(parameter)));
     }
 
     pub fn argument(&self, index: usize) -> Choice<'a> {
-        *self.arguments[index].get_or_init(|| self.possible_values(&self.template.parameters[index]))
+        self.arguments[index].get_or_init(self.watch(), || self.possible_values(&self.template.parameters[index]))
     }
 
     pub(super) fn declared(&self, parameter: &Parameter<'a>) -> Value<'a> {
@@ -131,7 +131,7 @@ impl<'a> Stack<'a> {
         let is_uncut = own.least_length() + logical_id.len() <= SURELY_UNCUT;
         let nested_name =
             if is_uncut { Some(&*arena.alloc_slice_copy(&own.parts().chain(tail).collect::<Vec<_>>())) } else { None };
-        Environment { stack_name: None, nested_name, label, ..self.environment }
+        self.environment.of_nested(nested_name, label)
     }
 
     pub(super) fn pseudo(&self, pseudo: Pseudo) -> Data<'a> {
@@ -153,7 +153,7 @@ impl<'a> Stack<'a> {
                 ("arn:aws:cloudformation:us-east-1:111122223333:stack/a/00000000-0000-0000-0000-000000000000", self.id)
             }
         };
-        self.environment.pseudo(pseudo).map(Data::string).unwrap_or_else(|| {
+        self.environment.pseudo(pseudo, self.watch()).map(Data::string).unwrap_or_else(|| {
             let variable = Some(self.guards().named(scope, pseudo.name(), true));
             Data::Unknown(self.session.arena.alloc(Unknown {
                 least_length: shortest.len(),

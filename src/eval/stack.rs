@@ -1,113 +1,18 @@
-//! One template under one set of values, and the deployment that it is part of.
+//! One template under one set of values.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
-use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::environment::Cached;
 use super::expressions::Slot;
 use super::verdict::Verdicts;
-use super::{Choice, Data, Guard, Guards, Part, Source, Unknown, Value};
-use crate::budget::{Budget, Refusal};
-use crate::diagnostic::Sink;
-use crate::registry::{Additional, Region, Registry, ResourceType};
+use super::{Choice, Data, Environment, Guard, Guards, RegionWatch, Session, Source, Unknown, Value};
+use crate::registry::{Additional, Region, ResourceType};
 use crate::source::{Files, Span};
-use crate::template::{self, Existence, Member, Pseudo, Template};
+use crate::template::{self, Existence, Member, Template};
 use crate::words::near_miss;
-
-/// What a root stack and its nested stacks share.
-pub struct Session<'a> {
-    pub arena: &'a Bump,
-    pub files: &'a Files<'a>,
-    pub registry: &'static Registry,
-    pub budget: &'a Budget,
-    pub guards: Guards<'a>,
-    pub sink: Sink,
-    /// What the `Rules` sections let through. Nothing outside it is ever deployed.
-    pub(super) assumed: Cell<Guard>,
-    scopes: RefCell<FxHashMap<&'a str, u32>>,
-    /// Bytes that are held outside the arena, or that were worked through and dropped.
-    pub(super) charged: Cell<usize>,
-}
-
-impl<'a> Session<'a> {
-    pub(super) fn new(arena: &'a Bump, files: &'a Files<'a>, registry: &'static Registry, budget: &'a Budget) -> Self {
-        Self {
-            arena,
-            files,
-            registry,
-            budget,
-            guards: Guards::default(),
-            sink: Sink::default(),
-            assumed: Cell::new(Guard::ALWAYS),
-            scopes: RefCell::default(),
-            charged: Cell::new(0),
-        }
-    }
-
-    /// The number of the stack with this label, which is never 0. Both sides of an update get the same.
-    pub fn scope_of(&self, label: &'a str) -> u32 {
-        let mut scopes = self.scopes.borrow_mut();
-        let next = u32::try_from(scopes.len() + 1).unwrap_or(u32::MAX);
-        *scopes.entry(label).or_insert(next)
-    }
-
-    /// Whether a guard holds for all the values that the `Rules` sections let through, within `reach`.
-    pub fn always_holds(&self, reach: Guard, guard: Guard) -> bool {
-        self.guards.implies(self.guards.and(reach, self.assumed.get()), guard)
-    }
-
-    /// Once this fails, every expression is opaque, so the caller must give up too.
-    pub fn proceed(&self) -> Result<(), Refusal> {
-        if self.has_room(0) {
-            return Ok(());
-        }
-        self.budget.proceed()?;
-        let detail =
-            format!("evaluating a template builds more than {} bytes of values", self.budget.limits.evaluation_bytes);
-        Err(Refusal::Limit { limit: "evaluation_bytes", detail })
-    }
-
-    /// Counts work whose size the input decides against the budget. False once it is spent.
-    pub fn charge(&self, bytes: usize) -> bool {
-        self.charged.set(self.charged.get().saturating_add(bytes));
-        self.has_room(0)
-    }
-
-    pub(super) fn has_room(&self, bytes: usize) -> bool {
-        let used = self.arena.allocated_bytes().saturating_add(self.charged.get()).saturating_add(bytes);
-        used <= self.budget.limits.evaluation_bytes && !self.budget.is_stopped()
-    }
-}
-
-/// Where a stack is deployed, as far as that is known.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Environment<'a> {
-    pub region: Option<Region>,
-    pub account_id: Option<&'a str>,
-    pub stack_name: Option<&'a str>,
-    /// What is known of the name that CloudFormation makes up for a nested stack.
-    pub nested_name: Option<&'a [Part<'a>]>,
-    /// Stacks in one scope share their region and account, known or not.
-    pub scope: u32,
-    /// The logical ids from the root down. Empty for the root.
-    pub label: &'a str,
-}
-
-impl<'a> Environment<'a> {
-    /// The value of a pseudo parameter, if it is known.
-    pub fn pseudo(&self, pseudo: Pseudo) -> Option<&'a str> {
-        match pseudo {
-            Pseudo::AccountId => self.account_id,
-            Pseudo::StackName => self.stack_name,
-            Pseudo::Region => self.region.map(Region::name),
-            Pseudo::Partition => self.region.map(Region::partition),
-            Pseudo::UrlSuffix => self.region.map(Region::url_suffix),
-            Pseudo::NoValue | Pseudo::NotificationArns | Pseudo::StackId => None,
-        }
-    }
-}
 
 /// An output that the deployment may have.
 #[derive(Clone, Copy, Debug)]
@@ -183,11 +88,11 @@ pub struct Stack<'a> {
     pub guard: Guard,
     pub id: u32,
     /// A parameter that is given no value is filled in on first use, with all that it may be.
-    pub(super) arguments: Vec<OnceCell<Choice<'a>>>,
-    pub(super) conditions: Vec<Cell<Option<Guard>>>,
-    existence: Vec<OnceCell<Guard>>,
-    resources: Vec<OnceCell<Option<&'a Resource<'a>>>>,
-    outputs: OnceCell<&'a [Output<'a>]>,
+    pub(super) arguments: Vec<Cached<Choice<'a>>>,
+    pub(super) conditions: Vec<Cached<Guard>>,
+    existence: Vec<Cached<Guard>>,
+    resources: Vec<Cached<Option<&'a Resource<'a>>>>,
+    outputs: Cached<&'a [Output<'a>]>,
     /// By the index of a nested stack, the map of its outputs.
     pub(super) nested_outputs: RefCell<FxHashMap<usize, Value<'a>>>,
     pub(super) import_kinds: Cell<Option<ImportKinds<'a>>>,
@@ -227,7 +132,7 @@ impl<'a> Stack<'a> {
             conditions: unset(template.conditions.len()),
             existence: unset(template.resources.len()),
             resources: unset(template.resources.len()),
-            outputs: OnceCell::new(),
+            outputs: Cached::default(),
             nested_outputs: RefCell::default(),
             import_kinds: Cell::new(None),
             current: Cell::new(None),
@@ -249,10 +154,19 @@ impl<'a> Stack<'a> {
         self.session.files
     }
 
+    pub(super) fn watch(&self) -> &'a RegionWatch {
+        &self.session.region_watch
+    }
+
+    pub fn region(&self) -> Option<Region> {
+        self.environment.region(self.watch())
+    }
+
     /// When the resource at this index is created.
     pub fn exists(&self, index: usize) -> Guard {
         let declaration = &self.template.resources[index];
-        *self.existence[index].get_or_init(|| self.within(declaration.name, || self.guard_of(declaration.existence)))
+        let guard = || self.within(declaration.name, || self.guard_of(declaration.existence));
+        self.existence[index].get_or_init(self.watch(), guard)
     }
 
     pub(super) fn within<T>(&self, part: &'a str, work: impl FnOnce() -> T) -> T {
@@ -272,7 +186,7 @@ impl<'a> Stack<'a> {
 
     /// Evaluates it on first use. None if it is never created.
     pub fn resource(&self, index: usize) -> Option<&'a Resource<'a>> {
-        *self.resources.get(index)?.get_or_init(|| {
+        self.resources.get(index)?.get_or_init(self.watch(), || {
             if self.exists(index).is_possible() {
                 let resource = self.within(self.template.resources[index].name, || self.evaluate_resource(index));
                 Some(&*self.session.arena.alloc(resource))
@@ -315,11 +229,7 @@ impl<'a> Stack<'a> {
         for &(other, span) in &declaration.depends_on {
             self.depend_on(other, span, reach);
         }
-        let regional = self
-            .environment
-            .region
-            .and_then(|region| self.session.registry.resource_type(declaration.type_name, Some(region)));
-        let facts = declaration.facts.map(|facts| regional.unwrap_or(facts));
+        let facts = declaration.facts.map(|facts| self.regional_facts(declaration.type_name).unwrap_or(facts));
         let written = self.member(&Member { key: declaration.name, ..declaration.properties }, reach);
         let slot = Slot { name: declaration.name, key_span: declaration.key_span, reach };
         let attributes = self.evaluate(&declaration.attributes, slot).or_unknown();
@@ -340,6 +250,15 @@ impl<'a> Stack<'a> {
             written,
             attributes,
         }
+    }
+
+    /// None for a type that is the same in every region.
+    fn regional_facts(&self, type_name: &str) -> Option<&'static ResourceType> {
+        let registry = self.session.registry;
+        if self.environment.partition().is_none() || !registry.varies_by_region(type_name) {
+            return None;
+        }
+        registry.resource_type(type_name, self.region())
     }
 
     /// A choice of maps as a map of choices.
@@ -394,7 +313,7 @@ impl<'a> Stack<'a> {
                 export: declaration.export.as_ref().map(|name| self.member(name, reach)),
             })
         };
-        self.outputs.get_or_init(|| {
+        self.outputs.get_or_init(self.watch(), || {
             self.session.arena.alloc_slice_copy(
                 &self
                     .template

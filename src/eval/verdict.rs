@@ -180,6 +180,11 @@ impl<'a> Stack<'a> {
         }
     }
 
+    /// Grows with each finding, and with each note of what was not judged.
+    pub fn amount_said(&self) -> usize {
+        self.verdicts.0.borrow().len() + self.session.sink.bytes()
+    }
+
     /// Grades all that has been reported on this stack. Call it once, last.
     pub fn conclude(&self) -> Vec<Diagnostic> {
         self.report_cycles();

@@ -56,7 +56,7 @@ check!(Stack, [], [TYPE_NOT_ALLOWED], limit_types);
 fn limit_region(cx: &StackCx) {
     let allowed = cx.policy.texts(REGION_NOT_ALLOWED.rule, "allow");
     let (Some(section), false) = (cx.template.written.entry("Resources"), cx.is_nested) else { return };
-    match cx.environment.region {
+    match cx.region() {
         Some(region) if !matches_any(allowed, region.name()) => {
             cx.report_at(
                 &REGION_NOT_ALLOWED,

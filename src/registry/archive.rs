@@ -66,6 +66,10 @@ impl<T> Archive<T> {
         self.find(key, Some(region)).is_some()
     }
 
+    pub fn has_variants(&self, key: &str) -> bool {
+        self.variants(key).nth(1).is_some()
+    }
+
     /// The key's document for the region or, given no region, its default. It is decoded once, and cannot fail to be
     /// in an archive that has been verified.
     pub fn get(&self, key: &str, region: Option<Region>) -> Option<&T> {
@@ -74,10 +78,12 @@ impl<T> Archive<T> {
     }
 
     fn find(&self, key: &str, region: Option<Region>) -> Option<&Entry<T>> {
-        self.entries[*self.firsts.get(key)?..]
-            .iter()
-            .take_while(|entry| entry.key == key)
-            .find(|entry| region.is_none_or(|region| entry.regions & region.bit() != 0))
+        self.variants(key).find(|entry| region.is_none_or(|region| entry.regions & region.bit() != 0))
+    }
+
+    fn variants(&self, key: &str) -> impl Iterator<Item = &Entry<T>> {
+        let first = self.firsts.get(key).copied().unwrap_or(self.entries.len());
+        self.entries[first..].iter().take_while(move |entry| entry.key == key)
     }
 
     fn read(&self, entry: &Entry<T>) -> Result<T, String> {

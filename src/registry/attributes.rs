@@ -72,8 +72,8 @@ impl ResourceType {
         let kind = |schema: &Schema| schema.format.clone().filter(|format| format.starts_with("AWS::"));
         let kinds = |layer: &Schema| match kind(layer) {
             Some(only) => Some(vec![only]),
-            None if layer.any_of.is_empty() => None,
-            None => layer.any_of.iter().map(kind).collect(),
+            None if layer.any_of().is_empty() => None,
+            None => layer.any_of().iter().map(kind).collect(),
         };
         self.layers(schema).find_map(kinds).unwrap_or_default()
     }

@@ -1,6 +1,7 @@
 //! IAM's actions, and the resources that each takes. Services are decoded one at a time.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 
@@ -23,6 +24,9 @@ pub struct Service {
     /// Sorted by name in lower case.
     pub actions: Vec<Action>,
     arn_formats: BTreeMap<String, Vec<String>>,
+    /// The [`folded_hash`] of each action, with its index, sorted. A search of these reads no strings.
+    #[serde(skip)]
+    hashes: OnceLock<Vec<(u32, u32)>>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -36,7 +40,15 @@ pub struct Action {
 impl Service {
     /// The action with this name, in any case.
     pub fn action(&self, name: &str) -> Option<&Action> {
-        self.actions.get(self.actions.binary_search_by(|action| lower(&action.name).cmp(lower(name))).ok()?)
+        let hashes = self.hashes.get_or_init(|| {
+            let mut hashes: Vec<_> = self.actions.iter().map(|action| folded_hash(&action.name)).zip(0..).collect();
+            hashes.sort_unstable();
+            hashes
+        });
+        let wanted = folded_hash(name);
+        let alike = hashes[hashes.partition_point(|&(hash, _)| hash < wanted)..].iter();
+        let mut actions = alike.take_while(|&&(hash, _)| hash == wanted).map(|&(_, at)| &self.actions[at as usize]);
+        actions.find(|action| action.name.eq_ignore_ascii_case(name))
     }
 
     /// Whether the name of some action starts so, in any case.
@@ -51,6 +63,10 @@ impl Service {
         let lower_case = || self.arn_formats.get(&resource_type.to_ascii_lowercase());
         self.arn_formats.get(resource_type).or_else(lower_case).map_or(&[], Vec::as_slice)
     }
+}
+
+fn folded_hash(name: &str) -> u32 {
+    lower(name).fold(0, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
 }
 
 fn lower(text: &str) -> impl Iterator<Item = u8> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::{Additional, Pattern, Schema, Types};
+use super::{Additional, Bounds, Combinations, KeyKeywords, ListKeywords, Pattern, Schema, Types};
 
 const MAX_DEPTH: usize = 48;
 
@@ -17,6 +17,22 @@ impl Schema {
             Some(target) => Err(format!("`$ref` cannot be used here, so write out `#{}`", target.pointer)),
             None => Ok(schema),
         }
+    }
+
+    fn bounds_mut(&mut self) -> &mut Bounds {
+        self.bounds.get_or_insert_default()
+    }
+
+    fn list_mut(&mut self) -> &mut ListKeywords {
+        self.list.get_or_insert_default()
+    }
+
+    fn keys_mut(&mut self) -> &mut KeyKeywords {
+        self.keys.get_or_insert_default()
+    }
+
+    fn combinations_mut(&mut self) -> &mut Combinations {
+        self.combinations.get_or_insert_default()
     }
 }
 
@@ -56,10 +72,10 @@ impl<'a> SchemaReader<'a> {
     fn keyword(&mut self, schema: &mut Schema, keyword: &str, value: &'a Value) -> Result<(), String> {
         match keyword {
             "$ref" => schema.reference = self.reference(text(value)?),
-            "items" if value.is_array() => schema.prefix_items = self.list(value)?,
+            "items" if value.is_array() => schema.list_mut().prefix_items = self.list(value)?,
             "items" => schema.items = self.boxed(value)?,
-            "prefixItems" => schema.prefix_items = self.list(value)?,
-            "contains" => schema.contains = self.boxed(value)?,
+            "prefixItems" => schema.list_mut().prefix_items = self.list(value)?,
+            "contains" => schema.list_mut().contains = self.boxed(value)?,
             "properties" => {
                 schema.properties = named(value, |member| self.schema(member))?;
                 schema.properties.sort_unstable_by(|left, right| left.0.cmp(&right.0));
@@ -68,7 +84,8 @@ impl<'a> SchemaReader<'a> {
             }
             "patternProperties" => {
                 let members = named(value, |member| self.schema(member))?.into_iter();
-                schema.pattern_properties = members.map(|(source, member)| (Pattern::new(source), member)).collect();
+                schema.keys_mut().pattern_properties =
+                    members.map(|(source, member)| (Pattern::new(source), member)).collect();
             }
             "additionalProperties" => {
                 schema.additional = match value {
@@ -77,15 +94,15 @@ impl<'a> SchemaReader<'a> {
                     _ => Additional::Checked(Box::new(self.schema(value)?)),
                 }
             }
-            "propertyNames" => schema.property_names = self.boxed(value)?,
+            "propertyNames" => schema.keys_mut().property_names = self.boxed(value)?,
             "dependencies" => self.dependencies(schema, value)?,
-            "allOf" => schema.all_of.extend(self.list(value)?),
-            "anyOf" => schema.any_of = self.list(value)?,
-            "oneOf" => schema.one_of = self.list(value)?,
-            "not" => schema.not = self.boxed(value)?,
-            "if" => schema.condition = self.boxed(value)?,
-            "then" => schema.then = self.boxed(value)?,
-            "else" => schema.otherwise = self.boxed(value)?,
+            "allOf" => schema.combinations_mut().all_of.extend(self.list(value)?),
+            "anyOf" => schema.combinations_mut().any_of = self.list(value)?,
+            "oneOf" => schema.combinations_mut().one_of = self.list(value)?,
+            "not" => schema.combinations_mut().not = self.boxed(value)?,
+            "if" => schema.combinations_mut().condition = self.boxed(value)?,
+            "then" => schema.combinations_mut().then = self.boxed(value)?,
+            "else" => schema.combinations_mut().otherwise = self.boxed(value)?,
             "advised" => schema.advised = self.boxed(value)?,
             _ => plain_keyword(schema, keyword, value)?,
         }
@@ -106,10 +123,14 @@ impl<'a> SchemaReader<'a> {
     fn dependencies(&mut self, schema: &mut Schema, value: &'a Value) -> Result<(), String> {
         for (name, dependency) in named(value, Ok)? {
             if dependency.is_array() {
-                schema.dependent_required.push((name, texts(dependency)?));
+                schema.keys_mut().dependent_required.push((name, texts(dependency)?));
             } else {
                 let condition = Some(Box::new(Schema { required: vec![name], ..Schema::default() }));
-                schema.all_of.push(Schema { condition, then: self.boxed(dependency)?, ..Schema::default() });
+                let conditional = Combinations { condition, then: self.boxed(dependency)?, ..Combinations::default() };
+                schema
+                    .combinations_mut()
+                    .all_of
+                    .push(Schema { combinations: Some(conditional.into()), ..Schema::default() });
             }
         }
         Ok(())
@@ -139,23 +160,24 @@ fn plain_keyword(schema: &mut Schema, keyword: &str, value: &Value) -> Result<()
         "pattern" => schema.pattern = Some(Pattern::new(text(value)?)),
         "minLength" => schema.min_length = count()?,
         "maxLength" => schema.max_length = count()?,
-        "minimum" => schema.minimum = number()?,
-        "maximum" => schema.maximum = number()?,
-        "exclusiveMinimum" => schema.exclusive_minimum = number()?,
-        "exclusiveMaximum" => schema.exclusive_maximum = number()?,
-        "multipleOf" => schema.multiple_of = number()?.filter(|step| *step > 0.0),
-        "minItems" => schema.min_items = count()?,
-        "maxItems" => schema.max_items = count()?,
-        "maxUniqueItems" => schema.max_unique_items = count()?,
-        "uniqueItems" => schema.unique_items = value.as_bool().ok_or("must be `true` or `false`")?,
-        "uniqueKeys" => schema.unique_keys = texts(value)?,
-        "minProperties" => schema.min_properties = count()?,
-        "maxProperties" => schema.max_properties = count()?,
+        "minimum" => schema.bounds_mut().minimum = number()?,
+        "maximum" => schema.bounds_mut().maximum = number()?,
+        "exclusiveMinimum" => schema.bounds_mut().exclusive_minimum = number()?,
+        "exclusiveMaximum" => schema.bounds_mut().exclusive_maximum = number()?,
+        "multipleOf" => schema.bounds_mut().multiple_of = number()?.filter(|step| *step > 0.0),
+        "minItems" => schema.list_mut().min_items = count()?,
+        "maxItems" => schema.list_mut().max_items = count()?,
+        "maxUniqueItems" => schema.list_mut().max_unique_items = count()?,
+        "uniqueItems" if *value == false => {}
+        "uniqueItems" => schema.list_mut().unique_items = value.as_bool().ok_or("must be `true` or `false`")?,
+        "uniqueKeys" => schema.list_mut().unique_keys = texts(value)?,
+        "minProperties" => schema.keys_mut().min_properties = count()?,
+        "maxProperties" => schema.keys_mut().max_properties = count()?,
         "required" => schema.required = texts(value)?,
-        "requiredOr" => schema.required_or = texts(value)?,
-        "requiredXor" => schema.required_xor = texts(value)?,
-        "dependentRequired" => schema.dependent_required.extend(named(value, texts)?),
-        "dependentExcluded" => schema.dependent_excluded = named(value, texts)?,
+        "requiredOr" => schema.keys_mut().required_or = texts(value)?,
+        "requiredXor" => schema.keys_mut().required_xor = texts(value)?,
+        "dependentRequired" => schema.keys_mut().dependent_required.extend(named(value, texts)?),
+        "dependentExcluded" => schema.keys_mut().dependent_excluded = named(value, texts)?,
         _ => {}
     }
     Ok(())
@@ -233,10 +255,10 @@ mod tests {
     #[test]
     fn both_forms_of_dependencies_are_read() {
         let schema = Schema::from_json(&json!({"dependencies": {"A": ["B"], "C": false}, "allOf": [{}]})).unwrap();
-        assert_eq!(schema.dependent_required, [("A".to_owned(), vec!["B".to_owned()])]);
-        assert_eq!(schema.all_of.len(), 2);
-        assert_eq!(schema.all_of[0].condition.as_ref().unwrap().required, ["C"]);
-        assert!(schema.all_of[0].then.as_ref().unwrap().never);
+        assert_eq!(schema.keys.as_ref().unwrap().dependent_required, [("A".to_owned(), vec!["B".to_owned()])]);
+        assert_eq!(schema.combinations.as_ref().unwrap().all_of.len(), 2);
+        assert_eq!(schema.all_of()[0].combinations.as_ref().unwrap().condition.as_ref().unwrap().required, ["C"]);
+        assert!(schema.all_of()[0].combinations.as_ref().unwrap().then.as_ref().unwrap().never);
     }
 
     #[test]

@@ -24,7 +24,7 @@ pub use lifecycle::Runtime;
 pub use pattern::{Pattern, Piece};
 pub use region::Region;
 pub use resource_type::{Attribute, Form, ResourceType, Retirement, RetirementStatus, Shape};
-pub use schema::{Additional, Schema, Types};
+pub use schema::{Additional, Bounds, Combinations, KeyKeywords, ListKeywords, Schema, Types};
 
 use archive::Archive;
 

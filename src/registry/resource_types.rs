@@ -8,6 +8,11 @@ impl Registry {
         self.resource_types.get(name, region).or_else(|| self.resource_types.get(name, None))
     }
 
+    /// Whether regions have different schemas for the type.
+    pub(crate) fn varies_by_region(&self, name: &str) -> bool {
+        self.resource_types.has_variants(name)
+    }
+
     /// The properties by which a resource of this type is imported. Empty for a type that AWS does not publish.
     pub fn primary_identifier(&self, type_name: &str) -> &[String] {
         self.resource_type(type_name, None).map_or(&[], |resource| &resource.primary_identifier)

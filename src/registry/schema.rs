@@ -65,13 +65,34 @@ pub struct Schema {
     pub pattern: Option<Pattern>,
     pub min_length: Option<usize>,
     pub max_length: Option<usize>,
+    pub items: Option<Box<Schema>>,
+    /// Sorted by name.
+    pub properties: Vec<(String, Schema)>,
+    /// A hash of each name in `properties`. Scanning these spares a search among strings all over the heap.
+    pub property_hashes: Vec<u32>,
+    pub additional: Additional,
+    pub required: Vec<String>,
+    // Few schemas have any of the rest. Apart, they cost the others neither memory nor a look.
+    pub bounds: Option<Box<Bounds>>,
+    pub list: Option<Box<ListKeywords>>,
+    pub keys: Option<Box<KeyKeywords>>,
+    pub combinations: Option<Box<Combinations>>,
+    /// What a value should fit too, though AWS is not known to refuse one that does not.
+    pub advised: Option<Box<Schema>>,
+}
+
+#[derive(Debug, Default)]
+pub struct Bounds {
     pub minimum: Option<f64>,
     pub maximum: Option<f64>,
     pub exclusive_minimum: Option<f64>,
     pub exclusive_maximum: Option<f64>,
     pub multiple_of: Option<f64>,
+}
 
-    pub items: Option<Box<Schema>>,
+/// What is asked of a list as a whole.
+#[derive(Debug, Default)]
+pub struct ListKeywords {
     pub prefix_items: Vec<Schema>,
     pub contains: Option<Box<Schema>>,
     pub min_items: Option<usize>,
@@ -79,23 +100,25 @@ pub struct Schema {
     pub max_unique_items: Option<usize>,
     pub unique_items: bool,
     pub unique_keys: Vec<String>,
+}
 
-    /// Sorted by name.
-    pub properties: Vec<(String, Schema)>,
-    /// A hash of each name in `properties`. Scanning these spares a search among strings all over the heap.
-    pub property_hashes: Vec<u32>,
+/// Which keys a map may have, beyond `properties` and `required`.
+#[derive(Debug, Default)]
+pub struct KeyKeywords {
     pub pattern_properties: Vec<(Pattern, Schema)>,
-    pub additional: Additional,
     pub property_names: Option<Box<Schema>>,
     pub min_properties: Option<usize>,
     pub max_properties: Option<usize>,
-    pub required: Vec<String>,
     pub required_or: Vec<String>,
     pub required_xor: Vec<String>,
     /// `dependentRequired`, and the list form of `dependencies`.
     pub dependent_required: Vec<(String, Vec<String>)>,
     pub dependent_excluded: Vec<(String, Vec<String>)>,
+}
 
+/// Other schemas for the same value.
+#[derive(Debug, Default)]
+pub struct Combinations {
     /// `allOf`. The schema form of `dependencies` is here too, as `if` and `then`.
     pub all_of: Vec<Schema>,
     pub any_of: Vec<Schema>,
@@ -104,8 +127,6 @@ pub struct Schema {
     pub condition: Option<Box<Schema>>,
     pub then: Option<Box<Schema>>,
     pub otherwise: Option<Box<Schema>>,
-    /// What a value should fit too, though AWS is not known to refuse one that does not.
-    pub advised: Option<Box<Schema>>,
 }
 
 pub(super) fn name_hash(name: &str) -> u32 {
@@ -113,6 +134,22 @@ pub(super) fn name_hash(name: &str) -> u32 {
 }
 
 impl Schema {
+    pub fn pattern_properties(&self) -> &[(Pattern, Schema)] {
+        self.keys.as_ref().map_or(&[], |keys| &keys.pattern_properties)
+    }
+
+    pub fn all_of(&self) -> &[Schema] {
+        self.combinations.as_ref().map_or(&[], |combinations| &combinations.all_of)
+    }
+
+    pub fn any_of(&self) -> &[Schema] {
+        self.combinations.as_ref().map_or(&[], |combinations| &combinations.any_of)
+    }
+
+    pub fn one_of(&self) -> &[Schema] {
+        self.combinations.as_ref().map_or(&[], |combinations| &combinations.one_of)
+    }
+
     pub fn property(&self, name: &str) -> Option<&Schema> {
         let wanted = name_hash(name);
         let mut candidates = self.property_hashes.iter().zip(&self.properties).filter(|&(&hash, _)| hash == wanted);

@@ -17,7 +17,7 @@ mod text;
 mod values;
 
 pub(crate) use api::check::check;
-pub use api::check::{check_claims, check_evaluated, check_template};
+pub use api::check::{Passed, check_claims, check_evaluated, check_template};
 pub use api::context::{Cx, StackCx, TemplateCx};
 pub use api::policy::Policy;
 pub(crate) use api::requirement::{constraints, requirements};

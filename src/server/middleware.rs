@@ -24,16 +24,17 @@ use super::state::App;
 /// A response past this size may not fit the socket's buffer, and so may be held for a slow reader.
 const HELD_RESPONSE_BYTES: usize = 64 << 10;
 
-/// A request meets the last layer first.
+/// A request meets the first layer first. They are one layer to the router, which boxes each that it is given.
 pub fn wrap(routes: Router<App>, app: &App) -> Router {
     let worth_compressing = SizeAbove::new(1_024).and(NotForContentType::IMAGES);
-    routes
-        .layer(CatchPanicLayer::custom(|_| Problem::internal().into_response()))
-        .layer(map_response_with_state(app.clone(), finish))
-        .layer(CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(worth_compressing))
-        .layer(cors(app.clone()))
-        .layer(from_fn_with_state(app.clone(), observe))
-        .with_state(app.clone())
+    let layers = (
+        from_fn_with_state(app.clone(), observe),
+        cors(app.clone()),
+        CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(worth_compressing),
+        map_response_with_state(app.clone(), finish),
+        CatchPanicLayer::custom(|_| Problem::internal().into_response()),
+    );
+    routes.layer(layers).with_state(app.clone())
 }
 
 fn cors(app: App) -> CorsLayer {
@@ -54,7 +55,8 @@ fn cors(app: App) -> CorsLayer {
         .max_age(std::time::Duration::from_secs(600))
 }
 
-async fn finish(State(app): State<App>, mut response: Response) -> Response {
+async fn finish(State(app): State<App>, response: impl IntoResponse) -> Response {
+    let mut response = response.into_response();
     // Reports quote users' text, which no browser may take for a page.
     response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     if app.is_draining() {

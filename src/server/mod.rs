@@ -20,6 +20,7 @@ mod routes;
 mod signals;
 mod state;
 mod submission;
+mod threads;
 mod work;
 
 pub use lifecycle::serve;

@@ -1,5 +1,7 @@
 //! `Fn::Sub`: its text cut into fixed parts and variables, each variable with its own span.
 
+use std::cell::LazyCell;
+
 use super::functions::MALFORMED_FUNCTION;
 use super::reader::TemplateReader;
 use super::references::Unresolved;
@@ -90,7 +92,9 @@ struct Locator<'a> {
 
 impl Locator<'_> {
     fn next(&mut self, variable: &str) -> Span {
-        let Some(offset) = self.source[self.passed..].find(variable) else {
+        let rest = &self.source[self.passed..];
+        let mut dollars = memchr::memchr_iter(b'$', rest.as_bytes());
+        let Some(offset) = dollars.find(|&at| rest[at..].starts_with(variable)) else {
             self.passed = self.source.len();
             return self.whole;
         };
@@ -145,7 +149,7 @@ impl<'a> TemplateReader<'a, '_> {
         let mut parts = Vec::new();
         let mut copied = 0;
         // A name or an ARN has no white space.
-        let is_script = content.contains(char::is_whitespace);
+        let is_script = LazyCell::new(|| content.contains(char::is_whitespace));
         for Variable { range, name } in source::variables(content).take_while(|_| !self.cx.sink.is_full()) {
             let start = std::mem::replace(&mut copied, range.end);
             let Some(name) = name else {
@@ -154,7 +158,7 @@ impl<'a> TemplateReader<'a, '_> {
             };
             let (before, place) = (&content[start..range.start], locator.next(&content[range]));
             let kind = self.variable(name.trim(), place, variables).unwrap_or_else(|finding| {
-                self.file(finding, |finding| self.suggest_escape(finding, name, place, is_script));
+                self.file(finding, |finding| self.suggest_escape(finding, name, place, *is_script));
                 ExprKind::Opaque
             });
             parts.extend([fixed(before), Expr { span: place, kind }]);

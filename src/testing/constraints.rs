@@ -16,7 +16,7 @@ fn unless(holds: bool, fault: &str) -> Vec<String> {
 }
 
 /// An example that starts with `Type:` is one resource, which gets the rest of a template around it.
-fn whole(example: &[ExampleFile]) -> Vec<ExampleFile> {
+pub fn whole(example: &[ExampleFile]) -> Vec<ExampleFile> {
     let mut files = example.to_vec();
     for file in files.iter_mut().filter(|file| file.text.starts_with("Type:")) {
         let body: String = file.text.lines().map(|line| format!("    {line}\n")).collect();

@@ -5,6 +5,7 @@ mod examples;
 mod fixes;
 mod order;
 pub mod properties;
+mod regions;
 
 use serde::Deserialize;
 

@@ -7,14 +7,14 @@
 mod java;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod walk;
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
-use regex_syntax::hir::Hir;
-
 use java::Dialect;
+use tree::Node;
 
 const MAX_SOURCE_BYTES: usize = 16 * 1024;
 const MAX_NESTING: u32 = 100;
@@ -47,7 +47,7 @@ pub enum Piece<'a> {
 
 #[derive(Debug)]
 enum Program {
-    Tree(Hir),
+    Tree(Node),
     /// In fancy-regex's syntax. An automaton takes kilobytes and a request may hold thousands of patterns, so one is
     /// built for each match and dropped.
     Backtracking(String),
@@ -123,7 +123,7 @@ impl Pattern {
         };
         if let Some(syntax) = translate(Dialect::Tree) {
             let mut parser = regex_syntax::ParserBuilder::new().nest_limit(MAX_NESTING).build();
-            return parser.parse(&syntax).ok().map(Program::Tree);
+            return parser.parse(&syntax).ok().map(|hir| Program::Tree(Node::of(&hir)));
         }
         if self.source.len() > MAX_BACKTRACKING_SOURCE_BYTES {
             return None;

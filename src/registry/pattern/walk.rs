@@ -5,18 +5,18 @@
 
 use std::ops::RangeInclusive;
 
-use regex_syntax::hir::{Class, Hir, HirKind, Look, Repetition};
+use regex_syntax::hir::Look;
 use smallvec::SmallVec;
 
 use super::Piece;
-use super::java::LookAround;
+use super::tree::{Around, Class, Node};
 
 const BASE_STEPS: usize = 50_000;
 const STEPS_PER_CHARACTER: usize = 200;
 const MAX_STEPS: usize = 10_000_000;
 
 /// `None` if the steps run out.
-pub fn could_match(tree: &Hir, pieces: &[Piece]) -> Option<bool> {
+pub fn could_match(tree: &Node, pieces: &[Piece]) -> Option<bool> {
     let mut cells = SmallVec::<[Cell; 128]>::new();
     for piece in pieces {
         match piece {
@@ -26,17 +26,12 @@ pub fn could_match(tree: &Hir, pieces: &[Piece]) -> Option<bool> {
         }
     }
     let steps = MAX_STEPS.min(BASE_STEPS + STEPS_PER_CHARACTER.saturating_mul(cells.len()));
-    let runs = cells.iter().filter(|cell| cell.is_run()).count();
+    let runs = pieces.iter().filter(|piece| !matches!(piece, Piece::Known(_))).count();
     let leading_runs = cells.iter().take_while(|cell| cell.is_run()).count();
     let trailing_runs = cells.iter().rev().take_while(|cell| cell.is_run()).count();
     let mut walk = Walk { cells: &cells, runs, leading_runs, trailing_runs, steps };
-    let last_start = if is_anchored(tree) { leading_runs } else { cells.len() };
+    let last_start = if tree.is_anchored() { leading_runs } else { cells.len() };
     Some(!walk.ends(tree, (0..=last_start).collect(), Mode::Possibly)?.is_empty())
-}
-
-/// The tree's own properties cannot tell, as they take a look-around for a group.
-fn is_anchored(tree: &Hir) -> bool {
-    matches!(tree.kind(), HirKind::Concat(parts) if parts.first().map(Hir::kind) == Some(&HirKind::Look(Look::Start)))
 }
 
 #[derive(Clone, Copy)]
@@ -77,13 +72,7 @@ impl Wanted<'_> {
     fn accepts(self, character: char) -> bool {
         match self {
             Wanted::Character(wanted) => wanted == character,
-            Wanted::Class(Class::Unicode(class)) => {
-                let ranges = class.ranges();
-                let candidate = ranges.get(ranges.partition_point(|range| range.end() < character));
-                candidate.is_some_and(|range| range.start() <= character)
-            }
-            // The parser gives a class of bytes only for the class that is empty.
-            Wanted::Class(Class::Bytes(_)) => false,
+            Wanted::Class(class) => class.has(character),
         }
     }
 
@@ -103,15 +92,17 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// Where a match of the node may end. The parser's nesting limit bounds the recursion.
-    fn ends(&mut self, node: &Hir, mut starts: Positions, mode: Mode) -> Option<Positions> {
+    fn ends(&mut self, node: &Node, mut starts: Positions, mode: Mode) -> Option<Positions> {
         self.spend(starts.len() + 1)?;
         if starts.is_empty() {
             return Some(starts);
         }
-        match node.kind() {
-            HirKind::Empty => Some(starts),
-            HirKind::Literal(literal) => {
-                for character in str::from_utf8(&literal.0).ok()?.chars() {
+        match node {
+            Node::Literal(literal) => {
+                if self.runs == 0 {
+                    return self.literal_on_known(literal, starts);
+                }
+                for character in literal.chars() {
                     if starts.is_empty() {
                         break;
                     }
@@ -120,18 +111,15 @@ impl Walk<'_> {
                 }
                 Some(starts)
             }
-            HirKind::Class(class) => Some(self.consume(Wanted::Class(class), &starts, mode)),
-            HirKind::Look(look) => {
+            Node::Class(class) => Some(self.consume(Wanted::Class(class), &starts, mode)),
+            Node::Look(look) => {
                 starts.retain(|position| self.holds(*look, *position).unwrap_or(mode == Mode::Possibly));
                 Some(starts)
             }
-            HirKind::Repetition(repetition) => self.repeat(repetition, starts, mode),
-            HirKind::Capture(group) => match group.name.as_deref().and_then(LookAround::named) {
-                Some(look) => self.look_around(look, &group.sub, starts, mode),
-                None => self.ends(&group.sub, starts, mode),
-            },
-            HirKind::Concat(parts) => self.concatenation(parts, starts, mode),
-            HirKind::Alternation(branches) => {
+            Node::Repeat { body, least, most } => self.repeat(body, *least, *most, starts, mode),
+            Node::LookAround(around) => self.look_around(around, starts, mode),
+            Node::Concatenation(parts) => self.concatenation(parts, starts, mode),
+            Node::Alternation(branches) => {
                 let mut ends = Positions::new();
                 for branch in branches {
                     ends.extend(self.ends(branch, starts.clone(), mode)?);
@@ -143,13 +131,26 @@ impl Walk<'_> {
         }
     }
 
-    fn concatenation(&mut self, parts: &[Hir], mut positions: Positions, mode: Mode) -> Option<Positions> {
+    /// With no holes, each start leads to one end at most.
+    fn literal_on_known(&mut self, literal: &str, mut starts: Positions) -> Option<Positions> {
+        let (mut compared, length) = (0, literal.chars().count());
+        starts.retain(|start| {
+            if compared > self.steps {
+                return false;
+            }
+            let pairs = literal.chars().zip(&self.cells[*start..]);
+            let same = pairs.take_while(|&(wanted, cell)| matches!(cell, Cell::Known(it) if *it == wanted)).count();
+            (compared, *start) = (compared + same, *start + same);
+            same == length
+        });
+        self.spend(compared)?;
+        Some(starts)
+    }
+
+    fn concatenation(&mut self, parts: &[Node], mut positions: Positions, mode: Mode) -> Option<Positions> {
         for (index, part) in parts.iter().enumerate() {
             // Neither moves, so in `(?<!-)$` the cheap `$` may thin out the positions first.
-            if let (HirKind::Capture(group), Some(next)) = (part.kind(), parts.get(index + 1))
-                && group.name.as_deref().and_then(LookAround::named).is_some()
-                && matches!(next.kind(), HirKind::Look(_))
-            {
+            if let (Node::LookAround(_), Some(next @ Node::Look(_))) = (part, parts.get(index + 1)) {
                 positions = self.ends(next, positions, mode)?;
             }
             positions = self.ends(part, positions, mode)?;
@@ -187,28 +188,35 @@ impl Walk<'_> {
         }
     }
 
-    fn repeat(&mut self, repetition: &Repetition, mut frontier: Positions, mode: Mode) -> Option<Positions> {
-        let (least, most) = (repetition.min as usize, repetition.max.map_or(usize::MAX, |most| most as usize));
-        if let (HirKind::Class(class), 0) = (repetition.sub.kind(), self.runs) {
+    fn repeat(
+        &mut self,
+        body: &Node,
+        least: u32,
+        most: Option<u32>,
+        mut frontier: Positions,
+        mode: Mode,
+    ) -> Option<Positions> {
+        let (least, most) = (least as usize, most.unwrap_or(u32::MAX) as usize);
+        if let (Node::Class(class), 0) = (body, self.runs) {
             return self.repeat_class(class, least..=most, &frontier, mode);
         }
-        for _ in 0..repetition.min {
-            let next = self.ends(&repetition.sub, frontier.clone(), mode)?;
+        for _ in 0..least {
+            let next = self.ends(body, frontier.clone(), mode)?;
             if next == frontier {
                 break;
             }
             frontier = next;
         }
         // A bound that the text is too short to reach is no bound.
-        if let HirKind::Class(class) = repetition.sub.kind()
+        if let Node::Class(class) = body
             && most - least >= self.cells.len()
         {
             return self.repeat_class(class, 0..=usize::MAX, &frontier, mode);
         }
         // A position reached again, after more rounds, can lead nowhere new.
         let mut ends = frontier.clone();
-        for _ in repetition.min..repetition.max.unwrap_or(u32::MAX) {
-            for position in self.ends(&repetition.sub, std::mem::take(&mut frontier), mode)? {
+        for _ in least..most {
+            for position in self.ends(body, std::mem::take(&mut frontier), mode)? {
                 if let Err(place) = ends.binary_search(&position) {
                     self.spend(ends.len() - place)?;
                     ends.insert(place, position);
@@ -232,7 +240,7 @@ impl Walk<'_> {
     ) -> Option<Positions> {
         let (least, most) = times.into_inner();
         let is_member = |cell: &&Cell| match cell {
-            Cell::Known(character) => Wanted::Class(class).accepts(*character),
+            Cell::Known(character) => class.has(*character),
             _ => mode == Mode::Possibly,
         };
         let (mut ends, mut stretch_end) = (Positions::new(), 0);
@@ -247,20 +255,18 @@ impl Walk<'_> {
         Some(ends)
     }
 
-    fn look_around(&mut self, look: LookAround, body: &Hir, starts: Positions, mode: Mode) -> Option<Positions> {
+    fn look_around(&mut self, around: &Around, starts: Positions, mode: Mode) -> Option<Positions> {
+        let Around { look, ref body, longest, ends_the_text } = *around;
         let mode = if look.negated == (mode == Mode::Possibly) { Mode::Certainly } else { Mode::Possibly };
         // Java's `$` is such a look-ahead, and is asked at every position of a repeat.
-        let facts = body.properties();
-        let first_possible = match facts.maximum_len() {
-            Some(length) if facts.explicit_captures_len() == 0 && facts.look_set_suffix().contains(Look::End) => {
-                self.cells.len().saturating_sub(length.saturating_add(self.runs))
-            }
+        let first_possible = match longest {
+            Some(length) if ends_the_text => self.cells.len().saturating_sub(length.saturating_add(self.runs)),
             _ => 0,
         };
         let mut kept = Positions::new();
         for start in starts {
             let found = if look.behind {
-                self.matches_before(body, start, mode)?
+                self.matches_before(around, start, mode)?
             } else if start < first_possible {
                 false
             } else {
@@ -275,16 +281,13 @@ impl Walk<'_> {
         Some(kept)
     }
 
-    fn matches_before(&mut self, body: &Hir, position: usize, mode: Mode) -> Option<bool> {
+    fn matches_before(&mut self, around: &Around, position: usize, mode: Mode) -> Option<bool> {
         if self.is_run(position) || position.checked_sub(1).is_some_and(|before| self.is_run(before)) {
             return Some(mode == Mode::Possibly);
         }
         // Runs may be empty, so a match may span that many more cells than it has characters.
-        let first = body
-            .properties()
-            .maximum_len()
-            .map_or(0, |length| position.saturating_sub(length.saturating_add(self.runs)));
-        Some(self.ends(body, (first..=position).collect(), mode)?.contains(&position))
+        let first = around.longest.map_or(0, |length| position.saturating_sub(length.saturating_add(self.runs)));
+        Some(self.ends(&around.body, (first..=position).collect(), mode)?.contains(&position))
     }
 
     /// `None` if that depends on how the holes are filled.

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::eval::{Part, Value};
-use crate::registry::{Piece, Region, Shape};
+use crate::registry::{Piece, Shape};
 
 /// `arn`, partition, service, region, account and resource.
 const FIELDS: usize = 6;
@@ -131,9 +131,9 @@ impl Arn<'_> {
     }
 
     /// Its partition, if that is surely not the region's. With no region, if it is none of AWS's.
-    pub fn foreign_partition(&self, region: Option<Region>) -> Option<&str> {
-        self.partition.filter(|partition| !has_wildcard(partition)).filter(|&partition| match region {
-            Some(region) => partition != region.partition(),
+    pub fn foreign_partition(&self, own: Option<&str>) -> Option<&str> {
+        self.partition.filter(|partition| !has_wildcard(partition)).filter(|&partition| match own {
+            Some(own) => partition != own,
             None => partition != "aws" && !partition.starts_with("aws-"),
         })
     }

@@ -26,7 +26,7 @@ pub enum Hook {
     /// Once for each template, whatever its deployments.
     Template(fn(&TemplateCx)),
     /// Once for each resource of one of the types. It may follow the resource's own references.
-    Resource(fn(&Cx, &Resource)),
+    Resource(ResourceHook),
     /// Once for each stack that declares a resource of one of the types. For what compares resources
     /// that do not refer to each other, or looks from a resource to those that refer to it.
     Stack(fn(&StackCx)),
@@ -34,6 +34,8 @@ pub enum Hook {
     /// it runs once more, with the resources that are about to go among them.
     Claims(fn(&StackCx)),
 }
+
+type ResourceHook = fn(&Cx, &Resource);
 
 inventory::collect!(Check);
 
@@ -118,21 +120,36 @@ pub fn check_template(cx: &TemplateCx, policy: &dyn Policy) {
     }
 }
 
+/// For each resource of a stack, the checks that found nothing and did not read the region, as bits in their order.
+#[derive(Default)]
+pub struct Passed(Vec<u64>);
+
 /// Of two rules that fault one value, the earlier is heard. So each resource meets its schema first, then the checks
 /// of its own type, then those of every type. The checks of the whole stack come last.
-pub fn check_evaluated(cx: &StackCx) -> Result<(), Refusal> {
-    for resource in cx.stack.resources() {
-        cx.session.proceed()?;
-        cx.stack.checked.set(Some(resource.index));
-        schema::check_properties(cx, resource);
-        if !resource.type_name.is_empty() {
-            let own_type = PHASES.own_type.get(resource.type_name).into_iter().flatten();
-            for check in own_type.chain(&PHASES.every_type).filter(|check| check.is_wanted(cx.policy)) {
+///
+/// `elsewhere` is what the same stack has passed in a region that looks alike, which is not run again.
+pub fn check_evaluated(cx: &StackCx, elsewhere: Option<&Passed>) -> Result<Passed, Refusal> {
+    let every_type: Vec<_> = wanted_on_resources(&PHASES.every_type, cx.policy).collect();
+    let (watch, mut passed) = (&cx.session.region_watch, vec![0; cx.template.resources.len()]);
+    for (index, passed) in passed.iter_mut().enumerate() {
+        let (Some(resource), is_regional) = watch.observe(|| cx.stack.resource(index)) else { continue };
+        cx.stack.checked.set(Some(index));
+        let skipped = elsewhere.and_then(|elsewhere| elsewhere.0.get(index)).copied().unwrap_or(0);
+        let own_type = PHASES.own_type.get(resource.type_name).map_or(&[][..], Vec::as_slice);
+        let every_type = if resource.type_name.is_empty() { &[][..] } else { &every_type };
+        let checks = wanted_on_resources(own_type, cx.policy).chain(every_type.iter().copied());
+        // A check past the last bit has none, and so always runs.
+        let mut bit = 1;
+        for run in std::iter::once(schema::check_properties as ResourceHook).chain(checks) {
+            if skipped & bit == 0 {
                 cx.session.proceed()?;
-                if let Hook::Resource(run) = check.hook {
-                    run(cx, resource);
+                let said = cx.stack.amount_said();
+                let ((), has_read_region) = watch.observe(|| run(cx, resource));
+                if !is_regional && !has_read_region && cx.stack.amount_said() == said {
+                    *passed |= bit;
                 }
             }
+            bit <<= 1;
         }
     }
     cx.stack.checked.set(None);
@@ -142,7 +159,15 @@ pub fn check_evaluated(cx: &StackCx) -> Result<(), Refusal> {
             run(cx);
         }
     }
-    cx.policy.check_own_rules(cx)
+    cx.policy.check_own_rules(cx)?;
+    Ok(Passed(passed))
+}
+
+fn wanted_on_resources(checks: &[&Check], policy: &dyn Policy) -> impl Iterator<Item = ResourceHook> {
+    checks.iter().filter_map(move |check| match check.hook {
+        Hook::Resource(run) if check.is_wanted(policy) => Some(run),
+        _ => None,
+    })
 }
 
 /// Runs the checks that concern any of the resources which are leaving.

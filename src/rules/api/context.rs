@@ -10,11 +10,11 @@ use crate::budget::Budget;
 use crate::catalogue::Constraint;
 use crate::diagnostic::Sink;
 use crate::eval::{Draft, Environment, Guard, Guards, Resource, Session, Stack, Value};
-use crate::registry::Registry;
+use crate::registry::{Region, Registry};
 use crate::request::{Inventory, Request};
 use crate::source::{Files, Span};
-use crate::template::Template;
 use crate::template::cfn_lint::Site;
+use crate::template::{Pseudo, Template};
 
 /// For a check on a template's text.
 pub struct TemplateCx<'c, 'a> {
@@ -97,6 +97,16 @@ impl<'a> Cx<'a> {
 
     pub fn files(&self) -> &'a Files<'a> {
         self.session.files
+    }
+
+    /// A check that asks for it runs in every region of a request, so ask last. The partition is free to read.
+    pub fn region(&self) -> Option<Region> {
+        self.stack.region()
+    }
+
+    /// The value of a pseudo parameter, if it is known.
+    pub fn pseudo(&self, pseudo: Pseudo) -> Option<&'a str> {
+        self.environment.pseudo(pseudo, &self.session.region_watch)
     }
 
     /// See [`Stack::report`].

@@ -1,5 +1,9 @@
 //! Where policies stand, and how each service's reading of the policy language differs.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use super::limits::{self, Limit};
 
 /// What a policy is for.
@@ -156,8 +160,11 @@ const CONTROL: Dialect =
 pub(super) const ORGANIZATION_POLICY: &str = "AWS::Organizations::Policy";
 pub(super) const CONTROL_TYPES: [&str; 2] = ["SERVICE_CONTROL_POLICY", "RESOURCE_CONTROL_POLICY"];
 
-/// A resource type, the path of a policy in it, and that policy's dialect. Sorted by type.
-static PLACES: &[(&str, &str, &Dialect)] = &[
+/// A resource type, the path of a policy in it, and that policy's dialect.
+type Place = (&'static str, &'static str, &'static Dialect);
+
+/// Sorted by type.
+static PLACES: &[Place] = &[
     ("AWS::APS::ResourcePolicy", "PolicyDocument", &RESOURCE),
     ("AWS::ApiGateway::DomainNameV2", "Policy", &RESOURCE),
     ("AWS::ApiGateway::RestApi", "Policy", &RESOURCE),
@@ -236,8 +243,10 @@ static PLACES: &[(&str, &str, &Dialect)] = &[
 
 /// The path and the dialect of each policy that a resource of this type may have.
 pub(super) fn places(type_name: &str) -> impl Iterator<Item = (&'static str, &'static Dialect)> {
-    let rest = &PLACES[PLACES.partition_point(|&(name, ..)| name < type_name)..];
-    rest.iter().take_while(move |&&(name, ..)| name == type_name).map(|&(_, path, dialect)| (path, dialect))
+    // Every resource is asked.
+    static BY_TYPE: LazyLock<FxHashMap<&str, &[Place]>> =
+        LazyLock::new(|| PLACES.chunk_by(|a, b| a.0 == b.0).map(|places| (places[0].0, places)).collect());
+    BY_TYPE.get(type_name).copied().unwrap_or_default().iter().map(|&(_, path, dialect)| (path, dialect))
 }
 
 #[cfg(test)]

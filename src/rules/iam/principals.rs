@@ -277,7 +277,7 @@ impl<'c, 'a> PolicyWalk<'c, 'a> {
                     "has a region, which IAM's ARNs do not"
                 } else if arn.account.is_some_and(|account| !is_account_id(account) && account != "cloudfront") {
                     "has no 12-digit account id"
-                } else if arn.foreign_partition(self.cx.environment.region).is_some() {
+                } else if arn.foreign_partition(self.cx.environment.partition()).is_some() {
                     "is in another partition than the stack"
                 } else {
                     return check_built_role_arn(self.cx, principal, self.refused_by(STRICT));

@@ -318,12 +318,12 @@ impl<'c, 'a> PolicyWalk<'c, 'a> {
 
     fn fault_of(&self, resource: Value, outline: &Outline, arn: Arn) -> Option<Fault> {
         let fault = |broken, what: &str, iam_text| Some(Fault { broken, what: what.to_owned(), iam_text });
-        let region = self.cx.environment.region;
+        let own = self.cx.environment.partition();
         if has_unfilled_field(resource) {
             return fault(&VARIABLES_FILLED, "has a variable that nothing fills in", LEGACY_PARSING);
         }
-        if let Some(partition) = arn.foreign_partition(region) {
-            let place = if region.is_some() { format!("that of {REGIONS}") } else { "one of AWS's".to_owned() };
+        if let Some(partition) = arn.foreign_partition(own) {
+            let place = if own.is_some() { format!("that of {REGIONS}") } else { "one of AWS's".to_owned() };
             let what = format!("is in the partition {}, which is not {place}", quote(partition));
             return fault(&OWN_PARTITION, &what, INVALID_PARTITION);
         }

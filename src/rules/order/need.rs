@@ -98,7 +98,7 @@ fn is_arn_of(cx: &Cx, arn: Value, provider: &Resource, name: Value) -> bool {
         return false;
     }
     let service = provider.type_name.split("::").nth(1).unwrap_or_default().to_ascii_lowercase();
-    let own = |pseudo: Pseudo| cx.environment.pseudo(pseudo).map_or(format!("${{{}}}", pseudo.name()), str::to_owned);
+    let own = |pseudo: Pseudo| cx.pseudo(pseudo).map_or(format!("${{{}}}", pseudo.name()), str::to_owned);
     let (text, account) = (arn.render(), own(Pseudo::AccountId));
     [own(Pseudo::Region), String::new()].iter().any(|region| text.contains(&format!(":{service}:{region}:{account}:")))
         && text.strip_suffix(&name.render()).is_some_and(|start| start.ends_with([':', '/']))

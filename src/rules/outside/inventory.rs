@@ -82,7 +82,7 @@ impl Known {
             (None, _) => false,
         };
         arn.account != Some("aws")
-            && is_ours(arn.region, cx.environment.region.map(|region| region.name()), &self.regions)
+            && is_ours(arn.region, cx.region().map(|region| region.name()), &self.regions)
             && is_ours(arn.account, cx.environment.account_id, &self.accounts)
     }
 }

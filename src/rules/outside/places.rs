@@ -209,13 +209,13 @@ coded!(OWN_POLICY {
 pub fn is_within_reach(cx: &Cx, site: &Site, arn: Arn) -> bool {
     let (value, stack) = (site.value, cx.environment);
     let region = arn.region.filter(|region| !region.is_empty() && !has_wildcard(region));
-    if let Some(partition) = arn.foreign_partition(stack.region) {
-        let place = if stack.region.is_some() { format!("that of {REGIONS}") } else { "one of AWS's".to_owned() };
+    if let Some(partition) = arn.foreign_partition(stack.partition()) {
+        let place = if stack.partition().is_some() { format!("that of {REGIONS}") } else { "one of AWS's".to_owned() };
         let message = format!("`{}` is in the partition {}, which is not {place}", value.name, quote(partition));
         let mut finding = cx.report(&SAME_PARTITION, value, message);
         finding.at_most(severity(site, arn.service));
         // With a region given, the template may be meant for another partition too, and a fixed one is no cure.
-        if stack.region.is_none() {
+        if stack.partition().is_none() {
             let patch = Patch::rename(cx.files(), finding.span, &format!("arn:{partition}:"), "arn:aws:");
             finding.fix(patch);
         }
@@ -225,8 +225,9 @@ pub fn is_within_reach(cx: &Cx, site: &Site, arn: Arn) -> bool {
     {
         let message = format!("`{}` must be in {GLOBAL_HOME}, but this ARN is in {}", value.name, quote(region));
         cx.report(&IN_HOME_REGION, value, message);
-    } else if let Some(region) = region.filter(|&region| stack.region.is_some_and(|own| own.name() != region))
+    } else if let Some(region) = region
         && is_among(SAME_REGION, site)
+        && cx.region().is_some_and(|own| own.name() != region)
     {
         let message = format!("`{}` is in {}, but must be in the stack's region, {REGIONS}", value.name, quote(region));
         cx.report(&OTHER_REGION, value, message);
@@ -254,7 +255,7 @@ check!(
     ],
     [OTHER_REGION],
     |cx, resource| {
-        if cx.environment.region.is_some_and(|region| region.partition() == "aws" && region.name() != GLOBAL_HOME) {
+        if cx.region().is_some_and(|region| region.partition() == "aws" && region.name() != GLOBAL_HOME) {
             each_string(resource, |site| check_own_resource(cx, site));
         }
     }

@@ -74,7 +74,7 @@ fn declares(facts: &ResourceType, schema: &Schema, keys: &[&str], allowance: &mu
     let Some(left) = allowance.checked_sub(1) else { return false };
     *allowance = left;
     let referred = schema.reference.and_then(|index| facts.definition(index));
-    let choices = schema.all_of.iter().chain(&schema.any_of).chain(&schema.one_of);
+    let choices = schema.all_of().iter().chain(schema.any_of()).chain(schema.one_of());
     let mut layers = referred.into_iter().chain(schema.items.as_deref()).chain(choices);
     schema.property(key).is_some_and(|inner| declares(facts, inner, rest, allowance))
         || layers.any(|layer| declares(facts, layer, keys, allowance))

@@ -64,7 +64,7 @@ pub fn check(cx: &Cx, site: &Site, zone: &str) {
     // Some other services take a zone's id under the same key.
     let takes_only_names =
         ["AWS::EC2::", "AWS::RDS::", "AWS::AutoScaling::"].iter().any(|it| site.owner.type_name.starts_with(it));
-    let fault = match cx.environment.region {
+    let fault = match cx.region() {
         _ if cx.registry.region(zone).is_some() => "a region, not a zone".to_owned(),
         _ if zone.contains("-az") && takes_only_names => "a zone's id, not its name".to_owned(),
         Some(region) if !region.has_zone(zone) && !zone.contains("-az") => format!("not a zone of {REGIONS}"),

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::walk::Walk;
 use super::{Fault, Keyword};
 use crate::eval::{Choice, Data, Guard, Value};
-use crate::registry::{Additional, Schema};
+use crate::registry::{Additional, KeyKeywords, ListKeywords, Schema};
 use crate::rules::api::requirement::is_set;
 use crate::words::near_miss;
 
@@ -14,11 +14,18 @@ const MOST_COMPARED: usize = 100;
 
 impl<'a> Walk<'a, '_> {
     pub(super) fn list(&mut self, list: Value<'a>, items: &'a [Choice<'a>], schema: &'a Schema) {
-        for (position, &item) in items.iter().enumerate() {
-            if let Some(wanted) = schema.prefix_items.get(position).or(schema.items.as_deref()) {
+        let leading = schema.list.as_ref().map_or(&[][..], |keywords| &keywords.prefix_items);
+        for (position, item) in items.iter().enumerate() {
+            if let Some(wanted) = leading.get(position).or(schema.items.as_deref()) {
                 self.choice(item, wanted);
             }
         }
+        if let Some(keywords) = &schema.list {
+            self.whole_list(list, items, keywords);
+        }
+    }
+
+    fn whole_list(&mut self, list: Value<'a>, items: &'a [Choice<'a>], schema: &'a ListKeywords) {
         self.count(list, items, schema.min_items, schema.max_items);
         if let Some(wanted) = &schema.contains {
             let fitting: Vec<_> = items
@@ -100,7 +107,7 @@ impl<'a> Walk<'a, '_> {
 
     pub(super) fn map(&mut self, map: Value<'a>, members: &'a [Choice<'a>], schema: &'a Schema) {
         let mut unknown = Vec::new();
-        for &member in members {
+        for member in members {
             if !self.member(member, schema) {
                 for present in member.each().filter(|member| !member.is_absent()) {
                     self.fault(present, Fault::UnknownKey { owner: map, schema });
@@ -109,19 +116,30 @@ impl<'a> Walk<'a, '_> {
             }
         }
         let misspelt: Vec<_> = unknown.iter().take(10).filter_map(|key| meant_key(key, map, schema)).collect();
-        self.count(map, members, schema.min_properties, schema.max_properties);
+        if let Some(keys) = &schema.keys {
+            self.count(map, members, keys.min_properties, keys.max_properties);
+        }
         if matches!(map.data, Data::Map { is_open: true, .. }) {
             self.doubt(map);
         }
         let get = |key: &'a String| {
             if misspelt.contains(&key.as_str()) { map.with(Data::OPAQUE).into() } else { map.get(key) }
         };
-        self.presence(map, schema, &get);
+        for value in schema.required.iter().flat_map(|key| get(key).each()) {
+            match value.data {
+                Data::Absent => self.fault(value, Fault::Missing { owner: map, because: None }),
+                _ if !value.is_present() || (self.is_test && !is_set(&value)) => self.doubt(value),
+                _ => {}
+            }
+        }
+        if let Some(keys) = &schema.keys {
+            self.presence(map, keys, &get);
+        }
     }
 
     /// False if the schema has no place for it.
-    fn member(&mut self, member: Choice<'a>, schema: &'a Schema) -> bool {
-        if let Some(wanted) = &schema.property_names {
+    fn member(&mut self, member: &Choice<'a>, schema: &'a Schema) -> bool {
+        if let Some(wanted) = schema.keys.as_ref().and_then(|keys| keys.property_names.as_ref()) {
             let found_before = self.violations.len();
             self.value(Value { name: super::KEY, ..member.key() }, wanted);
             if self.violations.len() > found_before {
@@ -129,12 +147,12 @@ impl<'a> Walk<'a, '_> {
             }
         }
         if let Some(wanted) = schema.property(member.name()) {
-            self.property(member, wanted, schema.required.iter().any(|key| key == member.name()));
+            self.property(member, wanted, &schema.required);
             return true;
         }
         let mut is_known = false;
         for (_, wanted) in
-            schema.pattern_properties.iter().filter(|(pattern, _)| pattern.matches(member.name()) != Some(false))
+            schema.pattern_properties().iter().filter(|(pattern, _)| pattern.matches(member.name()) != Some(false))
         {
             self.choice(member, wanted);
             is_known = true;
@@ -149,7 +167,7 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
-    fn property(&mut self, member: Choice<'a>, wanted: &'a Schema, is_required: bool) {
+    fn property(&mut self, member: &Choice<'a>, wanted: &'a Schema, required: &[String]) {
         for &value in member.alternatives() {
             match (wanted.read_only, wanted.deprecated) {
                 (true, _) if value.is_present() => {
@@ -159,7 +177,7 @@ impl<'a> Walk<'a, '_> {
                 (_, true) if value.is_present() => self.fault(value, Fault::Deprecated),
                 _ => {}
             }
-            let is_blank = value.is("") && !is_required;
+            let is_blank = value.is("") && !required.iter().any(|key| key == member.name());
             // CloudFormation makes up a name for an empty one.
             if !(is_blank && value.name.ends_with("Name")) {
                 let found_before = self.violations.len();
@@ -172,16 +190,9 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
-    /// The keywords on which keys a map must or must not have.
-    fn presence(&mut self, map: Value<'a>, schema: &'a Schema, get: &dyn Fn(&'a String) -> Choice<'a>) {
+    /// The keywords on which keys a map must or must not have together.
+    fn presence(&mut self, map: Value<'a>, schema: &'a KeyKeywords, get: &dyn Fn(&'a String) -> Choice<'a>) {
         let present = |key| get(key).each().filter(is_set);
-        for value in schema.required.iter().flat_map(|key| get(key).each()) {
-            match value.data {
-                Data::Absent => self.fault(value, Fault::Missing { owner: map, because: None }),
-                _ if !value.is_present() || (self.is_test && !is_set(&value)) => self.doubt(value),
-                _ => {}
-            }
-        }
         let groups = [(&schema.required_or, Keyword::RequiredOr), (&schema.required_xor, Keyword::RequiredXor)];
         for (keys, keyword) in groups.into_iter().filter(|(keys, _)| !keys.is_empty()) {
             let has_none = self.guards.all(keys.iter().map(|key| self.when_absent(get(key))));

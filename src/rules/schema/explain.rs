@@ -297,7 +297,7 @@ fn unknown_key(
         && (key == "Ref" || key.starts_with("Fn:"))
     {
         finding.help(help);
-    } else if let Some((pattern, _)) = schema.pattern_properties.first() {
+    } else if let Some((pattern, _)) = schema.pattern_properties().first() {
         finding.help(format!("A key here must match {}.", quote(&pattern.source)));
         return format!("{} cannot be a key of `{}`", quote(key), owner.name);
     } else if resource

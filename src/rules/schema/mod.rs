@@ -94,7 +94,7 @@ enum Fault<'a> {
 pub fn check_properties(cx: &Cx, resource: &Resource) {
     let Some(facts) = resource.facts else { return };
     let mut walk = Walk::new(cx.guards(), Some(facts));
-    walk.choice(resource.written, &facts.schema);
+    walk.choice(&resource.written, &facts.schema);
     if walk.violations.len() >= MOST_VIOLATIONS {
         cx.session.sink.unchecked(resource.key_span, format!("only its first {MOST_VIOLATIONS} mistakes were counted"));
     }

@@ -125,6 +125,7 @@ fn may_be_among(value: Value, allowed: &[String], schema: &Schema) -> bool {
 
 fn bound_fault<'a>(value: Value, schema: &Schema) -> Option<Fault<'a>> {
     type Holds = fn(f64, f64) -> bool;
+    let (schema, number) = (schema.bounds.as_ref()?, value.test_text(as_number)??);
     let bounds: [(_, _, Holds); 5] = [
         (schema.minimum, "at least", |number, bound| number >= bound),
         (schema.maximum, "at most", |number, bound| number <= bound),
@@ -134,7 +135,7 @@ fn bound_fault<'a>(value: Value, schema: &Schema) -> Option<Fault<'a>> {
     ];
     bounds.into_iter().find_map(|(bound, relation, holds)| {
         let bound = bound?;
-        if !holds(value.test_text(as_number)??, bound) { Some(Fault::Bound(relation, bound)) } else { None }
+        if !holds(number, bound) { Some(Fault::Bound(relation, bound)) } else { None }
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Fault, Keyword, Violation};
 use crate::eval::{Choice, Data, Guard, Guards, Value};
-use crate::registry::{ResourceType, Schema, Shape};
+use crate::registry::{Combinations, ResourceType, Schema, Shape};
 use crate::rules::api::requirement::is_set;
 
 /// How many schemas may apply within each other. Only definitions that refer to themselves come near it.
@@ -83,7 +83,7 @@ impl<'a, 'g> Walk<'a, 'g> {
         }
     }
 
-    pub fn choice(&mut self, choice: Choice<'a>, schema: &'a Schema) {
+    pub fn choice(&mut self, choice: &Choice<'a>, schema: &'a Schema) {
         choice.alternatives().iter().for_each(|&value| self.value(value, schema));
     }
 
@@ -120,8 +120,10 @@ impl<'a, 'g> Walk<'a, 'g> {
             }
             _ => self.doubt(value),
         }
-        if self.violations.len() == found_before || value.shape() != Shape::Scalar {
-            self.combinations(value, schema);
+        if let Some(combinations) = &schema.combinations
+            && (self.violations.len() == found_before || value.shape() != Shape::Scalar)
+        {
+            self.combinations(value, combinations);
         }
         if let Some(advised) = &schema.advised {
             self.advise(value, advised, found_before);
@@ -137,7 +139,7 @@ impl<'a, 'g> Walk<'a, 'g> {
         }
     }
 
-    fn combinations(&mut self, value: Value<'a>, schema: &'a Schema) {
+    fn combinations(&mut self, value: Value<'a>, schema: &'a Combinations) {
         for part in &schema.all_of {
             self.value(value, part);
         }
@@ -298,5 +300,5 @@ impl<'a, 'g> Walk<'a, 'g> {
 /// The keys of a map that a schema looks at.
 fn keys_of(schema: &Schema) -> Vec<&str> {
     let own = schema.required.iter().chain(schema.properties.iter().map(|(name, _)| name)).map(String::as_str);
-    own.chain(schema.all_of.iter().chain(&schema.any_of).flat_map(keys_of)).collect()
+    own.chain(schema.all_of().iter().chain(schema.any_of()).flat_map(keys_of)).collect()
 }

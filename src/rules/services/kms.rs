@@ -95,7 +95,7 @@ coded!(CHINA_ONLY {
 });
 
 check!(Resource, [KEY], [KEY_KIND], |cx, key| {
-    if cx.environment.region.is_some_and(|region| region.partition() != "aws-cn") {
+    if cx.environment.partition().is_some_and(|partition| partition != "aws-cn") {
         for (spec, _) in key.texts("KeySpec").filter(|&(_, spec)| spec == "SM2") {
             cx.report(&CHINA_ONLY, spec, format!("`KeySpec` is `SM2`, which only China's regions have, not {REGIONS}"));
         }
@@ -183,7 +183,7 @@ coded!(MULTI_REGION {
 check!(Resource, [REPLICA], [PRIMARY], check_primary);
 
 fn check_primary(cx: &Cx, replica: &Resource) {
-    let own = cx.environment.region;
+    let own = cx.region();
     for primary in replica.present("PrimaryKeyArn") {
         let Some(arn) = Outline::of(primary).and_then(|outline| outline.arn()) else { continue };
         if arn.service != Some("kms") {
@@ -198,7 +198,7 @@ fn check_primary(cx: &Cx, replica: &Resource) {
             cx.report(&MULTI_REGION, primary, message);
         } else if own.is_some_and(|own| arn.region == Some(own.name())) {
             cx.report(&PRIMARY, primary, format!("`PrimaryKeyArn` is in the stack's own region, {REGIONS}"));
-        } else if let Some(partition) = arn.foreign_partition(own) {
+        } else if let Some(partition) = arn.foreign_partition(cx.environment.partition()) {
             let message = format!("`PrimaryKeyArn` is in the partition {}, which is not the stack's", quote(partition));
             cx.report(&PRIMARY, primary, message).help("Keep both keys in one partition.").without_aws();
         }

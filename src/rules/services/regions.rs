@@ -7,6 +7,6 @@ use crate::rules::api::arn::Outline;
 /// None where it is unknown, or the ARN has none.
 pub fn region_of<'v>(cx: &Cx, arn: Value<'v>) -> Option<&'v str> {
     let written = Outline::of(arn)?.arn()?.region;
-    let own = || cx.target(arn).and(cx.environment.region).map(|region| region.name());
+    let own = || cx.target(arn).and(cx.region()).map(|region| region.name());
     written.or_else(own).filter(|region| !region.is_empty())
 }

@@ -314,6 +314,9 @@ impl<'s> Search<'s> {
     }
 
     fn check_text(&mut self, text: &str, whole: Span, place: Place) {
+        if !text.contains("resolve:") {
+            return;
+        }
         for (body, _) in text
             .split("{{")
             .skip(1)

@@ -30,7 +30,7 @@ rule!(TYPE_NOT_IN_REGION {
 
 check!(Resource, [], [TYPE_NOT_IN_REGION], |cx, resource| {
     let name = resource.type_name;
-    let Some(region) = cx.environment.region else { return };
+    let Some(region) = cx.region() else { return };
     // The CDK's own marker is taken everywhere, though not every region lists it.
     if !cx.registry.is_offered(name, region)
         && name != "AWS::CDK::Metadata"

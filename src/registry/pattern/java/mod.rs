@@ -16,7 +16,7 @@ pub enum Dialect {
     Backtracking,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct LookAround {
     pub behind: bool,
     pub negated: bool,

@@ -1,7 +1,7 @@
 //! What a single value must be. The schema checker judges it.
 
 use super::Words;
-use crate::registry::{Pattern, Schema};
+use crate::registry::{Bounds, Combinations, ListKeywords, Pattern, Schema};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Fit {
@@ -24,10 +24,19 @@ impl Fit {
             Self::OneOf(words) => {
                 Schema { allowed: Some(words.iter().map(|&word| word.to_owned()).collect()), ignores_case: true, ..any }
             }
-            Self::NoneOf(words) => Schema { not: Some(Box::new(Self::OneOf(words).schema())), ..any },
-            Self::Range(least, most) => Schema { minimum: Some(least), maximum: Some(most), ..any },
+            Self::NoneOf(words) => {
+                let not = Some(Box::new(Self::OneOf(words).schema()));
+                Schema { combinations: Some(Box::new(Combinations { not, ..Combinations::default() })), ..any }
+            }
+            Self::Range(least, most) => {
+                let bounds = Bounds { minimum: Some(least), maximum: Some(most), ..Bounds::default() };
+                Schema { bounds: Some(Box::new(bounds)), ..any }
+            }
             Self::Length(least, most) => Schema { min_length: Some(least), max_length: Some(most), ..any },
-            Self::Items(least, most) => Schema { min_items: Some(least), max_items: Some(most), ..any },
+            Self::Items(least, most) => {
+                let list = ListKeywords { min_items: Some(least), max_items: Some(most), ..ListKeywords::default() };
+                Schema { list: Some(Box::new(list)), ..any }
+            }
             Self::Matches { pattern, .. } => Schema { pattern: Some(Pattern::whole(pattern)), ..any },
         }
     }

@@ -116,7 +116,7 @@ impl<'v> Application<'_, '_, 'v> {
     }
 
     pub fn own_region(&self, path: Path) {
-        let Some(own) = self.cx.environment.region else { return };
+        let Some(own) = self.cx.region() else { return };
         for (value, arn) in self.arns(path) {
             if let Some(region) = arn.region.filter(|it| !it.is_empty() && !has_wildcard(it) && *it != own.name()) {
                 let (name, region) = (value.name, quote(region));

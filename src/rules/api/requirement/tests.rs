@@ -79,8 +79,8 @@ fn take_marker(json: &mut Json) -> Option<String> {
 fn has_path(facts: &ResourceType, schema: &Schema, steps: &[&str]) -> bool {
     let Some((&step, rest)) = steps.split_first() else { return true };
     let referred = schema.reference.and_then(|index| facts.definition(index));
-    let variants: Vec<_> = schema.any_of.iter().chain(&schema.one_of).chain(referred).collect();
-    let mut children: Vec<_> = schema.pattern_properties.iter().map(|(_, child)| child).collect();
+    let variants: Vec<_> = schema.any_of().iter().chain(schema.one_of()).chain(referred).collect();
+    let mut children: Vec<_> = schema.pattern_properties().iter().map(|(_, child)| child).collect();
     if let Additional::Checked(child) = &schema.additional {
         children.push(child);
     }

@@ -120,7 +120,7 @@ coded!(OWN_GEOGRAPHY {
 check!(Resource, [PROFILE, ROUTER, DATA_SOURCE, GUARDRAIL], [MODEL_SOURCE], check_geography);
 
 fn check_geography(cx: &Cx, resource: &Resource) {
-    let Some(own) = cx.environment.region.map(|region| region.name()) else { return };
+    let Some(own) = cx.region().map(|region| region.name()) else { return };
     let is_among = |starts: &[&str]| starts.iter().any(|start| own.starts_with(start));
     if !is_among(&JUDGED_REGIONS) {
         return;

@@ -76,7 +76,7 @@ coded!(OTHER_REGION {
 check!(Resource, [PIPELINE], [STORE], check_regions);
 
 fn check_regions(cx: &Cx, pipeline: &Resource) {
-    let Some(own) = cx.environment.region else { return };
+    let Some(own) = cx.region() else { return };
     for stores in pipeline.at("ArtifactStores") {
         if stores.is_absent() {
             for (region, name) in pipeline.texts("Stages/*/Actions/*/Region") {

@@ -110,7 +110,7 @@ coded!(PINPOINT_REGION {
 check!(Resource, [POOL, RISK, CLIENT], [PLACE], check_regions);
 
 fn check_regions(cx: &Cx, resource: &Resource) {
-    let Some(own) = cx.environment.region.map(|region| region.name()) else { return };
+    let Some(own) = cx.region().map(|region| region.name()) else { return };
     let judge = |broken: &'static Constraint, (value, region): (Value, &str), others: &[&str], severity| {
         if region.is_empty() || region == own || others.contains(&region) {
             return;

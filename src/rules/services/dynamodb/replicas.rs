@@ -88,7 +88,7 @@ fn check_replicas(cx: &Cx, table: &Resource) {
         for clash in repeats(cx, &replicas, "*/Region") {
             clash.report(cx, &UNIQUE_REGION, format!("two `Replicas` have the `Region` {}", clash.value.shown()));
         }
-        if let Some(own) = cx.environment.region
+        if let Some(own) = cx.region()
             && !regions.is_empty()
         {
             let may_be_own = |region: &&Value| region.text().is_none_or(|name| name == own.name());

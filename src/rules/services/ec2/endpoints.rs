@@ -144,7 +144,7 @@ coded!(FOREIGN_SERVICE {
 check!(Resource, [ENDPOINT], [ENDPOINT_TYPE], check_service_region);
 
 fn check_service_region(cx: &Cx, endpoint: &Resource) {
-    let Some(own) = cx.environment.region else { return };
+    let Some(own) = cx.region() else { return };
     for (service, name) in endpoint.texts("ServiceName") {
         let Some((region, _)) = name.strip_prefix("com.amazonaws.").and_then(|rest| rest.split_once('.')) else {
             continue;

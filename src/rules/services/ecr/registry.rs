@@ -102,7 +102,7 @@ coded!(CACHES_ITSELF {
 
 /// The stack's account and region, as [`Value::render`] gives them.
 fn own_place<'a>(cx: &Cx<'a>) -> (&'a str, &'a str) {
-    let region = cx.environment.region.map_or("${AWS::Region}", |region| region.name());
+    let region = cx.region().map_or("${AWS::Region}", |region| region.name());
     (cx.environment.account_id.unwrap_or("${AWS::AccountId}"), region)
 }
 
@@ -213,7 +213,7 @@ fn check_replica(cx: &Cx, destination: &Value) {
                 cx.report_use(&REPLICATES_TO_ITSELF, region, message).given(account);
             }
         } else if let Some(there) = region.text().and_then(|name| cx.registry.region(name))
-            && cx.environment.region.is_some_and(|here| here.partition() != there.partition())
+            && cx.region().is_some_and(|here| here.partition() != there.partition())
         {
             let message = format!("`Region` is {}, which is in another partition than {REGIONS}", region.shown());
             cx.report(&OTHER_PARTITION, region, message).aws(&[there.name()]);

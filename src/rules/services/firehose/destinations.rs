@@ -204,7 +204,7 @@ fn check_destination(cx: &Cx, stream: &Resource) {
 }
 
 fn check_key_region(cx: &Cx, location: &Value) {
-    let Some(own) = cx.environment.region else { return };
+    let Some(own) = cx.region() else { return };
     for key in location.present("EncryptionConfiguration/KMSEncryptionConfig/AWSKMSKeyARN") {
         let region = Outline::of(key).and_then(|outline| outline.arn()?.region);
         let Some(region) = region.filter(|&region| !region.is_empty() && region != own.name()) else { continue };

@@ -88,7 +88,7 @@ fn check_snapstart(cx: &Cx, function: &Resource) {
                 .given(snapstart)
                 .help("Remove `SnapStart`, or use Java 11, Python 3.12, .NET 8 or later.");
         }
-        if cx.environment.region.is_some_and(|region| REGIONS_WITHOUT_SNAPSTART.contains(&region.name())) {
+        if cx.region().is_some_and(|region| REGIONS_WITHOUT_SNAPSTART.contains(&region.name())) {
             cx.report(&SNAPSTART_REGION, snapstart, format!("AWS does not list `SnapStart` for {REGIONS}"));
         }
     }

@@ -46,7 +46,7 @@ pub(super) fn check_types(
 ) {
     for (value, name) in resource.texts(path).filter(|&(_, name)| !name.is_empty() && name != SERVERLESS) {
         let Some(anywhere) = service.types(cx.registry, None) else { return };
-        let here = service.types(cx.registry, cx.environment.region).unwrap_or(anywhere);
+        let here = service.types(cx.registry, cx.region()).unwrap_or(anywhere);
         if here.contains(name) {
             continue;
         }
@@ -145,7 +145,7 @@ check!(Resource, ["AWS::RDS::DBCluster"], [CLASS_FOR_ENGINE], |cx, cluster| {
 });
 
 fn check_classes(cx: &Cx, database: &Resource, path: &'static str, service: InstanceService) {
-    let region = cx.environment.region;
+    let region = cx.region();
     for (class, name) in database.texts(path).filter(|&(_, name)| name != SERVERLESS) {
         if !service.types(cx.registry, region).is_some_and(|offered| offered.contains(name)) {
             continue;

@@ -66,7 +66,7 @@ coded!(COPY_REGION {
 
 check!(Resource, [NAMESPACE], [SETTING], |cx, namespace| {
     check_default_role(cx, namespace);
-    let is_own = |name: &str| cx.environment.region.is_some_and(|own| own.name() == name);
+    let is_own = |name: &str| cx.region().is_some_and(|own| own.name() == name);
     for (region, _) in namespace.texts("SnapshotCopyConfigurations/*/DestinationRegion").filter(|(_, it)| is_own(it)) {
         cx.report(&COPY_REGION, region, format!("`DestinationRegion` is {REGIONS}, where the namespace itself is"));
     }

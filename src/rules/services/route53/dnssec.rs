@@ -83,7 +83,7 @@ coded!(KEY_POLICY {
 check!(Resource, [SIGNING_KEY], [DNSSEC], check_kms_key);
 
 fn check_kms_key(cx: &Cx, signer: &Resource) {
-    let is_away = cx.environment.region.is_some_and(|own| own.partition() == "aws" && own.name() != KEY_HOME);
+    let is_away = cx.region().is_some_and(|own| own.partition() == "aws" && own.name() != KEY_HOME);
     for (arn, key) in cx.targets(signer, KEY_ARN, KMS_KEY) {
         if is_away {
             let message = format!("`{KEY_ARN}` must be in {KEY_HOME}, but `{}` is created in {REGIONS}", key.name);

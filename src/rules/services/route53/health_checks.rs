@@ -204,7 +204,7 @@ check!(Stack, [HEALTH_CHECK], [SETTINGS], check_alarms);
 
 fn check_alarms(cx: &StackCx) {
     let alarms: Vec<_> = cx.resources_of(ALARM).take(MOST_COMPARED).collect();
-    let is_elsewhere = |region: &str| cx.environment.region.is_some_and(|own| own.name() != region);
+    let is_elsewhere = |region: &str| cx.region().is_some_and(|own| own.name() != region);
     let watched = cx.resources_of(HEALTH_CHECK).flat_map(|it| it.present("HealthCheckConfig/AlarmIdentifier"));
     for identifier in cx.session.budget.until_stopped(watched) {
         for name in identifier.present("Name") {

@@ -88,7 +88,7 @@ fn zone_prefix(region: &str) -> Option<String> {
 check!(Resource, [DIRECTORY], [ZONE], check_bucket);
 
 fn check_bucket(cx: &Cx, bucket: &Resource) {
-    let prefix = cx.environment.region.and_then(|region| zone_prefix(region.name()));
+    let prefix = cx.region().and_then(|region| zone_prefix(region.name()));
     for (location, zone) in bucket.texts("LocationName").filter(|(_, zone)| !zone.is_empty()) {
         let shown = location.shown();
         if prefix.as_deref().is_some_and(|prefix| !zone.starts_with(prefix)) {

@@ -166,7 +166,7 @@ fn check_step(cx: &Cx, rule: &Value, step: &Step, warmer: &[Step]) {
         report_early(cx, rule, step, earlier, guard);
     }
     // S3 has dropped this minimum, but the reference of the China regions keeps it.
-    let is_in_china = cx.environment.region.is_some_and(|region| region.partition() == "aws-cn");
+    let is_in_china = cx.environment.partition() == Some("aws-cn");
     let name = CLASSES[step.rank].0;
     if clashes.is_empty() && is_in_china && name.ends_with("_IA") && step.day < 30.0 {
         let message = format!("`TransitionInDays` is {}, and S3 may refuse less than 30 for `{name}`", step.day);

@@ -87,7 +87,7 @@ coded!(REPLICA_ELSEWHERE {
 check!(Resource, [SECRET], [VALUE], |cx, secret| {
     for region in secret.present("ReplicaRegions/*/Region") {
         let is_pseudo = region.unknown().is_some_and(|unknown| unknown.source == Source::Pseudo(Pseudo::Region));
-        if is_pseudo || cx.environment.region.is_some_and(|own| region.is(own.name())) {
+        if is_pseudo || cx.region().is_some_and(|own| region.is(own.name())) {
             cx.report(&REPLICA_ELSEWHERE, region, "a replica's `Region` is the one that the secret itself is in");
         }
     }

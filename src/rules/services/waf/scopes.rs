@@ -38,7 +38,7 @@ rule!(SCOPE {
 });
 
 check!(Resource, [ACL, GROUP, IP_SET, PATTERN_SET], [SCOPE], |cx, resource| {
-    if cx.environment.region.is_some_and(|region| region.partition() == "aws" && region.name() != HOME) {
+    if cx.region().is_some_and(|region| region.partition() == "aws" && region.name() != HOME) {
         for scope in resource.present("Scope").into_iter().filter(|scope| scope.is("CLOUDFRONT")) {
             cx.report(
                 &SCOPE,
@@ -178,7 +178,7 @@ fn check_written(cx: &Cx, owner: &Resource, value: Value, arn: Arn, word: &str) 
         if !may_be_in(wanted) {
             let message = format!("`Scope` is {}, so `Arn` must name a `{wanted}` resource", scope.shown());
             cx.report(&SAME_PLACE, value, message).given(scope);
-        } else if let Some((there, here)) = arn.region.zip(cx.environment.region)
+        } else if let Some((there, here)) = arn.region.zip(cx.region())
             && there != here.name()
             && (name != "CLOUDFRONT" || there != HOME)
         {
