@@ -114,7 +114,7 @@ impl<'a> Expander<'a, '_> {
             calls.extend(includes);
         }
         let mut entries = self.siblings(root, 0)?;
-        let mut is_root_open = false;
+        let mut is_root_open = root.is_open;
         for call in calls {
             match self.snippet(call, 0)? {
                 Some(Node { kind: Kind::Map(sections), span, is_open }) => {

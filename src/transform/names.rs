@@ -53,7 +53,7 @@ impl<'a> Resolver<'a, '_> {
         if is_unknown {
             return Ok(Node::opaque(node.span));
         }
-        Ok(Node::map(arena, &[Entry { value, ..*function }], node.span))
+        Ok(node.with_entries(arena, &[Entry { value, ..*function }]))
     }
 
     /// The condition of `Fn::If` is a name. So are the keys of `Fn::FindInMap`, but for those that plain

@@ -190,6 +190,35 @@ fn snippets_are_found_by_path_or_tail_and_a_missing_one_leaves_the_map_open() {
 }
 
 #[test]
+fn a_map_of_one_key_stays_open_under_the_language_extensions() {
+    crate::testing::check(
+        "
+        Transform: AWS::LanguageExtensions
+        Resources:
+          Worker:
+            Type: AWS::IAM::Role
+            Properties:
+              RoleName: worker
+              Fn::Transform: {Name: AWS::Include, Parameters: {Location: 's3://shop/trust.yaml'}}",
+    );
+}
+
+#[test]
+fn a_template_that_may_have_more_names_keeps_them_beside_a_snippet() {
+    crate::testing::check(
+        "
+        Modules:
+          Store: {Source: store.yaml}
+        Resources:
+          Jobs:
+            Type: AWS::SQS::Queue
+            Properties:
+              QueueName: !Ref StoreBucket
+              Fn::Transform: {Name: AWS::Include, Parameters: {Location: 's3://shop/queue.yaml'}}",
+    );
+}
+
+#[test]
 fn a_top_level_snippet_adds_to_the_sections() {
     let template = "Transform: {Name: AWS::Include, Parameters: {Location: more.yaml}}\nResources: {A: 1}";
     assert_eq!(run_files(&[("app.yaml", template), ("more.yaml", "Resources: {B: 2}")]).ids("Resources"), ["A", "B"]);
