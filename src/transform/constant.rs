@@ -181,8 +181,12 @@ impl<'a, 'e> Constants<'a, 'e> {
             ("Condition", _) => self.condition(self.text(&entry.value)?),
             ("Fn::Equals", [left, right]) => Ok(self.text(left)? == self.text(right)?),
             ("Fn::Not", [operand]) => Ok(!self.truth(operand)?),
-            ("Fn::And", operands) => operands.iter().try_fold(true, |all, operand| Ok(all && self.truth(operand)?)),
-            ("Fn::Or", operands) => operands.iter().try_fold(false, |any, operand| Ok(any || self.truth(operand)?)),
+            ("Fn::And", operands @ [_, ..]) => {
+                operands.iter().try_fold(true, |all, operand| Ok(all && self.truth(operand)?))
+            }
+            ("Fn::Or", operands @ [_, ..]) => {
+                operands.iter().try_fold(false, |any, operand| Ok(any || self.truth(operand)?))
+            }
             _ => Err(Failure::Unknown),
         })
     }

@@ -153,6 +153,15 @@ fn loops_nest_and_run_in_conditions_outputs_and_properties() {
 }
 
 #[test]
+fn a_condition_whose_operands_are_unknown_chooses_no_items() {
+    for function in ["Fn::And", "Fn::Or"] {
+        let conditions = format!("Conditions: {{IsBig: {{{function}: {{{}}}}}}}", include("gone.yaml"));
+        let resources = "Resources: {Fn::ForEach::L: [N, !If [IsBig, [a], [b]], {'Q${N}': {Type: T}}]}";
+        assert_eq!(extended(&format!("{conditions}\n{resources}"), &[]).ids("Resources"), ["QN", MACRO_CALL]);
+    }
+}
+
+#[test]
 fn a_loop_is_malformed_misplaced_or_undeclared_once() {
     extended("Resources:\n  Fn::ForEach::A: [X, [a]]", &[]).has_only("3 error malformed-loop", "three items");
     extended("Resources:\n  Fn::ForEach::A: [X, !Ref No, {}]", &[])
