@@ -23,7 +23,7 @@ pub fn follow(discovery: &mut Discovery) -> Result<(), Refusal> {
                 parents.push(discovery.files.get(child));
             }
         }
-        for include in transform::includes(&root, discovery.files) {
+        for include in transform::includes(&root) {
             discovery.budget.proceed()?;
             let template_in = |file: FileId| match &discovery.parsed[file.index()] {
                 Some(Ok(document)) if discovery.role(file) == Role::Template => Some(document.root),

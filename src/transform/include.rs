@@ -1,6 +1,6 @@
 //! Which of the request's files an `AWS::Include` means.
 
-use super::{INCLUDE, macros};
+use super::{INCLUDE, MACRO_CALL};
 use crate::source::{FileId, Files, Folders, Located, Node, compare_folders};
 
 /// The `Location` of one `AWS::Include`.
@@ -19,11 +19,8 @@ pub struct Snippet {
 }
 
 /// The includes that a template or a snippet calls directly.
-pub fn includes<'a>(root: &Node<'a>, files: &Files) -> Vec<Include<'a>> {
+pub fn includes<'a>(root: &Node<'a>) -> Vec<Include<'a>> {
     let mut found = Vec::new();
-    if !macros::may_be_in(root, files) && root.get("Transform").is_none() {
-        return found;
-    }
     let mut add = |calls: Option<&Node<'a>>, adds_sections| {
         for call in calls.map(Node::one_or_many).unwrap_or_default() {
             if call.get("Name").and_then(Node::text) == Some(INCLUDE) {
@@ -34,7 +31,7 @@ pub fn includes<'a>(root: &Node<'a>, files: &Files) -> Vec<Include<'a>> {
     };
     add(root.get("Transform"), true);
     root.any(&mut |node| {
-        add(node.get("Fn::Transform"), std::ptr::eq(node, root));
+        add(node.get(MACRO_CALL), std::ptr::eq(node, root));
         false
     });
     found

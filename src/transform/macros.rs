@@ -3,15 +3,14 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::include::{self, Include, Snippet};
-use super::rewrite::{Allowance, has_escaped, map_of, with_children};
+use super::rewrite::{Allowance, map_of, with_children};
 use super::section::{self, Call, MALFORMED_TRANSFORM};
-use super::{Context, Expansion, INCLUDE, Reading};
+use super::{Context, Expansion, INCLUDE, MACRO_CALL, Reading};
 use crate::budget::Refusal;
 use crate::catalogue::{coded, rule};
-use crate::source::{self, Entry, FileId, Files, Kind, Node, ParseError, Span};
+use crate::source::{self, Entry, FileId, Kind, Node, ParseError, Span};
 use crate::words::quote;
 
-pub const FUNCTION: &str = "Fn::Transform";
 const REFERENCE: &str =
     "https://docs.aws.amazon.com/AWSCloudFormation/latest/TemplateReference/transform-aws-include.html";
 
@@ -78,13 +77,6 @@ coded!(LOCATION_IS_S3 {
     "#,
 });
 
-/// A test on the file's text that spares most templates the walk.
-pub fn may_be_in(root: &Node, files: &Files) -> bool {
-    let Some(bytes) = files.text_of(root) else { return true };
-    memchr::memmem::find_iter(bytes, "Transform").any(|at| matches!(bytes[..at], [.., b':' | b'!']))
-        || has_escaped(FUNCTION, root, files)
-}
-
 pub fn expand<'a>(expansion: &mut Expansion<'a>, cx: &Context<'a, '_>, allowance: &Allowance) -> Result<(), Refusal> {
     let root = expansion.root;
     let mut expander =
@@ -108,7 +100,7 @@ impl<'a> Expander<'a, '_> {
     fn template(&mut self, root: Node<'a>) -> Result<Node<'a>, Refusal> {
         let declared = root.get("Transform").map(Node::one_or_many).unwrap_or_default();
         let mut calls: Vec<_> = declared.iter().filter_map(declared_include).collect();
-        if let Some(function) = root.get(FUNCTION) {
+        if let Some(function) = root.get(MACRO_CALL) {
             let (includes, is_all) = self.includes(function);
             self.expansion.has_unknown_macro |= !is_all;
             calls.extend(includes);
@@ -141,7 +133,7 @@ impl<'a> Expander<'a, '_> {
                 return Err(Refusal::Limit { limit: "nesting", detail });
             }
         }
-        match node.entry(FUNCTION) {
+        match node.entry(MACRO_CALL) {
             Some(function) => self.transformed(key, node, function, depth),
             None => with_children(self.cx.arena, node, |key, child| self.node(key, child, depth + 1)),
         }
@@ -190,7 +182,7 @@ impl<'a> Expander<'a, '_> {
     }
 
     fn siblings(&mut self, map: Node<'a>, depth: usize) -> Result<Vec<Entry<'a>>, Refusal> {
-        let siblings = map.entries().iter().filter(|entry| entry.key != FUNCTION);
+        let siblings = map.entries().iter().filter(|entry| entry.key != MACRO_CALL);
         siblings
             .map(|entry| Ok(Entry { value: self.node(Some(entry.key), entry.value, depth + 1)?, ..*entry }))
             .collect()

@@ -21,12 +21,12 @@ use crate::diagnostic::Sink;
 use crate::source::{FileId, Files, Node, Span};
 pub use constant::mapping_entry;
 pub use include::{Snippet, ending, includes};
-pub use macros::FUNCTION as MACRO_CALL;
 pub use patch::add_transform_patch;
 use rewrite::Allowance;
 
 pub const SERVERLESS: &str = "AWS::Serverless-2016-10-31";
 pub const LANGUAGE_EXTENSIONS: &str = "AWS::LanguageExtensions";
+pub const MACRO_CALL: &str = "Fn::Transform";
 const INCLUDE: &str = "AWS::Include";
 
 pub struct Context<'a, 'c> {
@@ -124,11 +124,13 @@ pub fn expand<'a>(root: Node<'a>, cx: &Context<'a, '_>) -> Result<Expansion<'a>,
     };
     let allowance = Allowance::new(cx.budget);
     section::read(&mut expansion, cx);
-    if expansion.uses(INCLUDE) || macros::may_be_in(&root, cx.files) {
+    let written = WrittenFunctions::find(&root);
+    if written.has_macro_call || expansion.uses(INCLUDE) {
         macros::expand(&mut expansion, cx, &allowance)?;
     }
-    let has_loops = (expansion.uses(INCLUDE) || loops::may_be_in(&root, cx.files))
-        && loops::expand(&mut expansion, cx, &allowance)?;
+    // A snippet may bring a loop.
+    let may_have_loops = written.has_loop || expansion.uses(INCLUDE);
+    let has_loops = may_have_loops && loops::expand(&mut expansion, cx, &allowance)?;
     if has_loops || expansion.uses(LANGUAGE_EXTENSIONS) {
         names::resolve(&mut expansion, cx, &allowance)?;
     }
@@ -138,6 +140,27 @@ pub fn expand<'a>(root: Node<'a>, cx: &Context<'a, '_>) -> Result<Expansion<'a>,
     }
     rotation::check(&expansion, cx);
     Ok(expansion)
+}
+
+/// The passes for macros and for loops each copy the tree, and one walk spares most templates both.
+#[derive(Default)]
+struct WrittenFunctions {
+    has_macro_call: bool,
+    has_loop: bool,
+}
+
+impl WrittenFunctions {
+    fn find(root: &Node) -> Self {
+        let mut found = Self::default();
+        root.any(&mut |node| {
+            for entry in node.entries() {
+                found.has_macro_call |= entry.key == MACRO_CALL;
+                found.has_loop |= loops::is_loop(entry);
+            }
+            false
+        });
+        found
+    }
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use bumpalo::Bump;
 
 use crate::budget::{Budget, Refusal};
-use crate::source::{Entry, Files, Kind, Node, Span};
+use crate::source::{Entry, Kind, Node, Span};
 
 /// A long text costs later layers as much as many values do.
 const BYTES_PER_NODE: usize = 64;
@@ -35,15 +35,6 @@ impl<'c> Allowance<'c> {
         }
         self.budget.proceed()
     }
-}
-
-/// Whether some key starts with this function's name, though an escape hides it in the file's text.
-pub fn has_escaped(function: &str, root: &Node, files: &Files) -> bool {
-    let has_key = |node: &Node| node.entries().iter().any(|entry| entry.key.starts_with(function));
-    let bytes = files.get(root.span.file).text.as_bytes();
-    // Only a character's number, or an escaped line break, can stand within a name.
-    let may_hide = |at: usize| matches!(bytes.get(at + 1), Some(b'u' | b'U' | b'x' | b'\n' | b'\r'));
-    memchr::memchr_iter(b'\\', bytes).any(may_hide) && root.any(&mut |node| has_key(node))
 }
 
 /// The node with each item or value changed. An item has no key.

@@ -5,22 +5,16 @@ mod rules;
 use rustc_hash::FxHashMap;
 
 use super::constant::{Constants, Failure};
-use super::rewrite::{Allowance, has_escaped, map_of, with_children};
+use super::rewrite::{Allowance, map_of, with_children};
 use super::substitute::Substitution;
 use super::{Context, Expansion, LANGUAGE_EXTENSIONS, Reading, add_transform_patch};
 use crate::budget::Refusal;
 use crate::catalogue::Severity;
-use crate::source::{Entry, Files, Node, Span};
+use crate::source::{Entry, Node, Span};
 use crate::words::quote;
 use rules::{BODY_IS_INDENTED, KEY_IS_UNIQUE, LAYOUT, LOOP_KEY, LOOP_SECTION, LOOP_WITHOUT_TRANSFORM, MALFORMED_LOOP};
 
 const FUNCTION: &str = "Fn::ForEach";
-
-/// A test on the file's text that spares most templates the walk.
-pub fn may_be_in(root: &Node, files: &Files) -> bool {
-    files.text_of(root).is_none_or(|bytes| memchr::memmem::find(bytes, FUNCTION.as_bytes()).is_some())
-        || has_escaped(FUNCTION, root, files)
-}
 
 pub fn is_loop(entry: &Entry) -> bool {
     entry.key.starts_with(FUNCTION)

@@ -359,3 +359,20 @@ fn a_plan_gives_the_stacks_that_it_makes_or_keeps() {
         ("{Q:{Type:a}}".into(), "plan.json:4".into())
     );
 }
+
+#[test]
+fn a_macro_call_is_seen_in_whichever_file_writes_it() {
+    crate::testing::check(
+        r#"
+        === main.tf
+        resource "aws_cloudformation_stack" "jobs" {
+          name          = "jobs"
+          capabilities  = ["CAPABILITY_AUTO_EXPAND"]
+          template_body = jsonencode({ Resources = { Jobs = { Type = "AWS::SQS::Queue", Properties = local.shared } } })
+        }
+        === locals.tf
+        locals {
+          shared = { DelaySeconds = 5, "Fn::Transform" = { Name = "Defaults" } }
+        }"#,
+    );
+}
