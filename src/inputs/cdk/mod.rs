@@ -38,12 +38,15 @@ pub fn read(discovery: &mut Discovery) -> Result<(), Refusal> {
     let plan = &mut discovery.plan;
     for source in &plan.templates {
         let file = discovery.files.get(source.file);
-        let is_ours = plan.synthesized.traced.contains_key(&file.id)
+        // The CDK writes JSON. What has been turned into YAML is kept by hand.
+        if plan.kinds[file.id.index()] != FileKind::Template || syntax_of(file.text) != Syntax::Json {
+            continue;
+        }
+        let is_synthesized = plan.synthesized.traced.contains_key(&file.id)
             || folders(file.path).any(|folder| folder == "cdk.out")
             || file.path.ends_with(".nested.template.json")
             || source.root().is_some_and(|root| wrote(&root));
-        // The CDK writes JSON. What has been turned into YAML is kept by hand.
-        if is_ours && plan.kinds[file.id.index()] == FileKind::Template && syntax_of(file.text) == Syntax::Json {
+        if is_synthesized {
             plan.synthesized.templates.insert(file.id);
         }
     }

@@ -36,6 +36,9 @@ impl Part<'_> {
 
 /// Lets such a template use names that it does not declare. All else in it is judged.
 pub fn open(discovery: &mut Discovery) -> Result<(), Refusal> {
+    if discovery.files.all().len() == 1 {
+        return Ok(());
+    }
     let mut parts = Vec::new();
     for role in [Role::Template, Role::Doubtful(Suspicion::Fragment)] {
         for file in discovery.with_role(role) {

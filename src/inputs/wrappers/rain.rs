@@ -10,19 +10,28 @@ const SECTIONS: [&str; 4] = ["Rain", "Modules", "Constants", "Packages"];
 
 /// A module's file has the look of a template, but takes other parameters and may name its parent's resources.
 pub fn set_modules_aside(discovery: &mut Discovery) {
+    if discovery.files.all().len() == 1 {
+        return;
+    }
     for parent in discovery.with_role(Role::Template) {
         let Some(root) = discovery.root(parent.id) else { continue };
-        let has_modules = root.get("Resources").map(Node::entries).unwrap_or_default().iter().any(is_module);
-        let tagged = parent.text.split("Rain::Module").skip(1).take_while(|_| has_modules);
-        let tagged =
-            tagged.filter_map(|rest| rest.split([' ', ':', '"', '\'', '\n', '\r', '}']).find(|it| !it.is_empty()));
-        let listed = root.get("Modules").map(Node::entries).unwrap_or_default();
-        for path in tagged.chain(listed.iter().filter_map(|module| module.value.get("Source")?.text())) {
+        for path in module_paths(&root, parent.text) {
             if let Some(module) = discovery.files.find_beside(parent.id, path).filter(|&module| module != parent.id) {
                 discovery.roles[module.index()] = Role::Doubtful(Suspicion::RainModule);
             }
         }
     }
+}
+
+/// The tree does not keep what follows an unknown tag, so the paths after `!Rain::Module` are read from the text.
+fn module_paths<'a>(root: &Node<'a>, text: &'a str) -> Vec<&'a str> {
+    let section = |key| root.get(key).map(Node::entries).unwrap_or_default();
+    let mut paths: Vec<_> = section("Modules").iter().filter_map(|module| module.value.get("Source")?.text()).collect();
+    if section("Resources").iter().any(is_module) {
+        let first_word = |rest: &'a str| rest.split([' ', ':', '"', '\'', '\n', '\r', '}']).find(|it| !it.is_empty());
+        paths.extend(text.split("Rain::Module").skip(1).filter_map(first_word));
+    }
+    paths
 }
 
 fn is_module(resource: &Entry) -> bool {
