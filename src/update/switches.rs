@@ -8,14 +8,18 @@ use crate::source::{Node, Span};
 use crate::template::{Existence, Template};
 
 impl<'a> Comparison<'a> {
-    /// For a resource that both templates declare: the place that decides anew whether it exists, and its condition.
-    pub fn switch_of(&self, fate: &Fate<'a>) -> Option<(Span, &'a str)> {
-        let (old, new) = (fate.stack.old?.cx, fate.stack.new?.cx);
+    /// For a resource that both templates declare: the place that decides anew whether it exists, and its new
+    /// condition if it has one. None if it only comes or goes with its stack.
+    pub fn switch_of(&self, fate: &Fate<'a>) -> Option<(Span, Option<&'a str>)> {
+        let (guards, old, new) = (self.guards(), fate.stack.old?.cx, fate.stack.new?.cx);
+        if !guards.all([old.stack.guard, new.stack.guard, guards.or(fate.added, fate.removed)]).is_possible() {
+            return None;
+        }
         let declared =
             |template: &'a Template<'a>| template.resources.iter().find(|it| it.name == fate.resource().name);
         let (was, is) = (declared(old.template)?, declared(new.template)?);
         let Existence::When(condition) = is.existence else {
-            return if was.existence == Existence::Always { None } else { Some((is.key_span, "")) };
+            return if was.existence == Existence::Always { None } else { Some((is.key_span, None)) };
         };
         let condition = &new.template.conditions[condition];
         let named = names_under(new.template, condition.name);
@@ -29,7 +33,7 @@ impl<'a> Comparison<'a> {
         let had_it = matches!(was.existence, Existence::When(it) if old.template.conditions[it].name == condition.name);
         let place =
             if had_it { condition.key_span } else { is.body.get("Condition").map_or(is.key_span, |it| it.span) };
-        Some((value.unwrap_or(place), condition.name))
+        Some((value.unwrap_or(place), Some(condition.name)))
     }
 }
 

@@ -195,11 +195,10 @@ fn report_data<'a>(judge: &Judge<'_, 'a>, fate: &Fate<'a>, action: Action, data:
             format!("{name} is renamed to {}, so an empty one is made, {effect}", quote(&twin.title())),
         ),
         _ => match comparison.switch_of(fate) {
-            Some((span, condition)) => (
-                span,
-                fate.old.map_or(Guard::ALWAYS, |old| old.guard),
-                format!("{name} is removed, {effect}: `{condition}` becomes false"),
-            ),
+            Some((span, condition)) => {
+                let cause = condition.map(|condition| format!(": `{condition}` becomes false")).unwrap_or_default();
+                (span, fate.old.map_or(Guard::ALWAYS, |old| old.guard), format!("{name} is removed, {effect}{cause}"))
+            }
             None => (fate.stack.anchor, fate.removed, format!("{name} is removed, {effect}")),
         },
     };

@@ -199,3 +199,23 @@ fn any_of_sams_managed_policies_may_change_its_role() {
         &["modify? WorkerRole"],
     );
 }
+
+#[test]
+fn what_goes_with_its_nested_stack_is_not_put_down_to_its_own_condition() {
+    let update = "
+          Parameters: {Stage: {Type: String}}
+          Conditions: {IsProd: !Equals [!Ref Stage, prod]}
+          Resources:
+            Store:
+              Type: AWS::CloudFormation::Stack
+        +     Condition: IsProd
+              Properties: {TemplateURL: store.yaml}
+          === store.yaml
+          Conditions: {IsEast: !Equals [!Ref 'AWS::Region', us-east-1]}
+          Resources:
+            Files: {Type: AWS::EFS::FileSystem, Condition: IsEast}
+    ";
+    let findings = report(update).findings;
+    let losses: Vec<_> = findings.iter().filter(|it| it.rule == "data-loss").map(|it| it.message.as_str()).collect();
+    assert_eq!(losses, ["`Store/Files` is removed, and its data is deleted"]);
+}
