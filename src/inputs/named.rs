@@ -4,7 +4,7 @@ use super::classify::{self, Role, file_name};
 use super::{Discovery, shows_template, unfilled};
 use crate::budget::Refusal;
 use crate::rules::syntax;
-use crate::source::{FileId, Node, ParseError};
+use crate::source::{FileId, Located, Node, ParseError};
 use crate::transform::{self, Snippet};
 
 pub fn follow(discovery: &mut Discovery) -> Result<(), Refusal> {
@@ -50,11 +50,14 @@ fn child_url<'a>(resource: &Node<'a>, root: &Node<'a>) -> Option<&'a str> {
 /// A mere tail may match by chance, so the file must then look like a template too.
 fn unrecognised_child(discovery: &Discovery, parent: FileId, url: &str) -> Option<FileId> {
     let files = discovery.files;
-    let is_unrecognised = |file| matches!(discovery.role(file), Role::Other | Role::Values | Role::Doubtful(_));
-    let is_plausible = |file| discovery.role(file) == Role::Other && shows_template(files.get(file).text);
-    let located = files.locate(Some(parent), url, |_| true);
-    let child = located.filter(|it| !it.is_by_tail || is_plausible(it.file)).map(|it| it.file);
-    child.filter(|&file| is_unrecognised(file) && discovery.role(file) != Role::Doubtful(classify::Suspicion::Unfilled))
+    let Located { file, is_by_tail } = files.locate(Some(parent), url, |_| true)?;
+    let is_child = match discovery.role(file) {
+        Role::Other => !is_by_tail || shows_template(files.get(file).text),
+        Role::Doubtful(classify::Suspicion::Unfilled) => false,
+        Role::Values | Role::Doubtful(_) => !is_by_tail,
+        _ => false,
+    };
+    if is_child { Some(file) } else { None }
 }
 
 /// One that could be deployed by itself is still checked by itself.

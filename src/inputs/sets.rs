@@ -21,7 +21,8 @@ pub fn given_roles(request: &Request, files: &Files, budget: &Budget) -> Result<
     if let Some(file) = files.all().iter().find(|file| files.find(file.path) != Some(file.id)) {
         return Err(Refusal::BadRequest(format!("two files have the path {}", words::quote(file.path))));
     }
-    let mut roles: Vec<_> = request.files.iter().map(|file| file.is_template.then_some(Role::Template)).collect();
+    let mut roles: Vec<_> =
+        request.files.iter().map(|file| if file.is_template { Some(Role::Template) } else { None }).collect();
     for path in request.parameter_sets.iter().filter_map(|set| set.template.as_ref()) {
         roles[find_listed(files, path)?.index()] = Some(Role::Template);
     }
@@ -124,9 +125,10 @@ pub fn read<'a>(
 
 /// A set that is named for one environment of a samconfig means that one, and any other means them all.
 fn choose_environments<'s, 'a>(in_file: &'s [Set<'a>], name: Option<&str>) -> Vec<(usize, &'s Set<'a>)> {
-    let is_named = |(_, found): &(usize, &Set)| found.environment.is_some() && found.environment == name;
-    let all = || in_file.iter().enumerate();
-    all().find(is_named).map_or_else(|| all().collect(), |named| vec![named])
+    match in_file.iter().position(|set| name.is_some() && set.environment == name) {
+        Some(place) => vec![(place, &in_file[place])],
+        None => in_file.iter().enumerate().collect(),
+    }
 }
 
 fn add_listed<'a>(
@@ -204,10 +206,12 @@ fn find_own_template<'a>(
     call: &mut Call<'a>,
 ) -> Option<FileId> {
     let text = path.text().unwrap_or_default().trim_start_matches("file://");
-    let found = from.and_then(|from| discovery.find_from(from, text)).or_else(|| {
-        call.matched_url = from.map(|_| (text, path.span));
-        discovery.find_template_by_tail(text)
-    });
+    let mut found = from.and_then(|from| discovery.find_from(from, text));
+    if found.is_none() {
+        // A path in the request itself has no place to report on.
+        call.matched_url = if from.is_some() { Some((text, path.span)) } else { None };
+        found = discovery.find_template_by_tail(text);
+    }
     let found = found.filter(|&file| discovery.role(file) != Role::Parameters);
     if found.is_none() {
         let reason = format!("template {} is not among the files, so its values were not checked", words::quote(text));

@@ -86,7 +86,7 @@ impl Content {
     pub fn settings_of_constraints(&self) -> impl Iterator<Item = (&str, &String, ConstraintSetting)> {
         self.constraints.iter().filter_map(|(id, &setting)| {
             let (rule, _) = id.split_once('/')?;
-            self.setting(rule).map(|_| (rule, id, setting))
+            if self.setting(rule).is_some() { Some((rule, id, setting)) } else { None }
         })
     }
 

@@ -118,20 +118,9 @@ impl OptionValue {
     /// What the list should have been, if it is not of the default's kind.
     pub(super) fn misfit(&self, default: OptionDefault) -> Option<&'static str> {
         match default {
-            OptionDefault::Numbers(_) => {
-                if !self.texts().is_empty() {
-                    Some("whole numbers")
-                } else {
-                    None
-                }
-            }
-            OptionDefault::Texts(_) => {
-                if !self.numbers().is_empty() {
-                    Some("strings")
-                } else {
-                    None
-                }
-            }
+            OptionDefault::Numbers(_) if !self.texts().is_empty() => Some("whole numbers"),
+            OptionDefault::Texts(_) if !self.numbers().is_empty() => Some("strings"),
+            _ => None,
         }
     }
 }

@@ -131,6 +131,11 @@ impl<'a> Fate<'a> {
         self.replaced.or(guards, When::surely(self.removed))
     }
 
+    /// When the deployed resource gives up its name, and all else that it holds, only after the new ones are made.
+    pub fn lingering(&self, guards: &Guards) -> When {
+        if self.is_deleted_first() { When::surely(self.removed) } else { self.leaving(guards) }
+    }
+
     /// When a resource is made for it.
     pub fn coming(&self, guards: &Guards) -> When {
         self.replaced.or(guards, When::surely(self.added))
@@ -176,6 +181,10 @@ impl<'a> Comparison<'a> {
     /// By the id of its stack, and its logical id.
     pub fn fate(&self, stack: u32, name: &'a str) -> Option<&Fate<'a>> {
         self.fates.get(*self.by_name.get(&(stack, name))?)
+    }
+
+    pub fn twin_of(&self, fate: &Fate) -> Option<&Fate<'a>> {
+        self.fates.get(fate.twin?)
     }
 
     /// Whether it holds for some values that the `Rules` sections let through.

@@ -46,9 +46,10 @@ impl Plan {
     pub fn of(comparison: &Comparison, run: Option<&Run>) -> Self {
         let (guards, mut plan) = (comparison.guards(), Self::default());
         for fate in comparison.session.budget.until_stopped(&comparison.fates) {
-            let kept = match comparison.can_hold(fate.replaced.possibly) {
-                true => (Action::Replace, fate.replaced),
-                false => (Action::Modify, fate.modified(guards)),
+            let kept = if comparison.can_hold(fate.replaced.possibly) {
+                (Action::Replace, fate.replaced)
+            } else {
+                (Action::Modify, fate.modified(guards))
             };
             let actions = [(Action::Add, When::surely(fate.added)), (Action::Remove, When::surely(fate.removed)), kept];
             for (action, when) in actions.into_iter().filter(|(_, when)| comparison.can_hold(when.possibly)) {
@@ -137,7 +138,7 @@ fn subject<'a>(comparison: &Comparison<'a>, fate: &Fate<'a>, action: Action, whe
 
 /// They name properties and never their values, since a plan is posted where templates are not.
 fn causes<'a>(comparison: &Comparison<'a>, fate: &Fate<'a>, action: Action) -> Vec<(String, Span, String)> {
-    let twin = fate.twin.map(|twin| &comparison.fates[twin]);
+    let twin = comparison.twin_of(fate);
     let key = fate.resource().declaration.key_span;
     let whole = |span, message: &str| vec![(String::new(), span, message.to_owned())];
     let of = |section: &str, difference: &Difference<'a>, message| {

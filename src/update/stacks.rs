@@ -21,9 +21,9 @@ impl<'a> StackPair<'a> {
         anchor: Span,
         doubt: Option<Doubt>,
     ) -> Option<Self> {
-        let own_doubt = |stack: &Evaluated| match stack.cx.template.expansion.has_unknown_macro {
-            true => stack.doubt.max(Some(Doubt::Rewritten)),
-            false => stack.doubt,
+        let own_doubt = |stack: &Evaluated| {
+            let has_macro = stack.cx.template.expansion.has_unknown_macro;
+            if has_macro { stack.doubt.max(Some(Doubt::Rewritten)) } else { stack.doubt }
         };
         let section = new.and_then(|new| new.cx.template.written.entry("Resources"));
         let doubt = old.into_iter().chain(new).map(own_doubt).fold(doubt, Option::max);

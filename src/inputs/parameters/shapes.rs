@@ -29,7 +29,7 @@ pub fn recognise(root: &Node) -> Option<Role> {
     {
         return Some(Role::Parameters);
     }
-    let values = section.or(root.get("parameters").filter(|_| is_git_sync(root))).unwrap_or(root);
+    let values = if is_git_sync(root) { root.get("parameters") } else { section }.unwrap_or(root);
     if (values.as_map().is_some() && is_flat(values)) || values.items().iter().any(is_pair) {
         Some(Role::Values)
     } else {

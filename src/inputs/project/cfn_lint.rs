@@ -32,9 +32,12 @@ impl<'a> Reader<'a, '_> {
             }
         }
         for (text, span) in texts("ignore_templates") {
-            match self.has_room(span).then(|| Pattern::new(text, span)) {
-                Some(Ok(pattern)) => settings.exclude.push(pattern),
-                _ => pass_over((text, span)),
+            if self.has_room(span)
+                && let Ok(pattern) = Pattern::new(text, span)
+            {
+                settings.exclude.push(pattern);
+            } else {
+                pass_over((text, span));
             }
         }
         let mandatory: Vec<_> = words("mandatory_checks").map(|(id, _)| id).take(self.room).collect();

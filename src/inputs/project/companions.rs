@@ -20,12 +20,17 @@ pub fn companions(project: &File, given: &[String], list: impl FnOnce() -> Vec<S
     let mut reader = Reader { files: &files, sink: &sink, registry: Registry::embedded(), room: MOST_ENTRIES };
     let settings = reader.read(file, &source::parse_file(&arena, file, &Budget::default())).unwrap_or_default();
     let is_given = |patterns: &[Pattern]| patterns.iter().any(|it| given.iter().any(|path| it.matches(path)));
-    let mut wanted = Vec::new();
+    let mut wanted = Vec::<&Pattern>::new();
     for Deployment { templates, is_merged, files, .. } in &settings.deployments {
-        let has_template = is_given(templates);
-        // The other templates of a glob are deployments of their own.
-        wanted.extend(templates.iter().filter(|_| if has_template { *is_merged } else { is_given(files) }));
-        wanted.extend(files.iter().filter(|_| has_template));
+        if is_given(templates) {
+            wanted.extend(files);
+            // The other templates of a glob are deployments of their own.
+            if *is_merged {
+                wanted.extend(templates);
+            }
+        } else if is_given(files) {
+            wanted.extend(templates);
+        }
     }
     let mut paths = if wanted.is_empty() { Vec::new() } else { list() };
     paths.retain(|path| wanted.iter().any(|pattern| pattern.matches(path)) && !given.contains(path));

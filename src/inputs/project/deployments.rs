@@ -149,7 +149,7 @@ impl<'a> Claimed<'_, 'a> {
             origin: if has_values { Origin::Listed } else { Origin::Tool },
             is_partial: call.is_partial || !has_values,
             site: if has_file { call.site } else { Some(place) },
-            region: call.region.filter(|_| deployment.regions.is_empty()),
+            region: if deployment.regions.is_empty() { call.region } else { None },
             regions: discovery.arena.alloc_slice_copy(&deployment.regions),
             account_id: deployment.account_id,
             stack_name: deployment.stack_name.or(call.stack_name),

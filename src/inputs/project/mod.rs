@@ -106,7 +106,9 @@ pub(super) fn read<'a>(
                 discovery.plan.waivers.paths.insert(*file, (index, path.clone()));
             }
         }
-        if let (Some(first), 1..) = (project.settings.exclude.first(), excluded) {
+        if excluded > 0
+            && let Some(first) = project.settings.exclude.first()
+        {
             discovery.sink.unchecked(first.span, format!("this list leaves out {}", count(excluded, "file")));
         }
         discovery.plan.waivers.lists.push(std::mem::take(&mut project.settings.waivers));
@@ -143,7 +145,10 @@ fn find<'a>(request: &Request, discovery: &mut Discovery<'a, '_>) -> Result<Vec<
             projects.push(Project { file: file.id, settings, members: Vec::new() });
         }
     }
-    for file in discovery.files.all().iter().filter(|file| !by_folder.is_empty() && !is_settings_file(file.path)) {
+    if projects.is_empty() {
+        return Ok(projects);
+    }
+    for file in discovery.files.all().iter().filter(|file| !is_settings_file(file.path)) {
         let path = full_path(&request.folder, file.path);
         if let Some((&index, rest)) = ancestors(&path).find_map(|(folder, rest)| Some((by_folder.get(folder)?, rest))) {
             projects[index].members.push((rest.to_owned(), file.id));

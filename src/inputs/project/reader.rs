@@ -102,7 +102,9 @@ impl<'a> Reader<'a, '_> {
             map.entries().iter().partition(|entry| keys.contains(&entry.key));
         for stray in strays {
             // It may be a slip for `parameters`.
-            self.sink.secret(stray.value.as_map().map(|_| stray.value.span), "");
+            if stray.value.as_map().is_some() {
+                self.sink.secret(Some(stray.value.span), "");
+            }
             let mut finding = self.fault(stray.key_span, format!("{owner} has no key {}", quote(stray.key)));
             match stray.key {
                 "pack" | "rules" => finding.help("The request chooses the pack. To silence a rule, use `ignore`."),
@@ -114,15 +116,13 @@ impl<'a> Reader<'a, '_> {
     }
 
     pub fn has_room(&mut self, span: Span) -> bool {
-        match self.room {
-            0 => return false,
-            1 => drop(self.fault(
-                span,
-                format!("project files may have {MOST_ENTRIES} entries in all, and the rest is not read"),
-            )),
-            _ => {}
+        if self.room == 0 {
+            return false;
         }
         self.room -= 1;
+        if self.room == 0 {
+            self.fault(span, format!("project files may have {MOST_ENTRIES} entries in all, and the rest is not read"));
+        }
         self.room > 0
     }
 
@@ -155,8 +155,10 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn texts(&self, entry: &Entry<'a>) -> Vec<(&'a str, Span)> {
-        let nodes = entry.value.one_or_many().iter().filter(|_| !entry.value.is_null());
-        nodes.filter_map(|node| Some((self.text(entry.key, node)?, node.span))).collect()
+        if entry.value.is_null() {
+            return Vec::new();
+        }
+        entry.value.one_or_many().iter().filter_map(|node| Some((self.text(entry.key, node)?, node.span))).collect()
     }
 
     fn regions(&self, entry: &Entry<'a>) -> Vec<&'a str> {
@@ -175,10 +177,12 @@ impl<'a> Reader<'a, '_> {
     fn patterns(&mut self, entry: &Entry<'a>) -> Vec<Pattern<'a>> {
         let mut patterns = Vec::new();
         for (text, span) in self.texts(entry) {
-            match self.has_room(span).then(|| Pattern::new(text, span)) {
-                Some(Ok(pattern)) => patterns.push(pattern),
-                Some(Err(cause)) => drop(self.fault(span, format!("{} is no path or glob: {cause}", quote(text)))),
-                None => break,
+            if !self.has_room(span) {
+                break;
+            }
+            match Pattern::new(text, span) {
+                Ok(pattern) => patterns.push(pattern),
+                Err(cause) => drop(self.fault(span, format!("{} is no path or glob: {cause}", quote(text)))),
             }
         }
         patterns
@@ -214,7 +218,7 @@ impl<'a> Reader<'a, '_> {
                 "this deployment names no `template`",
             );
         }
-        Some(deployment).filter(|deployment| !deployment.templates.is_empty())
+        if deployment.templates.is_empty() { None } else { Some(deployment) }
     }
 
     fn is_account(&self, id: &str, span: Span) -> bool {
@@ -240,8 +244,12 @@ impl<'a> Reader<'a, '_> {
         };
         let reason = text("reason").unwrap_or_default();
         let ignore = Ignore { rule: text("rule"), file: text("file"), resource: text("resource"), reason, expires };
-        let exception = Exception::new(&ignore)
-            .map_err(|cause| drop(self.fault(span, format!("this entry of `ignore` silences nothing: {cause}"))));
-        Some(Waiver { exception: exception.ok()?, span })
+        match Exception::new(&ignore) {
+            Ok(exception) => Some(Waiver { exception, span }),
+            Err(cause) => {
+                self.fault(span, format!("this entry of `ignore` silences nothing: {cause}"));
+                None
+            }
+        }
     }
 }

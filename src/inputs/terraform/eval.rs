@@ -165,8 +165,11 @@ impl<'s, 'e> Scope<'s, 'e> {
         let mut value = Data::Unknown.at(span);
         if depth.get() < deepest && self.spend(size_of::<Value>(), span) {
             depth.update(|depth| depth + 1);
-            value = Some(self.compute(expression, span)).filter(|value| value.depth < deepest).unwrap_or(value);
+            let computed = self.compute(expression, span);
             depth.update(|depth| depth - 1);
+            if computed.depth < deepest {
+                value = computed;
+            }
         }
         if !value.is_known {
             self.note(Outcome::Doubtful);

@@ -67,8 +67,10 @@ fn collect<'a>(module: &'a Node<'a>, resources: &mut Vec<Resource<'a>>) {
 /// The region of the plan's AWS provider, if there is just one.
 fn only_region<'a>(root: &Node<'a>) -> Option<&'a str> {
     let providers = root.dig(&["configuration", "provider_config"])?.entries().iter().map(|provider| &provider.value);
-    let mut providers = providers.filter(|provider| provider.get("name").and_then(Node::text) == Some("aws"));
-    providers.next().filter(|_| providers.next().is_none())?.dig(&["expressions", "region", "constant_value"])?.text()
+    let of_aws: Vec<_> =
+        providers.filter(|provider| provider.get("name").and_then(Node::text) == Some("aws")).collect();
+    let [only] = of_aws[..] else { return None };
+    only.dig(&["expressions", "region", "constant_value"])?.text()
 }
 
 fn is_flagged(flags: Option<&Node>) -> bool {

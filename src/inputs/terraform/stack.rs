@@ -126,7 +126,9 @@ fn tags<'a>(arena: &'a bumpalo::Bump, scope: &Scope, resource: &Declaration) -> 
     let Some(map) = value.filter(|value| !value.is_null()).map(|value| scope.paid(value)) else { return tags };
     // The keys of a sensitive map are secret too.
     tags.is_open |= map.is_secret || !matches!(map.data, Data::Map(_));
-    if let (Data::Map(members) | Data::OpenMap(members), false) = (&map.data, map.is_secret) {
+    if let Data::Map(members) | Data::OpenMap(members) = &map.data
+        && !map.is_secret
+    {
         for (key, Member { value, .. }) in members.iter().filter(|(_, member)| !member.value.is_null()) {
             let text = value.public_text().map(|text| &*arena.alloc_str(&text));
             tags.set(Tag { key: arena.alloc_str(key), value: text, span: text.and(Some(value.span)) });
@@ -191,23 +193,20 @@ fn provider_alias<'h>(resource: &Declaration<'h>) -> Option<&'h str> {
 
 fn check_is_scalar(discovery: &Discovery, name: &str, member: &Member) {
     let Member { written, value, .. } = member;
+    if !value.is_list() && !value.is_map() {
+        return;
+    }
     let is_flat = value.items().unwrap_or_default().iter().all(|item| !item.is_list() && !item.is_map());
-    let (kind, opening) = match value.is_list() {
-        true if is_flat => ("a list", "join(\",\", "),
-        true => ("a list", "jsonencode("),
-        false if value.is_map() => ("a map", "jsonencode("),
-        false => return,
-    };
+    let is_joinable = value.is_list() && is_flat;
+    let kind = if value.is_list() { "a list" } else { "a map" };
+    let opening = if is_joinable { "join(\",\", " } else { "jsonencode(" };
     let message = format!("{} is {kind}, but a stack's `parameters` are strings", words::quote(name));
     let mut finding = discovery.sink.report(&COLLECTION_AS_PARAMETER, *written, message);
     finding.help(format!("Pass it as one string: `{opening}...)`.")).aws(&["parameters", name]);
     // A tfvars file can call no function.
     if discovery.role(written.file) == Role::Terraform {
         let edits = vec![(written.before(), opening.to_owned()), (written.after(), ")".to_owned())];
-        finding.fix(Patch {
-            is_safe: value.is_list() && is_flat,
-            ..Patch::new(format!("Wrap it in `{opening}...)`"), edits)
-        });
+        finding.fix(Patch { is_safe: is_joinable, ..Patch::new(format!("Wrap it in `{opening}...)`"), edits) });
     }
 }
 
@@ -287,7 +286,7 @@ pub fn from_text<'a>(
         Ok(document) => !is_blurred(&document.root),
         Err(error) => matches!(error, ParseError::Refused(_)) || !text.as_str().contains(HOLE),
     };
-    let id = is_checkable.then(|| discovery.add_template(start.file, parsed, text.as_str().len())).transpose()?;
+    let id = if is_checkable { Some(discovery.add_template(start.file, parsed, text.as_str().len())?) } else { None };
     if !matches!(discovery.role(start.file), Role::Terraform | Role::TerraformValues | Role::TerraformPlan) {
         discovery.absorb(start.file, FileKind::Template);
     }

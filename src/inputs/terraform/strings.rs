@@ -16,9 +16,8 @@ impl Scope<'_, '_> {
             // An escape takes up to six bytes for one.
             ("jsonencode" | "yamlencode", [value]) if !self.can_afford(value.weight.saturating_mul(6)) => return None,
             ("jsonencode", [value]) => encoding::json(value),
-            ("yamlencode", [value]) => {
-                self.spend(value.weight.saturating_mul(value.depth), span).then(|| encoding::yaml(value))?
-            }
+            ("yamlencode", [value]) if !self.spend(value.weight.saturating_mul(value.depth), span) => return None,
+            ("yamlencode", [value]) => encoding::yaml(value),
             ("trimspace", [text]) => part(text, str::trim)?,
             ("chomp", [text]) => part(text, |text| text.trim_end_matches(['\n', '\r']))?,
             ("replace", [text, old, new]) => {
@@ -47,8 +46,9 @@ impl Scope<'_, '_> {
             }
             ("split", [separator, text]) => {
                 let (separator, text) = (separator.text().filter(|separator| !separator.is_empty())?, text.text()?);
-                self.spend(text.matches(&*separator).count().saturating_mul(size_of::<[Value; 4]>()), span)
-                    .then_some(())?;
+                if !self.spend(text.matches(&*separator).count().saturating_mul(size_of::<[Value; 4]>()), span) {
+                    return None;
+                }
                 return Some(Data::List(text.split(&*separator).map(|part| Data::text(part, span).at(span)).collect()));
             }
             ("length", [it]) if !it.is_text() => return None,
@@ -79,7 +79,10 @@ impl Scope<'_, '_> {
         let mut result = TracedText::default();
         for (index, item) in lists.into_iter().flatten().enumerate() {
             if index > 0 {
-                self.spend(separator.bytes(), span).then(|| result.append(separator))?;
+                if !self.spend(separator.bytes(), span) {
+                    return None;
+                }
+                result.append(separator);
             }
             result.append(&*item.traced()?);
         }

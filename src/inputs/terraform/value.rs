@@ -265,12 +265,10 @@ impl Value {
         let found = match &self.data {
             Data::Map(members) => Some(&members.get(key)?.value),
             Data::OpenMap(members) => members.get(key).map(|member| &member.value),
-            Data::List(items) if key.starts_with(|c: char| !c.is_alphabetic()) => {
-                match parse_number(key).and_then(|_| key.parse::<usize>().ok()) {
-                    Some(index) => Some(items.get(index)?),
-                    None => None,
-                }
-            }
+            Data::List(items) if key.starts_with(|c: char| !c.is_alphabetic()) => match key.parse::<usize>() {
+                Ok(index) if parse_number(key).is_some() => Some(items.get(index)?),
+                _ => None,
+            },
             Data::Unknown | Data::UnknownList => None,
             _ => return None,
         };
@@ -300,13 +298,8 @@ impl Value {
         let is_untyped = |value: &Value| matches!(value.data, Data::Untyped(_));
         match (length(self), length(other)) {
             _ if !self.is_known || !other.is_known => None,
-            (Some(ours), Some(theirs)) => {
-                if ours != theirs {
-                    Some(false)
-                } else {
-                    None
-                }
-            }
+            (Some(ours), Some(theirs)) if ours != theirs => Some(false),
+            (Some(_), Some(_)) => None,
             _ if self.text() != other.text() => Some(false),
             _ if is_untyped(self) || is_untyped(other) => None,
             _ => Some(std::mem::discriminant(&self.data) == std::mem::discriminant(&other.data)),
@@ -318,8 +311,10 @@ impl Value {
 pub fn set_of(items: &[Value]) -> Data {
     let mut sorted = BTreeMap::new();
     for item in items {
-        let (true, Some(text)) = (item.is_text(), item.text()) else { return Data::UnknownList };
-        sorted.insert(text, item.clone());
+        match item.text() {
+            Some(text) if item.is_text() => sorted.insert(text, item.clone()),
+            _ => return Data::UnknownList,
+        };
     }
     Data::Set(sorted.into_values().collect())
 }

@@ -107,8 +107,11 @@ pub fn runs<'h>(root: &Module, files: &[ValueFile<'h>]) -> impl Iterator<Item = 
     // Where each environment has a file, the defaults alone are not a deployment.
     let is_applied_bare =
         chosen.is_empty() || automatic.iter().any(|file| file_name(file.path).starts_with("terraform."));
-    let choices = is_applied_bare.then_some(None).into_iter().chain(chosen.into_iter().map(Some));
-    choices.map(move |choice| {
+    let mut choices: Vec<_> = chosen.into_iter().map(Some).collect();
+    if is_applied_bare {
+        choices.insert(0, None);
+    }
+    choices.into_iter().map(move |choice| {
         let mut given = Given { is_complete: true, ..Given::default() };
         for file in automatic.iter().chain(&choice) {
             if !file.given.is_complete {

@@ -22,7 +22,7 @@ pub fn read(discovery: &mut Discovery) -> Result<(), Refusal> {
 
 /// A value is unknown if the tool fills in any part of it. The tools join a list with commas.
 fn argument<'a>(discovery: &Discovery<'a, '_>, entry: &Entry<'a>, is_filled: impl Fn(&Node) -> bool) -> Argument<'a> {
-    let members = entry.value.one_or_many().iter().map(|node| node.text().filter(|_| !is_filled(node)));
+    let members = entry.value.one_or_many().iter().map(|node| if is_filled(node) { None } else { node.text() });
     let value = members.collect::<Option<Vec<_>>>().map(|texts| &*discovery.arena.alloc_str(&texts.join(",")));
     Argument::new(
         entry.key,

@@ -123,7 +123,7 @@ fn add_stack<'a>(
     }
     let path = template.value.get("path").or(template.value.get("url")).unwrap_or(&template.value);
     let is_local = template.value.get("type").is_none_or(|kind| kind.text() == Some("file"));
-    let name = path.text().filter(|_| is_local && !config.is_filled(files, path.span));
+    let name = if is_local && !config.is_filled(files, path.span) { path.text() } else { None };
     let found = name
         .and_then(|name| ["templates/", ""].iter().find_map(|folder| files.find(&format!("{project}{folder}{name}"))));
 

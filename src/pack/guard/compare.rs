@@ -162,7 +162,7 @@ impl<'r> Run<'r, '_> {
 fn dynamic_reference(hit: Hit) -> Option<String> {
     let node = hit.expression()?;
     if let Some(text) = node.text() {
-        return Some(text.to_owned()).filter(|text| text.contains(RESOLVE));
+        return if text.contains(RESOLVE) { Some(text.to_owned()) } else { None };
     }
     let mut pieces = String::new();
     node.any(&mut |piece: &Node| {
@@ -250,9 +250,8 @@ pub fn order(operator: CmpOperator, left: Hit, right: Hit) -> Answer {
 
 /// `in` with a string on the right.
 pub fn is_substring(part: Hit, whole: Hit) -> Answer {
-    let test = |part: Scalar, whole: Scalar| match part == NULL {
-        true => Answer::INCOMPARABLE,
-        false => whole.text.contains(part.text).into(),
+    let test = |part: Scalar, whole: Scalar| {
+        if part == NULL { Answer::INCOMPARABLE } else { whole.text.contains(part.text).into() }
     };
     on_scalar(part.value, |part| on_scalar(whole.value, |whole| test(part, whole)))
 }

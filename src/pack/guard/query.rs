@@ -33,7 +33,9 @@ impl<'r> Run<'r, '_> {
             position += 1;
             // After a variable that gives keys, an index picks one of the keys.
             let mut pick = None;
-            if let (true, Some(&QueryPart::Index(index))) = (part.is_variable(), parts.get(position)) {
+            if part.is_variable()
+                && let Some(&QueryPart::Index(index)) = parts.get(position)
+            {
                 (pick, position) = (Some(index), position + 1);
             }
             let mut next = Vec::new();

@@ -150,9 +150,8 @@ fn without_secrets<'a>(stack: &Stack<'a>, section: Value<'a>) -> Value<'a> {
         "AllowedValues" => member.with(Data::Unknown(&const { Unknown::new(Shape::List, Source::Computed) })),
         _ => member,
     };
-    map_members(stack, section, |declaration| match secret.contains(declaration.name) {
-        true => map_members(stack, declaration, hide),
-        false => declaration,
+    map_members(stack, section, |declaration| {
+        if secret.contains(declaration.name) { map_members(stack, declaration, hide) } else { declaration }
     })
 }
 
@@ -199,8 +198,7 @@ pub fn written<'a>(arena: &'a Bump, entry: &Entry<'a>, guard: Guard) -> Value<'a
             Data::List(arena.alloc_slice_fill_iter(items.iter().map(item)))
         }
         Kind::Map(entries) => {
-            let known = entries.iter();
-            let members: Vec<_> = known.map(|entry| written(arena, entry, guard).into()).collect();
+            let members: Vec<_> = entries.iter().map(|entry| written(arena, entry, guard).into()).collect();
             return map_of(arena, entry, &members, guard);
         }
     };

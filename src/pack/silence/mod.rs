@@ -96,22 +96,26 @@ impl<'s, 'a> Silencing<'s, 'a> {
         {
             diagnostic.suppression =
                 Some(Suppression { by: SuppressedBy::Template, reason: shortened(silencer.reason, LONGEST_TEXT) });
-        } else if let (Some(waiver), false) = (waiver, is_locked) {
+        } else if let Some(waiver) = waiver
+            && !is_locked
+        {
             let reason = shortened(&waiver.exception.ignore.reason, LONGEST_TEXT);
             diagnostic.suppression = Some(Suppression { by: SuppressedBy::Project, reason });
         } else if let Some(Exception { ignore, .. }) = in_force {
             diagnostic.suppression = Some(Suppression { by: SuppressedBy::Pack, reason: ignore.reason.clone() });
         } else {
             let pack = self.pack.label();
-            let lock = silencer.map(|_| format!("Pack `{pack}` locks this rule, so `Metadata` cannot silence it."));
-            let last_day = exceptions.iter().filter_map(|exception| exception.expired(self.as_of)).max();
-            let expiry = last_day.map(|day| format!("The exception for it in pack `{pack}` ended on {day}."));
-            let of_project = waivers.first().map(|waiver| match waiver.exception.expired(self.as_of) {
-                Some(day) if !is_locked => format!("The project's exception for it ended on {day}."),
-                _ => format!("Pack `{pack}` locks this rule, so the project file cannot silence it."),
-            });
-            for note in [lock, expiry, of_project].into_iter().flatten() {
-                diagnostic.add_help(&note);
+            if silencer.is_some() {
+                diagnostic.add_help(&format!("Pack `{pack}` locks this rule, so `Metadata` cannot silence it."));
+            }
+            if let Some(day) = exceptions.iter().filter_map(|exception| exception.expired(self.as_of)).max() {
+                diagnostic.add_help(&format!("The exception for it in pack `{pack}` ended on {day}."));
+            }
+            if let Some(waiver) = waivers.first() {
+                diagnostic.add_help(&match waiver.exception.expired(self.as_of) {
+                    Some(day) if !is_locked => format!("The project's exception for it ended on {day}."),
+                    _ => format!("Pack `{pack}` locks this rule, so the project file cannot silence it."),
+                });
             }
         }
     }

@@ -126,11 +126,12 @@ impl<'a> Expander<'a, '_> {
     fn run(&mut self, entry: &Entry<'a>, target: &mut Target<'a>) -> Result<(), Refusal> {
         self.first_loop.get_or_insert(*entry);
         let (outer, span) = (self.scope, entry.key_span.to(entry.value.span));
-        let Some((identifier, collection, body)) =
-            self.parts(entry).filter(|(_, _, body)| !target.has_ids || self.is_indented(body))
-        else {
-            target.is_open = true;
-            return Ok(());
+        let (identifier, collection, body) = match self.parts(entry) {
+            Some(parts @ (_, _, body)) if !target.has_ids || self.check_indentation(body) => parts,
+            _ => {
+                target.is_open = true;
+                return Ok(());
+            }
         };
         target.was_open |= body.is_open;
         let mut items = self.items(entry, collection)?;
@@ -188,7 +189,8 @@ impl<'a> Expander<'a, '_> {
     }
 
     /// Reports a resource whose `Type` stands level with its name, where each turn would make it again.
-    fn is_indented(&self, body: &Node) -> bool {
+    /// False if it did.
+    fn check_indentation(&self, body: &Node) -> bool {
         let Some(slipped) = body.entry("Type").filter(|entry| entry.value.text().is_some()) else { return true };
         self.cx.sink.report(
             &BODY_IS_INDENTED,
@@ -239,8 +241,12 @@ impl<'a> Expander<'a, '_> {
     fn admit(&self, made: &Entry<'a>, target: &mut Target<'a>) -> bool {
         let earlier = target.places.insert(made.key, made.key_span);
         let is_unfit = target.has_ids && !is_alphanumeric(made.key);
-        if self.scope.is_unknown || (earlier.is_none() && !is_unfit) {
-            return earlier.is_none() && !is_unfit;
+        if earlier.is_none() && !is_unfit {
+            return true;
+        }
+        // The key is a stand-in for those of an unknown item.
+        if self.scope.is_unknown {
+            return false;
         }
         let (key, sink) = (quote(made.key), self.cx.sink);
         if is_unfit {

@@ -37,6 +37,7 @@ impl<'a> Sam<'a, '_> {
     /// Equal for the values that SAM sees as equal.
     pub(super) fn identity(&self, field: Field<'a>) -> String {
         let written = || field.node.map(|node| node.to_json().to_string()).unwrap_or_default();
-        field.referenced().and_then(|_| self.resolved_text(field)).or(field.text()).map_or_else(written, str::to_owned)
+        let text = if field.referenced().is_some() { self.resolved_text(field) } else { field.text() };
+        text.map_or_else(written, str::to_owned)
     }
 }

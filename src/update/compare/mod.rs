@@ -72,10 +72,9 @@ impl<'a> Difference<'a> {
         // A whole block came or went, which may not hold the path at all.
         let guards = comparison.guards();
         let inside = [self.old, self.new].into_iter().flat_map(|block| block.at(rest));
-        let set = inside.filter(|value| !value.is_absent()).map(|value| match value.is_present() {
-            true => When::surely(value.guard),
-            false => When::possibly(value.guard),
-        });
+        let set = inside
+            .filter(|value| !value.is_absent())
+            .map(|value| if value.is_present() { When::surely(value.guard) } else { When::possibly(value.guard) });
         self.when.and(guards, When::any(guards, set))
     }
 }

@@ -55,7 +55,7 @@ pub fn check<'a>(judge: &Judge<'_, 'a>) {
 /// The deployed resource as the new stack's checks may see it, where it is surely on its way out.
 fn leaving<'a>(judge: &Judge<'_, 'a>, stack: &Evaluated<'a>, fate: &Fate<'a>) -> Option<Resource<'a>> {
     let (comparison, old) = (judge.comparison, fate.old?);
-    let guard = if fate.is_deleted_first() { fate.removed } else { fate.leaving(comparison.guards()).surely };
+    let guard = fate.lingering(comparison.guards()).surely;
     if !guard.is_possible() || judge.has_clashed(old) {
         return None;
     }

@@ -163,7 +163,7 @@ pub fn check(judge: &Judge) {
                 is_reported = true;
             }
         }
-        if let (Some(twin), false) = (fate.twin.map(|twin| &comparison.fates[twin]), is_reported) {
+        if !is_reported && let Some(twin) = comparison.twin_of(fate) {
             let message =
                 format!("{} is renamed to {}, so it is made anew", quote(&fate.title()), quote(&twin.title()));
             let place = (fate, twin.resource().declaration.key_span);
@@ -174,7 +174,7 @@ pub fn check(judge: &Judge) {
 
 fn report_data<'a>(judge: &Judge<'_, 'a>, fate: &Fate<'a>, action: Action, data: DataFate, when: When) {
     let (comparison, name) = (judge.comparison, quote(&fate.title()));
-    let twin = fate.twin.map(|twin| &comparison.fates[twin]);
+    let twin = comparison.twin_of(fate);
     let effect = match (data, action) {
         (DataFate::Lost, Action::Replace) => "by an empty one, and its data is deleted",
         (DataFate::Lost, _) => "and its data is deleted",

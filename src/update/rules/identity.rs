@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Judge;
 use crate::catalogue::rule;
 use crate::deployment::NameKeys;
-use crate::eval::Resource;
+use crate::eval::{Resource, Value};
 use crate::update::fate::Fate;
 use crate::update::when::When;
 use crate::words::quote;
@@ -86,18 +86,26 @@ pub fn check<'a>(judge: &Judge<'_, 'a>) {
     let in_account = |fate: &&Fate| fate.stack.old.into_iter().chain(fate.stack.new).all(|stack| stack.is_in_account);
     let mut holders = FxHashMap::<_, Vec<_>>::default();
     for fate in comparison.fates.iter().filter(in_account) {
-        if let Some(old) = fate.old.filter(|_| vacating(judge, fate).is_possible()) {
+        if let Some(old) = fate.old
+            && fate.lingering(guards).is_possible()
+        {
             holders.entry(name_of(old)).or_default().push((fate, old));
         }
     }
     for fate in comparison.session.budget.until_stopped(&comparison.fates) {
-        let Some(new) = fate.new.filter(|_| fate.coming(guards).is_possible()) else { continue };
+        let Some(new) = fate.new else { continue };
+        if !fate.coming(guards).is_possible() {
+            continue;
+        }
         if fate.is_retyped() {
             check_type(judge, fate, new);
             continue;
         }
         check_replacement(judge, fate, new);
-        let namesakes = holders.get(&name_of(new)).filter(|_| in_account(&fate)).into_iter().flatten();
+        if !in_account(&fate) {
+            continue;
+        }
+        let namesakes = holders.get(&name_of(new)).into_iter().flatten();
         for &(holder, old) in namesakes.filter(|(holder, _)| !std::ptr::eq(*holder, fate)).take(MOST_NAMESAKES) {
             check_takeover(judge, (holder, old), (fate, new));
         }
@@ -106,13 +114,12 @@ pub fn check<'a>(judge: &Judge<'_, 'a>) {
 
 /// Its type, and how the first part of its name reads.
 fn name_of<'a>(resource: &Resource<'a>) -> (&'a str, String) {
-    let name = NameKeys::of(resource.declaration).keys.first().and_then(|key| resource.present(key).pop());
-    (resource.type_name, name.map(|name| name.render()).unwrap_or_default())
+    (resource.type_name, first_name_part(resource).map(|name| name.render()).unwrap_or_default())
 }
 
-/// When a deployed resource gives up its name only after the new resources are made.
-fn vacating(judge: &Judge, fate: &Fate) -> When {
-    if fate.is_deleted_first() { When::surely(fate.removed) } else { fate.leaving(judge.comparison.guards()) }
+/// Of several alternatives, the last.
+fn first_name_part<'a>(resource: &Resource<'a>) -> Option<Value<'a>> {
+    resource.present(NameKeys::of(resource.declaration).keys.first()?).pop()
 }
 
 fn check_type<'a>(judge: &Judge<'_, 'a>, fate: &Fate<'a>, new: &Resource<'a>) {
@@ -137,7 +144,7 @@ fn check_replacement<'a>(judge: &Judge<'_, 'a>, fate: &Fate<'a>, new: &Resource<
         return;
     };
     let failing = When::any(guards, others.map(|(_, replaces)| *replaces)).and(guards, comparison.keeps_name(fate));
-    let Some(name) = keys.first().and_then(|key| new.present(key).pop()) else { return };
+    let Some(name) = first_name_part(new) else { return };
     if fate.is_deleted_first() || !comparison.can_hold(failing.possibly) {
         return;
     }
@@ -159,9 +166,9 @@ fn check_takeover<'a>(
     (fate, new): (&Fate<'a>, &Resource<'a>),
 ) {
     let (comparison, guards) = (judge.comparison, judge.comparison.guards());
-    let both = vacating(judge, holder).and(guards, fate.coming(guards));
+    let both = holder.lingering(guards).and(guards, fate.coming(guards));
     let failing = both.and(guards, When::surely(comparison.share_name(old, new, both.possibly).surely));
-    let Some(name) = NameKeys::of(new.declaration).keys.first().and_then(|key| new.present(key).pop()) else { return };
+    let Some(name) = first_name_part(new) else { return };
     if !comparison.can_hold(failing.possibly) {
         return;
     }
@@ -172,9 +179,10 @@ fn check_takeover<'a>(
         format!("`{}` {}", name.name, name.shown())
     };
     let is_renamed = fate.old.is_none() && holder.new.is_none();
-    let message = match is_renamed {
-        true => format!("{theirs} is renamed to {ours}, which is made anew while {theirs} still has the {held}"),
-        false => format!("{ours} takes the {held} that {theirs} holds until the update is over"),
+    let message = if is_renamed {
+        format!("{theirs} is renamed to {ours}, which is made anew while {theirs} still has the {held}")
+    } else {
+        format!("{ours} takes the {held} that {theirs} holds until the update is over")
     };
     let reach = guards.and(name.reach, fate.coming(guards).possibly);
     let stack = holder.stack.old.and_then(|stack| stack.cx.environment.stack_name).unwrap_or("...");

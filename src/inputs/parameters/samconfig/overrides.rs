@@ -124,17 +124,18 @@ impl<'o, 'a, 'r> Overrides<'o, 'a, 'r> {
     }
 
     fn include(&mut self, item: &Node<'a>, path: &str) -> Result<(), Refusal> {
-        let file =
-            self.discovery.find_from(item.span.file, path).filter(|&file| self.discovery.role(file) != Role::Template);
         if !EXTENSIONS.iter().any(|extension| path.ends_with(extension)) {
             self.reader
                 .fault(item.span, "SAM includes only files whose names end in `.toml`, `.yaml` or `.yml`")
                 .help("Write the values as a map of names in one of those.");
             return Ok(());
         }
-        let (Some(file), ..DEEPEST_INCLUDE) = (file, self.open.len()) else {
-            self.give_up(item, "this file could not be included");
-            return Ok(());
+        let file = match self.discovery.find_from(item.span.file, path) {
+            Some(file) if self.discovery.role(file) != Role::Template && self.open.len() < DEEPEST_INCLUDE => file,
+            _ => {
+                self.give_up(item, "this file could not be included");
+                return Ok(());
+            }
         };
         if self.open.contains(&file) {
             self.reader.fault(item.span, "SAM refuses files that include each other").help("Break the circle here.");

@@ -63,7 +63,10 @@ impl Unescaped {
         };
         let traversal = reference.as_traversal();
         let root = traversal.map_or(reference, |traversal| &traversal.expr);
-        let name_span = root.is_variable().then(|| scope.span(root))?;
+        if !root.is_variable() {
+            return None;
+        }
+        let name_span = scope.span(root);
         let source = scope.interpreter.files.get(scope.file);
         let name = scope.interpreter.files.text(name_span);
         let is_pseudo = name.contains("::");

@@ -246,7 +246,8 @@ impl<'a> Sam<'a, '_> {
         let is_taken = |ty: &Field| kind == Kind::HttpApi || !ty.is("AWS::Serverless::HttpApi");
         let Some(ty) = id_in(given).and_then(|id| self.written.get(id)).map(|api| api.get("Type")).filter(is_taken)
         else {
-            return self.attached(given, id_in(given), &wanted).map(|_| given);
+            self.attached(given, id_in(given), &wanted)?;
+            return Some(given);
         };
         if ty.text().is_some_and(|ty| ty != wanted && ty != kind.plain_type()) {
             self.refuse(

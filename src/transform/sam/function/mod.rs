@@ -218,7 +218,10 @@ impl<'a> Sam<'a, '_> {
         match (then.is_no_value(), otherwise.is_no_value()) {
             (false, false) => None,
             (true, true) => Some((None, default)),
-            (true, false) => Some((known.map(|_| condition), at.choice(condition, default, otherwise.node?))),
+            (true, false) => {
+                let when_absent = if known.is_some() { Some(condition) } else { None };
+                Some((when_absent, at.choice(condition, default, otherwise.node?)))
+            }
             (false, true) => {
                 let negation =
                     known.map(|name| self.add_condition(at, at.join(&["NOT", name]), "Fn::Not", &[condition]));
