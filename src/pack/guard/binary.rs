@@ -42,7 +42,7 @@ impl<'r> Run<'r, '_> {
         // An empty list gives nothing to compare, which is enough for all and not for `some`.
         let outcome = if test.needs_all {
             let failures = logic.all(results).failures;
-            Outcome { passes: logic.negated_if(true, logic.fails(&failures)), failures }
+            Outcome { passes: logic.not(logic.fails(&failures)), failures }
         } else {
             results.extend(fail_each(&found, Truth::TRUE));
             logic.some(results)
@@ -51,7 +51,7 @@ impl<'r> Run<'r, '_> {
         let mut outcomes = vec![logic.only_if(logic.and(logic.any_of(left), has_right), outcome)];
         // No value is one of none.
         if !test.is_negated && !scope.is_condition && has_right.surely != Truth::TRUE.surely {
-            outcomes.extend(fail_each(left, logic.negated_if(true, has_right)));
+            outcomes.extend(fail_each(left, logic.not(has_right)));
         }
         Ok(logic.all(outcomes))
     }
@@ -193,7 +193,7 @@ impl<'r> Run<'r, '_> {
             logic.without(right_fails, is_left_longer),
             logic.and(left_fails, right_fails),
         ]);
-        let passes = Outcome { passes: logic.negated_if(true, fails), failures: Vec::new() };
+        let passes = Outcome { passes: logic.not(fails), failures: Vec::new() };
         let outcome = logic.some(vec![passes, lefts.failures_only(), rights.failures_only()]);
         Ok(logic.only_if(logic.any_of(left), outcome))
     }

@@ -311,7 +311,7 @@ impl<'r, 'a> Run<'r, 'a> {
         outcome: Outcome<'r>,
         scope: &Scope<'_, 'r>,
     ) -> Outcome<'r> {
-        let own = self.logic.check(site_of(named), scope.this, self.logic.negated_if(true, outcome.passes));
+        let own = self.logic.check(site_of(named), scope.this, self.logic.not(outcome.passes));
         if scope.is_condition { self.logic.all(vec![own, outcome.unfit()]) } else { own }
     }
 }

@@ -45,7 +45,8 @@ impl From<bool> for Answer {
 impl<'r> Run<'r, '_> {
     /// Where a clause passes that asks this, or with `is_negated` the opposite.
     pub fn verdict(&self, answer: Answer, is_negated: bool) -> Truth {
-        self.logic.without(self.logic.negated_if(is_negated, answer.holds), answer.is_incomparable)
+        let holds = if is_negated { self.logic.not(answer.holds) } else { answer.holds };
+        self.logic.without(holds, answer.is_incomparable)
     }
 
     pub fn equal(&self, left: Hit<'r>, right: Hit<'r>) -> Judged<Answer> {
@@ -113,7 +114,7 @@ impl<'r> Run<'r, '_> {
                 }
             }
         }
-        self.equal_parts(self.logic.negated_if(true, has_other_keys), pairs.into_iter())
+        self.equal_parts(self.logic.not(has_other_keys), pairs.into_iter())
     }
 
     /// Compares items or members, each given by its alternatives, until two differ.

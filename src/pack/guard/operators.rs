@@ -40,7 +40,7 @@ impl<'r> Run<'r, '_> {
             (None, [.., QueryPart::Filter(..) | QueryPart::MapKeyFilter(..)])
                 if test.operator == CmpOperator::Empty =>
             {
-                self.is_nothing_selected(test, left, scope, |hit| self.logic.negated_if(true, exists(hit)))?
+                self.is_nothing_selected(test, left, scope, |hit| self.logic.not(exists(hit)))?
             }
             (None, [only]) if test.operator == CmpOperator::Empty && only.is_variable() => {
                 self.is_nothing_selected(test, left, scope, |hit| self.is_written_empty(hit))?
@@ -53,7 +53,7 @@ impl<'r> Run<'r, '_> {
             return Ok(outcome);
         }
         let mut outcomes: Vec<_> = unfit.iter().map(|&hit| self.logic.check(test.site, hit, Truth::FALSE)).collect();
-        outcomes.push(self.logic.only_if(self.logic.negated_if(true, self.logic.any_of(&unfit)), outcome));
+        outcomes.push(self.logic.only_if(self.logic.not(self.logic.any_of(&unfit)), outcome));
         Ok(self.logic.all(outcomes))
     }
 
@@ -78,7 +78,7 @@ impl<'r> Run<'r, '_> {
             _ if hit.is_opaque() => None,
             (CmpOperator::Empty, Data::List(_) | Data::Map { .. }) => {
                 let children = self.children(hit.under(Truth::TRUE)).into_iter();
-                return self.logic.negated_if(true, self.logic.any(children.map(|child| self.presence(child))));
+                return self.logic.not(self.logic.any(children.map(|child| self.presence(child))));
             }
             (CmpOperator::Empty, Data::Scalar(scalar)) => Some(scalar.text.is_empty()),
             (CmpOperator::Empty, _) if value.least_length() > 0 || self.stack.target(value).is_some() => Some(false),
@@ -120,7 +120,7 @@ impl<'r> Run<'r, '_> {
     ) -> Judged<Outcome<'r>> {
         self.prefer_written(&mut hits);
         let selected = self.each(&hits, test.needs_all, |hit| Ok(self.ask(test, hit, is_empty(hit))))?;
-        let void = scope.this.under(self.logic.negated_if(true, self.logic.any_of(&hits)));
+        let void = scope.this.under(self.logic.not(self.logic.any_of(&hits)));
         let mut outcome = self.logic.all(vec![selected, self.ask(test, void, true)]);
         if outcome.failures.is_empty() {
             outcome.passes = Truth::TRUE;

@@ -113,8 +113,8 @@ impl<'r> Logic<'r, '_> {
         truth(self.0.without(a.surely, b.maybe), self.0.without(a.maybe, b.surely), a.doubt.or(b.doubt))
     }
 
-    pub fn negated_if(self, is_negated: bool, truth: Truth) -> Truth {
-        if is_negated { self.without(Truth::TRUE, truth) } else { truth }
+    pub fn not(self, truth: Truth) -> Truth {
+        self.without(Truth::TRUE, truth)
     }
 
     pub fn any(self, truths: impl IntoIterator<Item = Truth>) -> Truth {
@@ -163,7 +163,7 @@ impl<'r> Logic<'r, '_> {
     pub fn some(self, outcomes: Vec<Outcome<'r>>) -> Outcome<'r> {
         let passes = self.any(outcomes.iter().map(|outcome| outcome.passes));
         let messages = distinct_messages(outcomes.iter().flat_map(|outcome| &outcome.failures));
-        let (mut unspoken, mut failures) = (self.without(Truth::TRUE, passes), Vec::new());
+        let (mut unspoken, mut failures) = (self.not(passes), Vec::new());
         for outcome in outcomes {
             let fails = Truth::under(self.fails(&outcome.failures).surely);
             failures.extend(self.only_if(unspoken, outcome).failures);
@@ -178,7 +178,7 @@ impl<'r> Logic<'r, '_> {
 
     /// Where it neither passes nor fails.
     pub fn skips(self, outcome: &Outcome) -> Truth {
-        self.negated_if(true, self.or(outcome.passes, self.fails(&outcome.failures)))
+        self.not(self.or(outcome.passes, self.fails(&outcome.failures)))
     }
 
     pub fn fails(self, failures: &[Failure]) -> Truth {

@@ -111,7 +111,7 @@ impl<'a> Sam<'a, '_> {
     pub(super) fn network_connector(&mut self, owner: Owner<'a>) {
         let (vpc, types) = (owner.get("VpcConfig"), owner.get("ComputeTypes"));
         if types.is_list() && types.items().count() != 1 {
-            self.refuse_value(&COMPUTE_TYPES, types, true, "must hold exactly one type");
+            self.refuse_value(&COMPUTE_TYPES, types, "must hold exactly one type");
         }
         let types = types.or(vpc.at.list(["MicroVm"]));
         let egress = map! {vpc.at; "AssociatedComputeResourceTypes": types}.pass(vpc, "NetworkVpc");
@@ -209,12 +209,12 @@ impl<'a> Sam<'a, '_> {
             matches!(*shares, [] | [100]) || matches!(*shares, [one @ 1..100, other] if other == 100 - one)
         };
         if shares.is_some_and(|shares| !is_split(&shares)) {
-            self.refuse_value(&WEIGHTS, weights, true, "must share 100 between one or two revisions");
+            self.refuse_value(&WEIGHTS, weights, "must share 100 between one or two revisions");
         }
         let timeout = owner.get("Timeout");
         if timeout.text().and_then(|text| text.parse::<i64>().ok()).is_some_and(|seconds| !(3..=900).contains(&seconds))
         {
-            self.refuse_value(&TIMEOUT, timeout, true, "must be from 3 to 900 seconds");
+            self.refuse_value(&TIMEOUT, timeout, "must be from 3 to 900 seconds");
         }
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Sam;
 use super::build::{At, MapBuilder, map};
 use super::field::Field;
-use super::function::PERMISSION;
+use super::function::{PERMISSION, invoke_permission};
 use super::output::{DEPENDS_ON, ID_IS_TAKEN};
 use super::owner::{Kind, Owner, TYPE_PREFIX};
 use super::role::{document, resource_policy};
@@ -193,7 +193,7 @@ impl<'a> Sam<'a, '_> {
             self.blame_on(connector.id);
             let destinations = connector.get("Destination");
             if destinations.is_list() && destinations.is_empty() {
-                self.refuse_value(&HAS_DESTINATION, destinations, true, "must not be empty");
+                self.refuse_value(&HAS_DESTINATION, destinations, "must not be empty");
             }
             let suffix = |index| if destinations.is_list() { format!("Destination{index}") } else { String::new() };
             let connect = |(index, destination)| self.connect(connector, destination, &suffix(index), &mappings);
@@ -312,17 +312,11 @@ impl<'a> Sam<'a, '_> {
                     _ => &["Arn"],
                 };
                 let parts = keys.iter().map(|key| self.detail(source, key)).chain(source.written.get("Qualifier").node);
-                (
-                    "WriteLambdaPermission",
-                    PERMISSION,
-                    map! {at;
-                        "Action": "lambda:InvokeFunction",
-                        "FunctionName": self.detail(destination, "Arn"),
-                        "Principal": service,
-                        "SourceArn": at.built_from(parts),
-                        "SourceAccount": if source.ty == BUCKET { Some(at.reference("AWS::AccountId")) } else { None },
-                    },
-                )
+                let account = if source.ty == BUCKET { Some(at.reference("AWS::AccountId")) } else { None };
+                let permission = invoke_permission(at, self.detail(destination, "Arn"), service)
+                    .with("SourceArn", at.built_from(parts))
+                    .with("SourceAccount", account);
+                ("WriteLambdaPermission", PERMISSION, permission)
             }
         }
     }

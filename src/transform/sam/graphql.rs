@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Sam;
 use super::build::{At, MapBuilder, map, tag_list};
 use super::field::Field;
-use super::function::PERMISSION;
+use super::function::{PERMISSION, invoke_permission};
 use super::owner::Owner;
 use super::role::{ROLE, document, role_for};
 use super::rules::{API_DEFINITION, INVALID_VALUE, raised_in};
@@ -137,16 +137,12 @@ impl<'a> Sam<'a, '_> {
         if let Some(function) = settings.get("AuthorizerUri").if_set() {
             *functions += 1;
             let id = api.id_with(&format!("ToLambdaAuthConnector{functions}WriteLambdaPermission"));
+            let permission = invoke_permission(at, at.built_from([function]), APPSYNC);
             self.add_with(
                 at.map(),
                 id,
                 PERMISSION,
-                map! {at;
-                    "Action": "lambda:InvokeFunction",
-                    "FunctionName": at.built_from([function]),
-                    "Principal": APPSYNC,
-                    "SourceArn": at.built_from([at.reference(api.id)]),
-                },
+                permission.with("SourceArn", at.built_from([at.reference(api.id)])),
             );
         }
         // Only the default authorizer has a default action.
@@ -261,7 +257,7 @@ impl<'a> Sam<'a, '_> {
         {
             let (at, pipeline) = (resolver.at, resolver.get("Pipeline"));
             if pipeline.is_list() && pipeline.is_empty() {
-                self.refuse_value(&PIPELINE_IS_FILLED, pipeline, true, "must name at least one function");
+                self.refuse_value(&PIPELINE_IS_FILLED, pipeline, "must name at least one function");
             }
             let steps = at.list(pipeline.items().map(|name| self.member(name, functions, api.get("Functions"))));
             let mut properties = code(api, resolver);

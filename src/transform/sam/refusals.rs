@@ -18,6 +18,11 @@ pub struct Subject<'a> {
     pub event: Option<&'a str>,
 }
 
+/// A refusal that rests on a parameter's default, or on a function that may yet be worked out, is only a warning.
+pub fn error_if(is_certain: bool) -> Severity {
+    if is_certain { Severity::Error } else { Severity::Warning }
+}
+
 coded!(EXCLUSIVE {
     rule: CONFLICT,
     name: "not-both",
@@ -71,17 +76,9 @@ impl<'a, 'c> Sam<'a, 'c> {
         finding
     }
 
-    /// A refusal that rests on a parameter's default is only a warning.
-    pub(super) fn refuse_value(
-        &self,
-        broken: &'static Constraint,
-        field: Field<'a>,
-        is_certain: bool,
-        complaint: &str,
-    ) -> Filing<'c> {
-        let mut finding = self.refuse(broken, field.span(), format!("{} {complaint}", field.name()));
-        finding.at_most(if is_certain { Severity::Error } else { Severity::Warning });
-        finding
+    /// `complaint` follows the property's name.
+    pub(super) fn refuse_value(&self, broken: &'static Constraint, field: Field<'a>, complaint: &str) -> Filing<'c> {
+        self.refuse(broken, field.span(), format!("{} {complaint}", field.name()))
     }
 
     /// Reports a property that `map` must have and certainly lacks.
@@ -126,7 +123,7 @@ impl<'a, 'c> Sam<'a, 'c> {
     pub(super) fn expect(&self, field: Field<'a>, is_right: bool, wanted: &str) -> bool {
         if !is_right && !self.is_undecided(field) {
             let found = field.node.map_or("empty", |node| node.describe());
-            self.refuse_value(&INVALID_VALUE, field, true, &format!("must be {wanted}, but it is {found}"));
+            self.refuse_value(&INVALID_VALUE, field, &format!("must be {wanted}, but it is {found}"));
         }
         is_right
     }

@@ -3,6 +3,7 @@
 use super::Sam;
 use super::build::{map, tag_list};
 use super::owner::Owner;
+use super::refusals::error_if;
 use super::rules::{INVALID_VALUE, raised_in};
 use crate::catalogue::coded;
 use crate::words::quote;
@@ -62,7 +63,7 @@ impl<'a> Sam<'a, '_> {
         let is_policy = |text: &str| ["Retain", "Delete"].iter().any(|policy| policy.eq_ignore_ascii_case(text));
         if let Some(policy) = self.resolve(retention).filter(|policy| !is_policy(policy.text)) {
             let complaint = format!("must be `Retain` or `Delete`, but it is {}", quote(policy.text));
-            self.refuse_value(&RETENTION, retention, policy.is_certain, &complaint);
+            self.refuse_value(&RETENTION, retention, &complaint).at_most(error_if(policy.is_certain));
         }
         self.output.names.hashed.insert(owner.id, owner.id);
         let properties = map! {owner.properties.at;
@@ -76,7 +77,7 @@ impl<'a> Sam<'a, '_> {
         let location = owner.get("Location");
         let id = location.get("ApplicationId");
         if id.text().is_some_and(|id| id.contains("{{resolve:ssm:")) {
-            self.refuse_value(&APPLICATION_ID, id, true, "holds a dynamic reference, which SAM cannot look up")
+            self.refuse_value(&APPLICATION_ID, id, "holds a dynamic reference, which SAM cannot look up")
                 .help("Write the ARN out.");
         }
         let published = || location.holding(location.at.built_from([id, location.get("SemanticVersion"), location]));

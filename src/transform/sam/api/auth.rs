@@ -1,11 +1,12 @@
 //! Authorizers, and the names by which APIs and events choose them.
 
-use super::authorizer_permission;
-use crate::catalogue::{Severity, coded};
+use super::api_permission;
+use crate::catalogue::coded;
 use crate::transform::sam::Sam;
 use crate::transform::sam::field::Field;
 use crate::transform::sam::function::PERMISSION;
 use crate::transform::sam::owner::{Kind, Owner};
+use crate::transform::sam::refusals::error_if;
 use crate::transform::sam::rules::{API_AUTH, IGNORED, raised_in};
 use crate::transform::sam::shape::Shape;
 use crate::words::quote;
@@ -165,7 +166,7 @@ impl<'a> Sam<'a, '_> {
             {
                 let id =
                     api.at.join(&[api.stem, self.id_part(authorizer.key, authorizer.at.span), "AuthorizerPermission"]);
-                self.add(api, id, PERMISSION, authorizer_permission(api, function));
+                self.add(api, id, PERMISSION, api_permission(api, function));
             }
         }
         if let Some(default) = auth.get("DefaultAuthorizer").if_set() {
@@ -255,7 +256,7 @@ impl<'a> Sam<'a, '_> {
         self.refuse(&API_AUTH, field.span(), format!("{} has no authorizer {}", quote(api.id), quote(name.text)))
             .help(help)
             .suggest_name(self.cx.files, name.text, authorizers.fields().map(|authorizer| authorizer.key))
-            .at_most(if name.is_certain { Severity::Error } else { Severity::Warning });
+            .at_most(error_if(name.is_certain));
     }
 
     fn check_route_authorizer(&self, auth: Field<'a>, api: Owner<'a>) {

@@ -5,6 +5,7 @@ use crate::transform::sam::Sam;
 use crate::transform::sam::build::{MapBuilder, map};
 use crate::transform::sam::field::Field;
 use crate::transform::sam::owner::{Kind, Owner};
+use crate::transform::sam::refusals::error_if;
 use crate::transform::sam::rules::{INVALID_VALUE, raised_in};
 use crate::words::quote;
 
@@ -127,7 +128,6 @@ impl<'a> Sam<'a, '_> {
         }
         for path in paths.one_or_many() {
             let is_parameter = path.node.is_some_and(|node| self.is_parameter_reference(node));
-
             if paths.is_list() {
                 self.expect(path, path.is_string() || is_parameter, "a string");
             }
@@ -136,7 +136,8 @@ impl<'a> Sam<'a, '_> {
             if api.kind != Kind::Api && !text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_".contains(&byte))
             {
                 let complaint = format!("is {}, but may hold only letters, digits, `/`, `-` and `_`", quote(text));
-                self.refuse_value(&BASE_PATH, path, resolved.is_some_and(|resolved| resolved.is_certain), &complaint);
+                let is_certain = resolved.is_some_and(|resolved| resolved.is_certain);
+                self.refuse_value(&BASE_PATH, path, &complaint).at_most(error_if(is_certain));
             }
             let id = api.at.join(&[api.stem, self.alphanumeric(text), suffix]);
             self.add(api, id, ty, mapping.clone().with(path_key, path.holding(path.at.built_from([path]))));

@@ -15,10 +15,12 @@ use rustc_hash::FxHashMap;
 use super::Sam;
 use super::build::{At, MapBuilder, map};
 use super::field::Field;
+use super::function::invoke_permission;
 use super::owner::{Kind, Owner};
 use super::rules::IGNORED;
 use crate::source::{Entry, Node, Span};
 
+pub const GATEWAY: &str = "apigateway.amazonaws.com";
 pub const DEFAULT_PATH: &str = "$default";
 pub const ANY_METHOD: &str = "x-amazon-apigateway-any-method";
 pub const INTEGRATION: &str = "x-amazon-apigateway-integration";
@@ -119,15 +121,10 @@ impl Owner<'_> {
     }
 }
 
-/// The permission for an API to call an authorizer's function.
-fn authorizer_permission<'a>(api: Owner<'a>, function: Field<'a>) -> MapBuilder<'a> {
+/// The permission for an API to call the function of an authorizer or of a WebSocket route.
+fn api_permission<'a>(api: Owner<'a>, function: Field<'a>) -> MapBuilder<'a> {
     let at = function.at;
-    map! {at;
-        "Action": "lambda:InvokeFunction",
-        "FunctionName": function,
-        "Principal": "apigateway.amazonaws.com",
-        "SourceArn": at.built_from([at.reference(api.id)]),
-    }
+    invoke_permission(at, function, GATEWAY).with("SourceArn", at.built_from([at.reference(api.id)]))
 }
 
 coded!(ID_IS_REPLACED {

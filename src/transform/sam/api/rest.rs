@@ -128,17 +128,12 @@ impl<'a> Sam<'a, '_> {
         let owner = api.owner;
         let (stage, version) = (owner.get("StageName"), owner.get("OpenApiVersion"));
         if stage.is("") {
-            self.refuse_value(&STAGE_NAME, stage, true, "must not be empty");
+            self.refuse_value(&STAGE_NAME, stage, "must not be empty");
         }
         // SAM turns a number into text only for version 3, and only where it writes the definition.
         let is_taken = |text| is_version(text, if version.is_string() { b"23" } else { b"3" });
         if self.is_surely_set(version) && !version.text().is_some_and(is_taken) {
-            self.refuse_value(
-                &VERSION_FORM,
-                version,
-                true,
-                "must be a version in quotes, such as `'2.0'` or `'3.0.1'`",
-            );
+            self.refuse_value(&VERSION_FORM, version, "must be a version in quotes, such as `'2.0'` or `'3.0.1'`");
         }
         self.check_cors(owner);
         for status in owner.get("GatewayResponses").fields().filter_map(|response| response.get("StatusCode").if_set())
@@ -146,7 +141,7 @@ impl<'a> Sam<'a, '_> {
             let is_code =
                 status.text().is_some_and(|code| code.len() <= 3 && code.bytes().all(|byte| byte.is_ascii_digit()));
             if !is_code && !self.is_undecided(status) {
-                self.refuse_value(&STATUS_CODE, status, true, "must be an HTTP status code, written out");
+                self.refuse_value(&STATUS_CODE, status, "must be an HTTP status code, written out");
             }
         }
     }
@@ -155,7 +150,7 @@ impl<'a> Sam<'a, '_> {
         let cors = owner.get("Cors");
         let (origin, credentials) = (cors.get("AllowOrigin"), cors.get("AllowCredentials"));
         if origin.is("") {
-            self.refuse_value(&CORS_ORIGIN, origin, true, "must not be empty");
+            self.refuse_value(&CORS_ORIGIN, origin, "must not be empty");
         } else if credentials.is_true() && (origin.is_missing() || origin.is("'*'")) {
             self.refuse_open_credentials(credentials);
         }

@@ -1,6 +1,6 @@
 //! `AWS::Serverless::WebSocketApi`.
 
-use super::authorizer_permission;
+use super::api_permission;
 use crate::catalogue::coded;
 use crate::transform::sam::Sam;
 use crate::transform::sam::build::{MapBuilder, map};
@@ -111,7 +111,7 @@ impl<'a> Sam<'a, '_> {
     pub(in crate::transform::sam) fn websocket_api(&mut self, owner: Owner<'a>) {
         let (at, routes) = (owner.at, owner.get("Routes"));
         if routes.is_missing() {
-            self.refuse_value(&HAS_ROUTE, routes, true, "must hold at least one route");
+            self.refuse_value(&HAS_ROUTE, routes, "must hold at least one route");
         }
         let auth = self.websocket_auth(owner);
         let ids: Vec<_> = routes.fields().map(|route| self.websocket_route(owner, route, &auth)).collect();
@@ -123,7 +123,7 @@ impl<'a> Sam<'a, '_> {
         let part = match name.text() {
             Some("default") => "Default",
             Some("$default") => {
-                self.refuse_value(&STAGE_NAME, name, true, "cannot be `$default` for a WebSocket API")
+                self.refuse_value(&STAGE_NAME, name, "cannot be `$default` for a WebSocket API")
                     .help("Leave it out for `default`.");
                 "Default"
             }
@@ -178,7 +178,7 @@ impl<'a> Sam<'a, '_> {
                 "TimeoutInMillis": route.get("IntegrationTimeout"),
             },
         );
-        self.add(owner, id("Permission"), PERMISSION, authorizer_permission(owner, function));
+        self.add(owner, id("Permission"), PERMISSION, api_permission(owner, function));
         id("Route")
     }
 
@@ -216,7 +216,7 @@ impl<'a> Sam<'a, '_> {
             },
         );
         if function.is_set() && !auth.get("InvokeRole").is_set() {
-            self.add(owner, owner.id_with("AuthorizerPermission"), PERMISSION, authorizer_permission(owner, function));
+            self.add(owner, owner.id_with("AuthorizerPermission"), PERMISSION, api_permission(owner, function));
         }
         map! {at; "AuthorizationType": ty, "AuthorizerId": at.reference(id)}
     }

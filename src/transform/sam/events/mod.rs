@@ -6,9 +6,9 @@ mod route;
 mod schedule;
 
 use super::Sam;
-use super::build::{At, MapBuilder, map};
+use super::build::{At, MapBuilder};
 use super::field::Field;
-use super::function::PERMISSION;
+use super::function::{PERMISSION, invoke_permission};
 use super::owner::{Kind, Owner};
 use super::role::{ROLE, grant, role_for};
 use super::rules::{CONFLICT, EVENT, IGNORED, raised_in};
@@ -128,7 +128,7 @@ impl<'a> Event<'a> {
 
     /// Lets `service` call the function.
     fn permission(self, service: &'a str) -> MapBuilder<'a> {
-        map! {self.at; "Action": "lambda:InvokeFunction", "FunctionName": self.target.name(self.at), "Principal": service}
+        invoke_permission(self.at, self.target.name(self.at), service)
     }
 }
 

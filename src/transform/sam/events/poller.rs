@@ -227,13 +227,13 @@ impl<'a> Sam<'a, '_> {
     fn check_kafka(&self, event: Event<'a>, access: Field<'a>) {
         let topics = event.get("Topics");
         if topics.is_list() && topics.items().count() != 1 {
-            self.refuse_value(&ONE_TOPIC, topics, true, "must hold exactly one topic")
+            self.refuse_value(&ONE_TOPIC, topics, "must hold exactly one topic")
                 .help("Write one event for each topic.");
         }
         for list in
             [access, event.get("KafkaBootstrapServers")].into_iter().filter(|list| list.is_list() && list.is_empty())
         {
-            self.refuse_value(&FILLED_LISTS, list, true, "must not be empty");
+            self.refuse_value(&FILLED_LISTS, list, "must not be empty");
         }
         for item in access.items().filter(|item| !matches!(type_of(*item), "" | "IAM_AUTH" | "IAM_OAUTHBEARER_AUTH")) {
             self.require(item.get("URI"), item);

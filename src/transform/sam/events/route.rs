@@ -4,15 +4,13 @@ use super::{Event, Source};
 use crate::catalogue::coded;
 use crate::source::Node;
 use crate::transform::sam::Sam;
-use crate::transform::sam::api::{ANY_METHOD, DEFAULT_PATH, INTEGRATION, Route, method_key};
+use crate::transform::sam::api::{ANY_METHOD, DEFAULT_PATH, GATEWAY, INTEGRATION, Route, method_key};
 use crate::transform::sam::build::{MapBuilder, map};
 use crate::transform::sam::field::Field;
 use crate::transform::sam::function::PERMISSION;
 use crate::transform::sam::owner::{Kind, Owner, TYPE_PREFIX};
 use crate::transform::sam::rules::{API_AUTH, API_DEFINITION, EVENT, IGNORED, INVALID_VALUE, raised_in};
 use crate::words::quote;
-
-const GATEWAY: &str = "apigateway.amazonaws.com";
 
 fn id_in(named: Field<'_>) -> Option<&str> {
     named.referenced().or(named.text())
@@ -351,7 +349,6 @@ impl<'a> Sam<'a, '_> {
             self.refuse_value(
                 &PARAMETER_NAME,
                 parameter,
-                true,
                 &format!("is {}, which names no part of a request", quote(name)),
             )
             .help("Start it with `method.request.header.`, `method.request.path.` or `method.request.querystring.`.");

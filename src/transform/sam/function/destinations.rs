@@ -6,6 +6,7 @@ use crate::transform::sam::Sam;
 use crate::transform::sam::build::map;
 use crate::transform::sam::field::Field;
 use crate::transform::sam::owner::Owner;
+use crate::transform::sam::refusals::error_if;
 use crate::transform::sam::role::grant;
 use crate::transform::sam::rules::{INVALID_VALUE, raised_in};
 
@@ -82,10 +83,10 @@ impl<'a> Sam<'a, '_> {
                 self.refuse_value(
                     &DESTINATION_IS_GIVEN,
                     given,
-                    !self.is_undecided(given),
                     "may be `AWS::NoValue`, but SAM makes only queues and topics",
                 )
-                .help("Give an ARN in both branches.");
+                .help("Give an ARN in both branches.")
+                .at_most(error_if(!self.is_undecided(given)));
                 return given.holding(given.at.opaque());
             }
         }

@@ -1,23 +1,28 @@
 //! `AWS::Serverless::Function`.
 
+mod alias;
 mod destinations;
 mod rollout;
 
 pub use rollout::Rollout;
 
 use super::Sam;
-use super::build::{HASH_LENGTH, MapBuilder, map, tag_list};
+use super::build::{At, IntoNode, MapBuilder, map, tag_list};
 use super::events::Target;
 use super::field::Field;
 use super::owner::Owner;
 use super::role::{ROLE, grant};
-use super::rules::{CONFLICT, IGNORED, INVALID_VALUE, LOGICAL_ID, raised_in};
+use super::rules::{CONFLICT, IGNORED, raised_in};
 use crate::catalogue::coded;
 use crate::source::Node;
-use crate::words::quote;
 
 pub const PERMISSION: &str = "AWS::Lambda::Permission";
 const RESERVED_TAGS: [&str; 3] = ["lambda:createdBy", "serverlessrepo:applicationId", "serverlessrepo:semanticVersion"];
+
+/// The properties of a [`PERMISSION`] for `principal` to call the function.
+pub fn invoke_permission<'a>(at: At<'a>, function: impl IntoNode<'a>, principal: &'a str) -> MapBuilder<'a> {
+    map! {at; "Action": "lambda:InvokeFunction", "FunctionName": function, "Principal": principal}
+}
 
 coded!(RESERVED_TAG {
     rule: CONFLICT,
@@ -72,20 +77,6 @@ coded!(POLICIES_WITH_ROLE {
               Type: AWS::Serverless::Function
         -     Properties: {Role: !ImportValue role, Policies: [AWSLambdaExecute]}
         +     Properties: {Policies: [AWSLambdaExecute]}
-    ",
-});
-
-coded!(ALIAS_NAME {
-    rule: INVALID_VALUE,
-    name: "alias-name",
-    evidence: raised_in!("model/sam_resources.py"),
-    example: "
-          Transform: AWS::Serverless-2016-10-31
-          Resources:
-            Worker:
-              Type: AWS::Serverless::Function
-        -     Properties: {AutoPublishAlias: v1.0}
-        +     Properties: {AutoPublishAlias: v1}
     ",
 });
 
@@ -230,76 +221,6 @@ impl<'a> Sam<'a, '_> {
         }
     }
 
-    /// Makes the version and the alias, and gives the alias's id.
-    fn publish_alias(&mut self, owner: Owner<'a>) -> Option<&'a str> {
-        let name = owner.get("AutoPublishAlias").if_set()?;
-        let (at, id) = (name.at, self.alias_id(owner, name));
-        let prefix = owner.id_with("Version");
-        let hash = owner.get("AutoPublishCodeSha256").if_set();
-        let version = match hash.and_then(|hash| self.resolve(hash)).filter(|hash| !hash.text.is_empty()) {
-            Some(hash) => at.join(&[
-                prefix,
-                &hash.text.chars().filter(char::is_ascii_alphanumeric).take(HASH_LENGTH).collect::<String>(),
-            ]),
-            None => self.hashed_id(prefix, owner.id),
-        };
-        if let Some(hash) = hash
-            .filter(|hash| hash.text().is_some_and(|text| !text.chars().take(HASH_LENGTH).all(char::is_alphanumeric)))
-        {
-            self.refuse(
-                &LOGICAL_ID,
-                hash.span(),
-                "`AutoPublishCodeSha256` goes into a logical id, so it must start with letters and digits",
-            )
-            .help("Give the hash in hexadecimal.");
-        }
-        self.add(
-            owner,
-            version,
-            "AWS::Lambda::Version",
-            map! {at;
-                "FunctionName": at.reference(owner.id),
-                "Description": owner.get("VersionDescription"),
-            },
-        );
-        self.add(
-            owner,
-            id,
-            "AWS::Lambda::Alias",
-            map! {at;
-                "Name": name.holding(at.built_from([name])),
-                "FunctionName": at.reference(owner.id),
-                "FunctionVersion": at.attribute(version, "Version"),
-                "ProvisionedConcurrencyConfig": owner.get("ProvisionedConcurrencyConfig").if_set(),
-            },
-        );
-        Some(id)
-    }
-
-    fn alias_id(&mut self, owner: Owner<'a>, name: Field<'a>) -> &'a str {
-        let resolved = self.resolve(name);
-        let text = resolved.map_or("", |resolved| resolved.text);
-        let is_valid = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
-            && !text.bytes().all(|byte| byte.is_ascii_digit());
-        if let Some(resolved) = resolved
-            && !is_valid
-        {
-            self.refuse_value(
-                &ALIAS_NAME,
-                name,
-                resolved.is_certain,
-                &format!("is {}, which is no name for an alias", quote(text)),
-            )
-            .help("Use letters, digits, hyphens and underscores, and not digits alone.");
-        }
-        let suffix = self.alphanumeric(owner.at.join(&[&text.replace('-', "D").replace('_', "U")]));
-        let id = owner.at.join(&[owner.stem, "Alias", suffix]);
-        if !resolved.is_some_and(|resolved| resolved.is_certain) {
-            self.output.names.open_aliases.insert(owner.stem, id);
-        }
-        id
-    }
-
     fn function_url(&mut self, target: Target<'a>) {
         let owner = target.owner;
         let Some(config) = owner.get("FunctionUrlConfig").if_set() else { return };
@@ -307,10 +228,14 @@ impl<'a> Sam<'a, '_> {
         let url = map! {at; "TargetFunctionArn": target.name(at)}.pass(config, "FunctionUrl");
         self.add(owner, owner.id_with("Url"), "AWS::Lambda::Url", url);
         if config.get("AuthType").is("NONE") {
-            let public = |action| map! {at; "Action": action, "FunctionName": target.name(at), "Principal": "*"};
-            let by_url = public("lambda:InvokeFunctionUrl").with("FunctionUrlAuthType", "NONE");
+            let by_url = map! {at;
+                "Action": "lambda:InvokeFunctionUrl",
+                "FunctionName": target.name(at),
+                "Principal": "*",
+                "FunctionUrlAuthType": "NONE",
+            };
             self.add(owner, owner.id_with("UrlPublicPermissions"), PERMISSION, by_url);
-            let invoke = public("lambda:InvokeFunction").with("InvokedViaFunctionUrl", true);
+            let invoke = invoke_permission(at, target.name(at), "*").with("InvokedViaFunctionUrl", true);
             self.add(owner, owner.id_with("URLInvokeAllowPublicAccess"), PERMISSION, invoke);
         }
     }

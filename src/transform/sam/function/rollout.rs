@@ -1,11 +1,11 @@
 //! `DeploymentPreference`: CodeDeploy shifts an alias to each new version.
 
-use crate::catalogue::Severity;
 use crate::source::{Entry, Node};
 use crate::transform::sam::Sam;
 use crate::transform::sam::build::map;
 use crate::transform::sam::field::Field;
 use crate::transform::sam::owner::Owner;
+use crate::transform::sam::refusals::error_if;
 use crate::transform::sam::role::{ROLE, role_for};
 use crate::transform::sam::rules::CONFLICT;
 
@@ -36,7 +36,7 @@ impl<'a> Sam<'a, '_> {
                 )
                 .aws_reason("'DeploymentPreference' requires AutoPublishAlias property to be specified.")
                 .help("Add `AutoPublishAlias`, such as `live`.")
-                .at_most(if is_certain { Severity::Error } else { Severity::Warning });
+                .at_most(error_if(is_certain));
             }
             return;
         };
