@@ -159,6 +159,16 @@ impl<'s, 'e> Scope<'s, 'e> {
         Some(Self { file, ..*self }.eval(expression))
     }
 
+    /// An argument of a stack resource, unless it is null. If Terraform would fail on it, the report says so.
+    pub fn stack_setting(&self, resource: &Declaration, name: &str) -> Option<Value> {
+        let (value, outcome) = self.attempt(false, || self.setting(resource, name));
+        if let Outcome::Fails(span) = outcome {
+            let reason = format!("with the values seen here, Terraform fails on this part of `{name}`");
+            self.interpreter.sink.unchecked(span, reason);
+        }
+        value.filter(|value| !value.is_null()).map(|value| self.paid(value))
+    }
+
     pub fn eval(&self, expression: &Expression) -> Value {
         let span = self.span(expression);
         let (depth, deepest) = (&self.interpreter.depth, self.interpreter.budget.limits.nesting);

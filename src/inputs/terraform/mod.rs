@@ -1,5 +1,6 @@
 //! Terraform's `aws_cloudformation_stack` and `aws_cloudformation_stack_set`, as calls.
 
+mod body;
 mod collections;
 mod decoding;
 mod encoding;
@@ -31,10 +32,10 @@ use super::classify::{Role, Suspicion, file_name};
 use crate::budget::Refusal;
 use crate::report::FileKind;
 use crate::source::{self, SourceFile};
+use body::Templates;
 use eval::{Interpreter, Scope};
 use module::{Declaration, Instance, Module, Modules};
 use sources::Folders;
-use stack::Templates;
 use value::Member;
 
 const STACK: &str = "aws_cloudformation_stack";
@@ -143,7 +144,7 @@ impl<'w> Walk<'w, '_, '_> {
             let address = format!("{}{}", instance.address, resource.labels.join("."));
             let repetitions = scope.repetitions(resource);
             if repetitions.is_empty() {
-                stack::template(self.discovery, &mut self.templates, &scope, resource, &address)?;
+                body::template(self.discovery, &mut self.templates, &scope, resource, &address)?;
             }
             for (key, bindings) in &repetitions {
                 let run = self.run.map(|path| format!(" with {path}")).unwrap_or_default();

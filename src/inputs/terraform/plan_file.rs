@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::stack::{self, Templates};
-use super::{STACK, STACK_SET};
+use super::body::{self, Templates};
+use super::{STACK, STACK_SET, stack};
 use crate::budget::Refusal;
 use crate::inputs::Discovery;
 use crate::inputs::plan::{Argument, ArgumentValue, Call, ChangeSet, TemplateId};
@@ -174,7 +174,7 @@ impl<'a> Resource<'a> {
         let Some((text, body)) = self.text("template_body").zip(self.values.get("template_body")) else {
             return Ok(None);
         };
-        stack::from_text(
+        body::from_text(
             discovery,
             templates,
             &TracedText::unquoted(text, body.span, discovery.files),
