@@ -4,12 +4,11 @@ use bumpalo::Bump;
 
 use super::project::is_settings_file;
 use super::relevance::{is_in_foreign_folder, is_worth_reading};
-pub use super::role::{Role, Suspicion};
+use super::role::{Role, Suspicion};
 use super::signs::{may_have_resources, opens_as_template, shows_template};
 use super::{Parsed, parameters, unfilled};
 use crate::budget::Budget;
-pub use crate::source::file_name;
-use crate::source::{self, Document, Entry, Kind, Node, ParseError, Quirk, SourceFile};
+use crate::source::{self, Document, Entry, Kind, Node, ParseError, Quirk, SourceFile, file_name};
 use crate::template::{SECTIONS, is_typed_resource};
 use crate::words;
 
@@ -96,8 +95,8 @@ fn role_by_name(file: &SourceFile) -> Option<Role> {
         "cfn" | "cf" | "jsonc" if shows_template(file.text) => None,
         "template" => None,
         _ if parameters::is_named_for_lines(file.path) => Some(Role::Values),
-        "j2" | "jinja" | "jinja2" if shows_template(file.text) => Some(Role::Doubtful(Suspicion::Unfilled)),
-        _ if opens_as_template(file.text) && file.text.contains("::") => Some(Role::Doubtful(Suspicion::OddlyNamed)),
+        "j2" | "jinja" | "jinja2" if shows_template(file.text) => Some(Role::Suspect(Suspicion::Unfilled)),
+        _ if opens_as_template(file.text) && file.text.contains("::") => Some(Role::Suspect(Suspicion::OddlyNamed)),
         _ => Some(Role::Other),
     }
 }
@@ -134,14 +133,14 @@ fn unparsed(file: &SourceFile, error: &ParseError) -> Role {
         || opening.starts_with("\"Parameters\"");
     match error {
         ParseError::Syntax(error) if is_template => {
-            unfilled::explains_error(file, error.span).map_or(Role::Template, Role::Doubtful)
+            unfilled::explains_error(file, error.span).map_or(Role::Template, Role::Suspect)
         }
         ParseError::Syntax(error) if is_parameters && !unfilled::fails_at_placeholder(file, error.span) => {
             Role::Parameters
         }
         // It is past a limit, which refuses the request if the file is ours.
         ParseError::Refused(_) if is_template => Role::Template,
-        _ => Role::Doubtful(Suspicion::Unparsed),
+        _ => Role::Suspect(Suspicion::Unparsed),
     }
 }
 
@@ -156,15 +155,15 @@ fn by_content(file: &SourceFile, document: &Document) -> Role {
     let version = root.get("AWSTemplateFormatVersion").and_then(Node::text).unwrap_or_default();
     if is_template(root) || (is_named && has_only_sections(root) && declares_something(root)) {
         return if version.ends_with("-OC") || unfilled::has_organization_binding(root) {
-            Role::Doubtful(Suspicion::OrgFormation)
+            Role::Suspect(Suspicion::OrgFormation)
         } else if folders(file.path).any(|folder| folder == ".ebextensions") {
-            Role::Doubtful(Suspicion::Beanstalk)
+            Role::Suspect(Suspicion::Beanstalk)
         } else if file.text.contains("{{") && unfilled::has_jinja_variable(root) {
-            Role::Doubtful(Suspicion::Unfilled)
+            Role::Suspect(Suspicion::Unfilled)
         } else if has("ROSTemplateFormatVersion") {
             Role::Other
         } else if unfilled::has_serverless_variable(root) {
-            Role::Doubtful(Suspicion::Serverless)
+            Role::Suspect(Suspicion::Serverless)
         } else {
             Role::Template
         };
@@ -175,15 +174,15 @@ fn by_content(file: &SourceFile, document: &Document) -> Role {
         _ if has("version") && has("artifacts") && name == "manifest.json" => Role::CdkManifest,
         _ if has("version") && name.ends_with(".assets.json") => Role::CdkAssets,
         _ if has("version") && root.get("Resources").is_some_and(|section| section.as_list().is_some()) => Role::Other,
-        _ if has("service") && has("provider") && has("resources") => Role::Doubtful(Suspicion::Serverless),
-        _ if declares_something(root) && !has_only_sections(root) => Role::Doubtful(Suspicion::StraySection),
-        _ if declares_something(root) || hides_template => Role::Doubtful(Suspicion::Fragment),
+        _ if has("service") && has("provider") && has("resources") => Role::Suspect(Suspicion::Serverless),
+        _ if declares_something(root) && !has_only_sections(root) => Role::Suspect(Suspicion::StraySection),
+        _ if declares_something(root) || hides_template => Role::Suspect(Suspicion::Fragment),
         Some(Role::Parameters) => Role::Parameters,
-        _ if root.any(&mut |node| is_resource(node)) => Role::Doubtful(Suspicion::Fragment),
+        _ if root.any(&mut |node| is_resource(node)) => Role::Suspect(Suspicion::Fragment),
         // Whatever emptied it, a deployment of it fails. The CDK writes `{}` for a stack that it skips.
         _ if is_named && root.is_null() => Role::Template,
         _ if is_named && matches!(root.kind, Kind::Map([])) && !name.ends_with(".template.json") => Role::Template,
-        _ if is_named => Role::Doubtful(Suspicion::Misnamed),
+        _ if is_named => Role::Suspect(Suspicion::Misnamed),
         role => role.unwrap_or(Role::Other),
     }
 }

@@ -30,10 +30,10 @@ use crate::report::FileKind;
 use crate::request::Request;
 use crate::rules::syntax;
 use crate::source::{self, Document, FileId, Files, Node, ParseError, SourceFile};
-use classify::Role;
 use plan::{Call, Plan, TemplateId, TemplateSource};
 pub use project::{MALFORMED_PROJECT, PROJECT_FILES, PROJECT_SCHEMA, companions, is_settings_file};
 pub use relevance::{is_in_foreign_folder, is_worth_reading};
+use role::Role;
 pub use sets::check_count;
 pub use signs::{opens_as_template, shows_template};
 
@@ -77,7 +77,7 @@ pub fn discover<'a>(
     wrappers::read(&mut discovery)?;
     sets::read(request, &mut discovery, &claimed)?;
     cdk::read(&mut discovery)?;
-    discovery.note_doubts()?;
+    discovery.note_suspects()?;
     Ok(discovery.plan)
 }
 
@@ -114,7 +114,7 @@ impl<'a, 'r> Discovery<'a, 'r> {
     /// Those that are no templates, and that nothing has read or left out so far.
     fn unclaimed(&self) -> Vec<&'r SourceFile<'a>> {
         let is_free = |file: &&SourceFile| {
-            matches!(self.role(file.id), Role::Other | Role::Values | Role::Doubtful(_))
+            matches!(self.role(file.id), Role::Other | Role::Values | Role::Suspect(_))
                 && self.plan.kinds[file.id.index()] == FileKind::Other
                 && !self.plan.excluded.contains(&file.id)
                 && !is_in_foreign_folder(file.path)
@@ -217,23 +217,23 @@ impl<'a, 'r> Discovery<'a, 'r> {
     }
 
     /// Speaks of the files that might have been ours and that nothing has claimed.
-    fn note_doubts(&mut self) -> Result<(), Refusal> {
+    fn note_suspects(&mut self) -> Result<(), Refusal> {
         for file in self.files.all() {
-            let (Role::Doubtful(doubt), FileKind::Other) = (self.role(file.id), self.plan.kinds[file.id.index()])
+            let (Role::Suspect(suspicion), FileKind::Other) = (self.role(file.id), self.plan.kinds[file.id.index()])
             else {
                 continue;
             };
             let mut span = file.head();
             match self.parsed[file.id.index()].take() {
                 Some(Err(ParseError::Syntax(error))) => span = error.span,
-                Some(Ok(document)) if document.root.get("Resources").is_some() && doubt.is_filled_in() => {
+                Some(Ok(document)) if document.root.get("Resources").is_some() && suspicion.is_filled_in() => {
                     let id = self.add_template(file.id, Ok(document), file.text.len())?;
                     self.plan.templates[id].is_left_out = true;
                     self.plan.first_templates[file.id.index()] = None;
                 }
                 _ => {}
             }
-            self.sink.unchecked(span, doubt.reason());
+            self.sink.unchecked(span, suspicion.reason());
         }
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! Files that another names, which are what it takes them for: a nested stack, a snippet, or a part of a service.
 
-use super::classify::{self, Role, file_name};
+use super::role::{Role, Suspicion};
 use super::{Discovery, shows_template, unfilled};
 use crate::budget::Refusal;
 use crate::rules::syntax;
-use crate::source::{FileId, Located, Node, ParseError};
+use crate::source::{FileId, Located, Node, ParseError, file_name};
 use crate::transform::{self, Snippet};
 
 pub fn follow(discovery: &mut Discovery) -> Result<(), Refusal> {
@@ -53,8 +53,8 @@ fn unrecognised_child(discovery: &Discovery, parent: FileId, url: &str) -> Optio
     let Located { file, is_by_tail } = files.locate(Some(parent), url, |_| true)?;
     let is_child = match discovery.role(file) {
         Role::Other => !is_by_tail || shows_template(files.get(file).text),
-        Role::Doubtful(classify::Suspicion::Unfilled) => false,
-        Role::Values | Role::Doubtful(_) => !is_by_tail,
+        Role::Suspect(Suspicion::Unfilled) => false,
+        Role::Values | Role::Suspect(_) => !is_by_tail,
         _ => false,
     };
     if is_child { Some(file) } else { None }
@@ -84,7 +84,7 @@ fn set_serverless_parts_aside(discovery: &mut Discovery) -> Result<(), Refusal> 
         for part in unfilled::serverless_parts(service.text).filter_map(|path| files.find_beside(service.id, path)) {
             discovery.budget.proceed()?;
             if discovery.role(part) == Role::Template {
-                discovery.roles[part.index()] = Role::Doubtful(classify::Suspicion::Serverless);
+                discovery.roles[part.index()] = Role::Suspect(Suspicion::Serverless);
             }
         }
     }

@@ -1,8 +1,9 @@
 //! Which of a folder's files matter, by their paths alone.
 
-use super::classify::{extension, file_name, folders};
+use super::classify::{extension, folders};
 use super::parameters;
 use super::project::is_settings_file;
+use crate::source::file_name;
 
 /// Of templates, parameter files, Terraform, and the files that Terraform fills in.
 const EXTENSIONS: [&str; 14] =

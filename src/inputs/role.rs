@@ -14,8 +14,8 @@ pub enum Role {
     CdkAssets,
     /// A project file, or cfn-lint's.
     Settings,
-    /// Left out, but not in silence.
-    Doubtful(Suspicion),
+    /// It may be a template, and is listed as unchecked with this reason.
+    Suspect(Suspicion),
     Other,
 }
 

@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Discovery;
-use super::classify::Role;
 use super::parameters::{self, Set};
 use super::placeholder::has_placeholder;
 use super::project::Claimed;
+use super::role::Role;
 use crate::budget::{Budget, Refusal};
 use crate::inputs::declared::{Declared, MOST_PARAMETERS};
 use crate::inputs::plan::{ArgumentValue, Call, Origin};

@@ -1,7 +1,7 @@
 //! Signs that another tool has yet to fill a template in. Scripts, state machines and dashboards use the same marks,
 //! so one counts only by where it stands.
 
-use super::classify::Suspicion;
+use super::role::Suspicion;
 use crate::source::{Node, SourceFile, Span};
 
 /// `${env:` is not among them, as PowerShell and OpenTelemetry read it too, and nor is `${aws:`, which IAM does.

@@ -9,9 +9,8 @@ use sha2::{Digest, Sha256};
 use super::document::FileError;
 use super::guard::GuardFile;
 use super::setting::{ConstraintSetting, Grading, Setting};
-use super::silence::Exception;
 use crate::catalogue::{Constraint, Rule};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Exception};
 use crate::registry::ResourceType;
 use crate::request::File;
 

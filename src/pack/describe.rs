@@ -7,9 +7,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Pack;
-use super::file::Ignore;
 use super::setting::OptionValue;
 use crate::catalogue::{Category, Severity};
+use crate::diagnostic::Ignore;
 use crate::report::PackId;
 
 /// What a pack is.

@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer};
 use super::document::FileFormat;
 use super::setting::OptionValue;
 use crate::catalogue::{Category, Severity};
-pub use crate::diagnostic::Ignore;
+use crate::diagnostic::Ignore;
 
 /// One version of a stackvet rule pack. Paths in it start from its own folder.
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -9,7 +9,6 @@ use serde_json::json;
 use super::Pack;
 use super::document::{Document, FORMAT, FileError};
 use super::setting::is_syntax_error;
-
 use crate::catalogue::Rule;
 
 #[derive(Default, Deserialize)]

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::include::{self, Include, Snippet};
 use super::rewrite::{Allowance, map_of, with_children};
-use super::section::{self, Call, MALFORMED_TRANSFORM};
+use super::section::{self, MALFORMED_TRANSFORM, MacroCall};
 use super::{Context, Expansion, INCLUDE, MACRO_CALL, Reading};
 use crate::budget::Refusal;
 use crate::catalogue::{coded, rule};
@@ -193,7 +193,7 @@ impl<'a> Expander<'a, '_> {
     }
 
     /// The calls of `AWS::Include` in one `Fn::Transform`, and whether it has no others.
-    fn includes(&mut self, function: &Node<'a>) -> (Vec<Call<'a>>, bool) {
+    fn includes(&mut self, function: &Node<'a>) -> (Vec<MacroCall<'a>>, bool) {
         let written = function.one_or_many();
         let mut calls: Vec<_> = written.iter().filter_map(|node| section::read_call(node, self.cx)).collect();
         self.expansion.transforms.extend(calls.iter().map(|call| (call.name, call.span)));
@@ -207,7 +207,7 @@ impl<'a> Expander<'a, '_> {
     }
 
     /// The included file's tree, expanded in turn. None if it cannot be had, which has then been said.
-    fn snippet(&mut self, call: Call<'a>, depth: usize) -> Result<Option<Node<'a>>, Refusal> {
+    fn snippet(&mut self, call: MacroCall<'a>, depth: usize) -> Result<Option<Node<'a>>, Refusal> {
         self.cx.budget.proceed()?;
         let Some((found @ Snippet { file, .. }, span)) = self.locate(call, depth == 0) else { return Ok(None) };
         let path = quote(self.cx.files.get(file).path);
@@ -236,7 +236,7 @@ impl<'a> Expander<'a, '_> {
         expanded.map(Some)
     }
 
-    fn locate(&self, call: Call<'a>, adds_sections: bool) -> Option<(Snippet, Span)> {
+    fn locate(&self, call: MacroCall<'a>, adds_sections: bool) -> Option<(Snippet, Span)> {
         let (root, sink) = (&self.expansion.root, self.cx.sink);
         let Some(location) = call.parameters.and_then(|parameters| parameters.get("Location")) else {
             sink.report(&HAS_LOCATION, call.span, "`AWS::Include` has no `Location`");
@@ -278,9 +278,9 @@ impl<'a> Expander<'a, '_> {
     }
 }
 
-fn declared_include<'a>(node: &Node<'a>) -> Option<Call<'a>> {
+fn declared_include<'a>(node: &Node<'a>) -> Option<MacroCall<'a>> {
     let name = node.get("Name").filter(|name| name.text() == Some(INCLUDE))?;
-    Some(Call {
+    Some(MacroCall {
         name: INCLUDE,
         span: name.span,
         parameters: Some(node.get("Parameters").filter(|node| node.as_map().is_some())?),

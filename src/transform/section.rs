@@ -83,7 +83,7 @@ rule!(TRANSFORM_ORDER {
 
 /// One use of a transform or macro.
 #[derive(Clone, Copy)]
-pub struct Call<'a> {
+pub struct MacroCall<'a> {
     /// A misspelt name of AWS's is mended.
     pub name: &'a str,
     pub span: Span,
@@ -139,7 +139,7 @@ coded!(PARAMETERS_ARE_MAP {
 });
 
 /// Reads a name or a map with one. None if it was reported.
-pub fn read_call<'a>(node: &Node<'a>, cx: &Context<'a, '_>) -> Option<Call<'a>> {
+pub fn read_call<'a>(node: &Node<'a>, cx: &Context<'a, '_>) -> Option<MacroCall<'a>> {
     let is_map = node.as_map().is_some() && node.as_function().is_none();
     let stray = node.entries().iter().find(|entry| is_map && !matches!(entry.key, "Name" | "Parameters"));
     if let Some(Entry { key, key_span, .. }) = stray {
@@ -162,7 +162,7 @@ pub fn read_call<'a>(node: &Node<'a>, cx: &Context<'a, '_>) -> Option<Call<'a>> 
         cx.sink.report(&PARAMETERS_ARE_MAP, wrong.span, message);
         return None;
     }
-    Some(Call { name: mend_name(text, name.span, cx), span: name.span, parameters })
+    Some(MacroCall { name: mend_name(text, name.span, cx), span: name.span, parameters })
 }
 
 /// An account's own macros have no colon in their names, so one with a colon means one of AWS's.

@@ -34,8 +34,8 @@ use crate::source::{Node, Span};
 use counterparts::Counterparts;
 use fate::{Comparison, StackPair};
 use pairing::RunPair;
-use plan::Plan;
-use rules::exports::{self, Trade};
+use plan::ChangePlan;
+use rules::exports::{self, ExportEffects};
 use rules::{Judge, Refused};
 use touched::Touches;
 
@@ -53,7 +53,7 @@ pub struct Deployed<'d, 'a> {
 pub struct Update<'d, 'a> {
     deployed: &'d Deployed<'d, 'a>,
     files: Counterparts,
-    plan: Plan,
+    plan: ChangePlan,
     touches: Touches,
     /// The calls whose stacks are yet to be created, and so meet every error.
     fresh_calls: FxHashSet<usize>,
@@ -62,9 +62,9 @@ pub struct Update<'d, 'a> {
 #[derive(Default)]
 struct Compared {
     found: Found,
-    plan: Plan,
+    plan: ChangePlan,
     touches: Touches,
-    trade: Trade,
+    export_effects: ExportEffects,
 }
 
 impl<'d, 'a> Update<'d, 'a> {
@@ -78,7 +78,7 @@ impl<'d, 'a> Update<'d, 'a> {
         let mut pairs = pairing::pair_runs(old, new, &files);
         pairs.sort_by_key(|pair| pair.is_extra);
 
-        let (mut plan, mut touches, mut trades) = (Plan::default(), Touches::default(), Vec::new());
+        let (mut plan, mut touches, mut export_effects) = (ChangePlan::default(), Touches::default(), Vec::new());
         let (mut gathered, mut arenas) = (Gathered::new(budget), arenas(budget));
         for alike in pairs.chunk_by(|a, b| a.is_extra == b.is_extra) {
             let known = gathered.known();
@@ -90,12 +90,12 @@ impl<'d, 'a> Update<'d, 'a> {
                     gathered.add(compared.found)?;
                     plan.absorb(compared.plan);
                     touches.absorb(compared.touches);
-                    trades.push(compared.trade);
+                    export_effects.push(compared.export_effects);
                 }
             }
         }
         let sink = Sink::default();
-        exports::check(new.inputs, old.inputs, &pairs, &trades, &sink);
+        exports::check(new.inputs, old.inputs, &pairs, &export_effects, &sink);
         note_unjudged(old, new, &files, &sink);
         gathered.add(sink.take())?;
 
@@ -154,7 +154,7 @@ fn compare(
     let Some(root) = StackPair::new(was, is, anchor, doubt) else { return Ok(Compared::default()) };
     comparison.compare(root, Guard::NEVER);
     comparison.find_renames();
-    let trade = Trade::of(&comparison);
+    let export_effects = ExportEffects::of(&comparison);
 
     // Evaluating has said again what judging each side said.
     let mut found = session.sink.take().secrets();
@@ -168,10 +168,10 @@ fn compare(
             !diagnostic.span.file.is_previous() && (!pair.is_extra || diagnostic.severity == Severity::Error);
         is_heard && pair.new.as_ref().is_none_or(|run| run.admit(inputs, diagnostic))
     });
-    let plan = if pair.is_extra { Plan::default() } else { Plan::of(&comparison, pair.new.as_ref()) };
+    let plan = if pair.is_extra { ChangePlan::default() } else { ChangePlan::of(&comparison, pair.new.as_ref()) };
     let touches = Touches::of(&comparison);
     session.proceed()?;
-    Ok(Compared { found, plan, touches, trade })
+    Ok(Compared { found, plan, touches, export_effects })
 }
 
 /// Whether a stack is deleted when nothing deploys it any more is a guess. Terraform does, unless the stack was moved

@@ -39,9 +39,9 @@ struct Details {
 }
 
 #[derive(Default)]
-pub struct Plan(FxHashMap<Subject, Details>);
+pub struct ChangePlan(FxHashMap<Subject, Details>);
 
-impl Plan {
+impl ChangePlan {
     /// `run` is the new side's, if there is one.
     pub fn of(comparison: &Comparison, run: Option<&Run>) -> Self {
         let (guards, mut plan) = (comparison.guards(), Self::default());

@@ -11,7 +11,8 @@ pub use findings::Synthesized;
 use traces::Traces;
 
 use super::Discovery;
-use super::classify::{Role, folders};
+use super::classify::folders;
+use super::role::Role;
 use crate::budget::Refusal;
 use crate::inputs::plan::{Argument, ArgumentValue, Call, Stage, TemplateId};
 use crate::inputs::tags::Tags;

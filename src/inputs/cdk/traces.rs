@@ -37,7 +37,7 @@ impl<'a> Traces<'a> {
             if let Some(file) = name.and_then(|name| discovery.files.find_beside(manifest, name))
                 && discovery.plan.kinds[file.index()] == FileKind::Other
                 // A manifest cannot hide what may be a template.
-                && !matches!(discovery.role(file), Role::Doubtful(_))
+                && !matches!(discovery.role(file), Role::Suspect(_))
             {
                 discovery.absorb(file, FileKind::Cdk);
                 constructs.extend(discovery.root(file).map(|root| root.entries()).unwrap_or_default());

@@ -19,7 +19,7 @@ use crate::diagnostic::Sink;
 use crate::inputs::plan::{Argument, Call};
 use crate::inputs::tags::Tag;
 use crate::report::FileKind;
-use crate::source::{Document, Entry, Kind, Node, ParseError, SourceFile, Span, Syntax};
+use crate::source::{Document, Entry, Kind, Node, ParseError, SourceFile, Span, Syntax, file_name};
 use crate::words;
 use reader::ValuesReader;
 pub use reader::mask_line;
@@ -69,7 +69,7 @@ pub fn is_named_for_lines(path: &str) -> bool {
     let extension = classify::extension(path);
     let is_sample = matches!(extension.as_str(), "example" | "sample" | "dist" | "template" | "json" | "yaml" | "yml");
     matches!(extension.as_str(), "env" | "properties" | "ini" | "params" | "parameters")
-        || (classify::file_name(path).starts_with(".env.") && !is_sample)
+        || (file_name(path).starts_with(".env.") && !is_sample)
 }
 
 fn is_toml(file: &SourceFile) -> bool {

@@ -101,19 +101,19 @@ pub struct ValuesReader<'a, 'r> {
     pub sink: &'r Sink,
     pub set: Set<'a>,
     /// False for values in the request itself, whose spans mean nothing.
-    pub has_lines: bool,
+    pub is_in_file: bool,
     faults: Vec<Diagnostic>,
     is_full: bool,
 }
 
 impl<'a, 'r> ValuesReader<'a, 'r> {
     pub fn for_file(discovery: &Discovery<'a, 'r>, sink: &'r Sink, file: &SourceFile) -> Self {
-        Self { set: Set::named(file.path.to_owned()), has_lines: true, ..Self::inline(discovery, sink) }
+        Self { set: Set::named(file.path.to_owned()), is_in_file: true, ..Self::inline(discovery, sink) }
     }
 
     pub fn inline(discovery: &Discovery<'a, 'r>, sink: &'r Sink) -> Self {
         let Discovery { arena, files, .. } = *discovery;
-        Self { arena, files, sink, set: Set::default(), has_lines: false, faults: Vec::new(), is_full: false }
+        Self { arena, files, sink, set: Set::default(), is_in_file: false, faults: Vec::new(), is_full: false }
     }
 
     pub fn give(&mut self, name: &'a str, name_span: Span, value: ArgumentValue<'a>, span: Span) {
@@ -121,7 +121,7 @@ impl<'a, 'r> ValuesReader<'a, 'r> {
     }
 
     pub fn add(&mut self, mut argument: Argument<'a>, name_span: Span) {
-        if !self.has_lines {
+        if !self.is_in_file {
             (argument.name_span, argument.span) = (None, None);
         }
         if self.set.call.arguments.len() < MOST_VALUES {

@@ -2,13 +2,13 @@
 
 use super::Settings;
 use super::pattern::Pattern;
-use super::reader::Reader;
+use super::reader::SettingsReader;
 use crate::diagnostic::{Exception, Ignore, Waiver, is_cfn_lint_id};
 use crate::inputs::Parsed;
 use crate::source::{Node, SourceFile, Span};
 use crate::words::quote;
 
-impl<'a> Reader<'a, '_> {
+impl<'a> SettingsReader<'a, '_> {
     /// The file is another tool's, so what is not understood is listed as unchecked, and is no error.
     pub fn read_cfn_lint(&mut self, file: &SourceFile, parsed: &Parsed<'a>) -> Settings<'a> {
         let mut settings = Settings::default();
@@ -32,7 +32,7 @@ impl<'a> Reader<'a, '_> {
             }
         }
         for (text, span) in texts("ignore_templates") {
-            if self.has_room(span)
+            if self.take_room(span)
                 && let Ok(pattern) = Pattern::new(text, span)
             {
                 settings.exclude.push(pattern);
@@ -44,7 +44,7 @@ impl<'a> Reader<'a, '_> {
         for (id, span) in words("ignore_checks").filter(|(id, _)| is_cfn_lint_id(id)) {
             let reason = "cfn-lint's `ignore_checks`".to_owned();
             let ignore = Ignore { rule: Some(id.to_owned()), file: None, resource: None, reason, expires: None };
-            if !self.has_room(span) || mandatory.iter().any(|kept| kept.starts_with(id) || id.starts_with(kept)) {
+            if !self.take_room(span) || mandatory.iter().any(|kept| kept.starts_with(id) || id.starts_with(kept)) {
                 pass_over((id, span));
             } else if let Ok(exception) = Exception::new(&ignore) {
                 settings.waivers.push(Waiver { exception, span });

@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use super::reader::{MOST_ENTRIES, Reader};
+use super::reader::{MOST_ENTRIES, SettingsReader};
 use super::{Deployment, Pattern};
 use crate::budget::Budget;
 use crate::diagnostic::Sink;
@@ -17,7 +17,7 @@ use crate::source::{self, Files};
 pub fn companions(project: &File, given: &[String], list: impl FnOnce() -> Vec<String>) -> Vec<String> {
     let (arena, files, sink) = (Bump::new(), Files::new([(&*project.path, &*project.text)]), Sink::default());
     let file = &files.all()[0];
-    let mut reader = Reader { files: &files, sink: &sink, registry: Registry::embedded(), room: MOST_ENTRIES };
+    let mut reader = SettingsReader { files: &files, sink: &sink, registry: Registry::embedded(), room: MOST_ENTRIES };
     let settings = reader.read(file, &source::parse_file(&arena, file, &Budget::default())).unwrap_or_default();
     let is_given = |patterns: &[Pattern]| patterns.iter().any(|it| given.iter().any(|path| it.matches(path)));
     let mut wanted = Vec::<&Pattern>::new();

@@ -37,7 +37,7 @@ pub fn claim<'p, 'a>(
                 [only] if is_whole => vec![discovery.template(only)?],
                 [_, ..] if is_whole => vec![merge::merged(discovery, &parts)?],
                 _ => {
-                    parts.iter().for_each(|part| discovery.roles[part.index()] = Role::Doubtful(Suspicion::Fragment));
+                    parts.iter().for_each(|part| discovery.roles[part.index()] = Role::Suspect(Suspicion::Fragment));
                     continue;
                 }
             };
@@ -74,7 +74,7 @@ fn templates_among(discovery: &mut Discovery, files: &[FileId]) -> Result<Vec<Te
     let mut templates = Vec::new();
     for &file in files {
         let role = discovery.role(file);
-        if role == Role::Template || (files.len() == 1 && !matches!(role, Role::Doubtful(it) if it.is_filled_in())) {
+        if role == Role::Template || (files.len() == 1 && !matches!(role, Role::Suspect(it) if it.is_filled_in())) {
             discovery.roles[file.index()] = Role::Template;
             templates.push(discovery.template(file)?);
         }

@@ -136,8 +136,12 @@ fn find<'a>(request: &Request, discovery: &mut Discovery<'a, '_>) -> Result<Vec<
             }
             discovery.set_kind(file.id, FileKind::Project);
             let parsed = discovery.parse(file.id).clone();
-            let mut reader =
-                reader::Reader { files: discovery.files, sink: discovery.sink, registry: request.registry, room };
+            let mut reader = reader::SettingsReader {
+                files: discovery.files,
+                sink: discovery.sink,
+                registry: request.registry,
+                room,
+            };
             let settings = if is_own { reader.read(file, &parsed)? } else { reader.read_cfn_lint(file, &parsed) };
             room = reader.room;
             discovery.plan.roots.extend(parsed.ok().map(|document| document.root));

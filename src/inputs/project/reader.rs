@@ -37,7 +37,7 @@ rule!(pub MALFORMED {
     ",
 });
 
-pub struct Reader<'a, 'r> {
+pub struct SettingsReader<'a, 'r> {
     pub files: &'r Files<'a>,
     pub sink: &'r Sink,
     pub registry: &'static Registry,
@@ -45,7 +45,7 @@ pub struct Reader<'a, 'r> {
     pub room: usize,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> SettingsReader<'a, '_> {
     fn fault(&self, span: Span, message: impl Into<String>) -> Filing<'_> {
         self.sink.report(&MALFORMED, span, message)
     }
@@ -115,7 +115,8 @@ impl<'a> Reader<'a, '_> {
         known
     }
 
-    pub fn has_room(&mut self, span: Span) -> bool {
+    /// Counts one entry. False if there is no room for it, which is reported once.
+    pub fn take_room(&mut self, span: Span) -> bool {
         if self.room == 0 {
             return false;
         }
@@ -138,7 +139,7 @@ impl<'a> Reader<'a, '_> {
                     item.span,
                     format!("each entry of `{}` must be a map, but this is {}", entry.key, item.describe()),
                 );
-            } else if self.has_room(item.span) {
+            } else if self.take_room(item.span) {
                 all.extend(read(self, item));
             }
         }
@@ -177,7 +178,7 @@ impl<'a> Reader<'a, '_> {
     fn patterns(&mut self, entry: &Entry<'a>) -> Vec<Pattern<'a>> {
         let mut patterns = Vec::new();
         for (text, span) in self.texts(entry) {
-            if !self.has_room(span) {
+            if !self.take_room(span) {
                 break;
             }
             match Pattern::new(text, span) {

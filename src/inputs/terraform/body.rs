@@ -17,13 +17,13 @@ use crate::source::{self, Node, ParseError, Span, Syntax};
 use crate::template::check_inline_size;
 
 /// The templates that were built from strings, by their text and the place where it starts.
-pub type Templates<'a> = FxHashMap<(&'a str, Span), Option<TemplateId>>;
+pub type BuiltTemplates<'a> = FxHashMap<(&'a str, Span), Option<TemplateId>>;
 
 /// The resource's template, and the known end of its URL if only that led to it. If it cannot be had, the report
 /// says so.
 pub fn template<'a>(
     discovery: &mut Discovery<'a, '_>,
-    templates: &mut Templates<'a>,
+    templates: &mut BuiltTemplates<'a>,
     scope: &Scope,
     resource: &Declaration,
     address: &str,
@@ -77,7 +77,7 @@ fn uploaded(scope: &Scope, url: &str) -> Option<Value> {
 /// None if the unknown parts of the text leave too little to check.
 pub fn from_text<'a>(
     discovery: &mut Discovery<'a, '_>,
-    templates: &mut Templates<'a>,
+    templates: &mut BuiltTemplates<'a>,
     text: &TracedText,
     span: Span,
     adjust: &dyn Fn(Span) -> Span,

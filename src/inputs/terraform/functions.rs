@@ -172,7 +172,7 @@ impl Scope<'_, '_> {
     }
 
     /// The file at a path from the folder in which Terraform runs.
-    pub fn find_file(&self, path: &Value) -> Option<FileId> {
+    fn find_file(&self, path: &Value) -> Option<FileId> {
         let (files, span, path) = (self.interpreter.files, path.span, path.traced()?);
         let found = match path.as_str().rsplit_once(HOLE) {
             Some(_) if !self.spend(files.all().len() * size_of::<Value>(), span) => None,

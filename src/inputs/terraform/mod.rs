@@ -28,28 +28,28 @@ mod variables;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Discovery;
-use super::classify::{Role, Suspicion, file_name};
+use super::role::{Role, Suspicion};
 use crate::budget::Refusal;
 use crate::report::FileKind;
-use crate::source::{self, SourceFile};
-use body::Templates;
+use crate::source::{self, SourceFile, file_name};
+use body::BuiltTemplates;
 use eval::{Interpreter, Scope};
 use module::{Declaration, Instance, Module, Modules};
-use sources::Folders;
+use sources::ModuleFolders;
 use value::Member;
 
 const STACK: &str = "aws_cloudformation_stack";
 const STACK_SET: &str = "aws_cloudformation_stack_set";
 
 pub fn read(discovery: &mut Discovery) -> Result<(), Refusal> {
-    let mut templates = Templates::default();
+    let mut templates = BuiltTemplates::default();
     for file in discovery.with_role(Role::TerraformPlan) {
         discovery.set_kind(file.id, FileKind::Terraform);
         plan_file::read(discovery, &mut templates, file)?;
     }
     let (sources, values) = (discovery.with_role(Role::Terraform), discovery.with_role(Role::TerraformValues));
     sources.iter().chain(&values).for_each(|file| discovery.set_kind(file.id, FileKind::Terraform));
-    doubt_filled_files(discovery, &sources)?;
+    set_filled_files_aside(discovery, &sources)?;
     if !sources.iter().any(|file| file.text.contains(STACK)) {
         if let ([file], 1) = (discovery.files.all(), sources.len() + values.len()) {
             discovery.sink.unchecked(file.head(), format!("this Terraform file has no `{STACK}` to check"));
@@ -58,7 +58,7 @@ pub fn read(discovery: &mut Discovery) -> Result<(), Refusal> {
     }
 
     let interpreter = Interpreter::new(discovery);
-    let folders = Folders::new(&sources, &interpreter)?;
+    let folders = ModuleFolders::new(&sources, &interpreter)?;
     let sources = folders.parse(&interpreter)?;
     let modules = Modules::new(&sources);
     let values: Vec<_> = values.into_iter().filter(|file| !folders.is_for_another(file.path)).collect();
@@ -94,7 +94,7 @@ pub fn read(discovery: &mut Discovery) -> Result<(), Refusal> {
 }
 
 /// Keeps what `templatefile()` reads from being checked as it stands, even if the call is never evaluated.
-fn doubt_filled_files(discovery: &mut Discovery, sources: &[&SourceFile]) -> Result<(), Refusal> {
+fn set_filled_files_aside(discovery: &mut Discovery, sources: &[&SourceFile]) -> Result<(), Refusal> {
     /// Each is held against every file.
     const MOST_PATHS: usize = 1_000;
     if sources.is_empty() {
@@ -107,7 +107,7 @@ fn doubt_filled_files(discovery: &mut Discovery, sources: &[&SourceFile]) -> Res
     for path in paths.filter(|path| names.contains(file_name(path)) && seen.insert(*path)).take(MOST_PATHS) {
         discovery.budget.proceed()?;
         if let Some(file) = discovery.find_template_by_tail(path) {
-            discovery.roles[file.index()] = Role::Doubtful(Suspicion::Unfilled);
+            discovery.roles[file.index()] = Role::Suspect(Suspicion::Unfilled);
         }
     }
     Ok(())
@@ -118,7 +118,7 @@ struct Walk<'w, 'a, 'r> {
     discovery: &'w mut Discovery<'a, 'r>,
     interpreter: &'w Interpreter<'w>,
     modules: &'w Modules<'w>,
-    templates: Templates<'a>,
+    templates: BuiltTemplates<'a>,
     /// The file given with `-var-file`.
     run: Option<&'w str>,
     /// The folders of the modules whose stacks have been read.
@@ -184,7 +184,7 @@ impl<'w> Walk<'w, '_, '_> {
                 root: parent.root,
                 path,
                 address,
-                given: variables::Given { values: given.collect(), is_complete: true },
+                given: variables::GivenValues { values: given.collect(), is_complete: true },
                 region: if call.attribute("providers").is_none() { scope.region(None) } else { None },
                 known: FxHashMap::default().into(),
             };

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::hcl::span_of;
 use super::sources::{Source, folder_of, is_override, local_sources};
 use super::value::Value;
-use super::variables::Given;
+use super::variables::GivenValues;
 use super::{STACK, STACK_SET};
 use crate::source::{self, FileId, Span};
 
@@ -127,7 +127,7 @@ pub struct Instance<'h> {
     pub path: String,
     /// What its resources' addresses start with.
     pub address: String,
-    pub given: Given,
+    pub given: GivenValues,
     /// Of the provider that it inherits.
     pub region: Option<String>,
     /// Variables, locals and attributes already worked out, by where they are declared.
@@ -135,7 +135,7 @@ pub struct Instance<'h> {
 }
 
 impl<'h> Instance<'h> {
-    pub fn root(module: &'h Module<'h>, given: Given) -> Self {
+    pub fn root(module: &'h Module<'h>, given: GivenValues) -> Self {
         let (path, address) = (".".to_owned(), String::new());
         Self { module, root: module, path, address, given, region: None, known: RefCell::default() }
     }

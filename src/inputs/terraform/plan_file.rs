@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::body::{self, Templates};
+use super::body::{self, BuiltTemplates};
 use super::{STACK, STACK_SET, stack};
 use crate::budget::Refusal;
 use crate::inputs::Discovery;
@@ -25,7 +25,7 @@ struct Resource<'a> {
 
 pub fn read<'a>(
     discovery: &mut Discovery<'a, '_>,
-    templates: &mut Templates<'a>,
+    templates: &mut BuiltTemplates<'a>,
     file: &SourceFile<'a>,
 ) -> Result<(), Refusal> {
     let Some(root) = discovery.root(file.id) else { return Ok(()) };
@@ -127,7 +127,7 @@ impl<'a> Resource<'a> {
     fn read(
         &self,
         discovery: &mut Discovery<'a, '_>,
-        templates: &mut Templates<'a>,
+        templates: &mut BuiltTemplates<'a>,
         region: Option<&'a str>,
     ) -> Result<(), Refusal> {
         let site = self.node.get("address").unwrap_or(self.node).span;
@@ -165,7 +165,7 @@ impl<'a> Resource<'a> {
     fn template(
         &self,
         discovery: &mut Discovery<'a, '_>,
-        templates: &mut Templates<'a>,
+        templates: &mut BuiltTemplates<'a>,
     ) -> Result<Option<TemplateId>, Refusal> {
         // With a URL, the body is what the state remembers of the last deployment.
         if let Some(url) = self.text("template_url") {

@@ -1,9 +1,9 @@
 //! What names refer to: variables, locals, paths, and what other blocks are given.
 
+use std::rc::Rc;
+
 use hcl_edit::Decorated;
 use hcl_edit::expr::{Expression, Traversal, TraversalOperator};
-
-use std::rc::Rc;
 
 use super::eval::{Outcome, Scope};
 use super::module::Declaration;

@@ -8,8 +8,7 @@ use super::STACK;
 use super::eval::Interpreter;
 use super::hcl::Fault;
 use crate::budget::Refusal;
-use crate::inputs::classify::file_name;
-use crate::source::{self, Files, SourceFile};
+use crate::source::{self, Files, SourceFile, file_name};
 
 /// The blocks whose overrides can change what a stack is given.
 const OVERRIDDEN: [&str; 6] = ["resource", "data", "variable", "locals", "module", "provider"];
@@ -30,7 +29,7 @@ fn is_loaded(file: &SourceFile, files: &Files) -> bool {
     !file_name(file.path).starts_with('.') && twin.is_none()
 }
 
-pub struct Folders<'f> {
+pub struct ModuleFolders<'f> {
     files: BTreeMap<String, Vec<&'f SourceFile<'f>>>,
     /// Those with a stack, and those that may call one of these.
     relevant: BTreeSet<String>,
@@ -48,7 +47,7 @@ impl Source<'_> {
     }
 }
 
-impl<'f> Folders<'f> {
+impl<'f> ModuleFolders<'f> {
     pub fn new(sources: &[&'f SourceFile<'f>], interpreter: &Interpreter) -> Result<Self, Refusal> {
         let mut files = BTreeMap::<_, Vec<_>>::new();
         for &file in sources.iter().filter(|file| is_loaded(file, interpreter.files)) {

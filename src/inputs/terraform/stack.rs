@@ -3,7 +3,7 @@
 use hcl_edit::expr::{Expression, TraversalOperator};
 
 use super::STACK;
-use super::body::{self, Templates};
+use super::body::{self, BuiltTemplates};
 use super::eval::{Outcome, Scope};
 use super::module::Declaration;
 use super::value::{Data, Member, Value};
@@ -12,8 +12,8 @@ use crate::catalogue::rule;
 use crate::diagnostic::Patch;
 use crate::inputs::Discovery;
 use crate::inputs::capabilities::Grant;
-use crate::inputs::classify::Role;
 use crate::inputs::plan::{Argument, ArgumentValue, Call, ChangeSet, TemplateId};
+use crate::inputs::role::Role;
 use crate::inputs::tags::{Tag, Tags};
 use crate::source::{Node, Span};
 use crate::words;
@@ -59,7 +59,7 @@ pub struct Identity<'n> {
 
 pub fn read<'a>(
     discovery: &mut Discovery<'a, '_>,
-    templates: &mut Templates<'a>,
+    templates: &mut BuiltTemplates<'a>,
     scope: &Scope,
     resource: &Declaration,
     names: Identity,

@@ -9,14 +9,13 @@ use super::secrets::is_sensitive;
 use super::sources::folder_of;
 use super::value::{Data, Members, Value};
 use crate::budget::Refusal;
-use crate::inputs::classify::file_name;
-use crate::source::SourceFile;
+use crate::source::{SourceFile, file_name};
 
 /// Defaults that only ask to be overridden, in lower case and without punctuation.
 const PLACEHOLDERS: [&str; 6] = ["", "changeme", "replaceme", "placeholder", "todo", "tbd"];
 
 #[derive(Clone, Default)]
-pub struct Given {
+pub struct GivenValues {
     pub values: FxHashMap<String, Value>,
     /// False if a file could not be read, so that any default may be overridden.
     pub is_complete: bool,
@@ -26,7 +25,7 @@ pub struct ValueFile<'h> {
     path: &'h str,
     /// The folders of the root modules that it is for.
     owners: Vec<&'h str>,
-    given: Given,
+    given: GivenValues,
 }
 
 impl ValueFile<'_> {
@@ -50,7 +49,7 @@ pub fn read_files<'h>(
         public.remove(variable.labels[0]);
     }
     let (mut files, nothing) = (Vec::new(), Module::default());
-    let nowhere = Instance::root(&nothing, Given::default());
+    let nowhere = Instance::root(&nothing, GivenValues::default());
     for source in sources {
         interpreter.budget.proceed()?;
         let scope = Scope::new(interpreter, &nowhere, source.id);
@@ -59,7 +58,7 @@ pub fn read_files<'h>(
         for (_, value) in values.iter().flatten().filter(|(name, _)| !public.contains(name.as_str())) {
             scope.mask_place(value);
         }
-        let given = Given { is_complete: values.is_some(), values: values.unwrap_or_default() };
+        let given = GivenValues { is_complete: values.is_some(), values: values.unwrap_or_default() };
         files.push(ValueFile { path: source.path, owners: owners(source.path, &given, modules), given });
     }
     files.sort_by_key(|file| (!file_name(file.path).starts_with("terraform.tfvars"), file.path));
@@ -83,7 +82,7 @@ fn read_values(scope: &Scope, file: &SourceFile) -> Option<FxHashMap<String, Val
 }
 
 /// The root module in whose folder a file lies, or else those that declare all of its names.
-fn owners<'h>(path: &str, given: &Given, modules: &'h Modules) -> Vec<&'h str> {
+fn owners<'h>(path: &str, given: &GivenValues, modules: &'h Modules) -> Vec<&'h str> {
     let folder = folder_of(path) + "/";
     let holds = |module: &&Module| {
         module.folder.is_empty() || folder.strip_prefix(&module.folder).is_some_and(|rest| rest.starts_with('/'))
@@ -101,7 +100,7 @@ fn owners<'h>(path: &str, given: &Given, modules: &'h Modules) -> Vec<&'h str> {
 }
 
 /// The ways in which a root module is applied: the file given with `-var-file`, and the values.
-pub fn runs<'h>(root: &Module, files: &[ValueFile<'h>]) -> impl Iterator<Item = (Option<&'h str>, Given)> {
+pub fn runs<'h>(root: &Module, files: &[ValueFile<'h>]) -> impl Iterator<Item = (Option<&'h str>, GivenValues)> {
     let own = files.iter().filter(|file| file.owners.contains(&&*root.folder));
     let (automatic, chosen): (Vec<_>, Vec<_>) = own.partition(|file| file.is_automatic(root));
     // Where each environment has a file, the defaults alone are not a deployment.
@@ -112,10 +111,10 @@ pub fn runs<'h>(root: &Module, files: &[ValueFile<'h>]) -> impl Iterator<Item = 
         choices.insert(0, None);
     }
     choices.into_iter().map(move |choice| {
-        let mut given = Given { is_complete: true, ..Given::default() };
+        let mut given = GivenValues { is_complete: true, ..GivenValues::default() };
         for file in automatic.iter().chain(&choice) {
             if !file.given.is_complete {
-                given = Given::default();
+                given = GivenValues::default();
             }
             given.values.extend(file.given.values.clone());
         }

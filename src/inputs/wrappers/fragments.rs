@@ -40,7 +40,7 @@ pub fn open(discovery: &mut Discovery) -> Result<(), Refusal> {
         return Ok(());
     }
     let mut parts = Vec::new();
-    for role in [Role::Template, Role::Doubtful(Suspicion::Fragment)] {
+    for role in [Role::Template, Role::Suspect(Suspicion::Fragment)] {
         for file in discovery.with_role(role) {
             let Some(root) = discovery.root(file.id) else { continue };
             let is_headed = root.get("AWSTemplateFormatVersion").is_some() || root.get("Transform").is_some();

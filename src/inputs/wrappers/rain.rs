@@ -17,7 +17,7 @@ pub fn set_modules_aside(discovery: &mut Discovery) {
         let Some(root) = discovery.root(parent.id) else { continue };
         for path in module_paths(&root, parent.text) {
             if let Some(module) = discovery.files.find_beside(parent.id, path).filter(|&module| module != parent.id) {
-                discovery.roles[module.index()] = Role::Doubtful(Suspicion::RainModule);
+                discovery.roles[module.index()] = Role::Suspect(Suspicion::RainModule);
             }
         }
     }

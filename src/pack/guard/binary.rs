@@ -2,16 +2,16 @@
 
 use cloudformation_guard_lang::values::CmpOperator;
 
-use super::clauses::{Judged, Run, Scope};
+use super::clauses::{Evaluation, Judged, Scope};
 use super::compare::{Answer, is_substring, order};
-use super::hit::{Hit, Kind};
+use super::hit::{Hit, HitKind};
 use super::operators::Test;
 use super::outcome::{Outcome, Site, Truth};
 use crate::eval::Data;
 use crate::registry::Shape;
 use crate::source::ScalarType;
 
-impl<'r> Run<'r, '_> {
+impl<'r> Evaluation<'r, '_> {
     pub fn binary(
         &self,
         test: Test<'r>,
@@ -208,7 +208,7 @@ impl<'r> Run<'r, '_> {
     ) -> Judged<Truth> {
         let is_in = if operator == CmpOperator::In { Truth::TRUE } else { are_several };
         self.any_pair(key, wanted, |key, other| {
-            let single = if other.kind == Kind::Constant { self.unwrapped_for(key, other) } else { other };
+            let single = if other.kind == HitKind::Constant { self.unwrapped_for(key, other) } else { other };
             let equal = self.equal(key, single)?;
             let within = match other.value.data {
                 _ if !is_in.is_possible() => equal,
@@ -230,12 +230,12 @@ fn is_string(hit: Hit) -> bool {
 
 fn constant<'r>(hits: &[Hit<'r>]) -> Option<Hit<'r>> {
     match *hits {
-        [only] if only.kind == Kind::Constant => Some(only),
+        [only] if only.kind == HitKind::Constant => Some(only),
         _ => None,
     }
 }
 
 /// A finding stands on the side that the template wrote.
 fn blamed<'r>(left: Hit<'r>, right: Hit<'r>) -> Hit<'r> {
-    if left.kind == Kind::Constant && right.literal.is_none() { right } else { left }
+    if left.kind == HitKind::Constant && right.literal.is_none() { right } else { left }
 }

@@ -11,9 +11,9 @@ use cloudformation_guard_lang::path_value::PathAwareValue as Literal;
 use rustc_hash::FxHashMap;
 
 use super::GuardFile;
-use super::hit::{Hit, Kind};
+use super::hit::{Hit, HitKind};
 use super::outcome::{Logic, Outcome, Site, Truth};
-use super::template::Document;
+use super::template::GuardInput;
 use crate::budget::Refusal;
 use crate::eval::Stack;
 
@@ -35,11 +35,11 @@ pub type Hits<'r> = Rc<[Hit<'r>]>;
 type Outcomes<'r> = Rc<[Outcome<'r>]>;
 
 /// One file's rules at work on one stack.
-pub struct Run<'r, 'a> {
+pub struct Evaluation<'r, 'a> {
     pub stack: &'r Stack<'a>,
     pub logic: Logic<'r, 'a>,
     pub file: &'r GuardFile,
-    pub document: &'r Document<'r>,
+    pub input: &'r GuardInput<'r>,
     /// Keeps the values that functions make.
     pub made: &'r typed_arena::Arena<Literal>,
     /// What `now()` gives, in seconds since 1970.
@@ -87,9 +87,9 @@ impl<'s, 'r> Scope<'s, 'r> {
     }
 }
 
-type Judge<'r, 'a, T> = fn(&Run<'r, 'a>, &'r T, &Scope<'_, 'r>) -> Judged<Outcome<'r>>;
+type ClauseJudge<'r, 'a, T> = fn(&Evaluation<'r, 'a>, &'r T, &Scope<'_, 'r>) -> Judged<Outcome<'r>>;
 
-impl<'r, 'a> Run<'r, 'a> {
+impl<'r, 'a> Evaluation<'r, 'a> {
     pub fn proceed(&self) -> Judged<()> {
         self.stack.session.proceed().map_err(Stop::Refused)
     }
@@ -107,7 +107,7 @@ impl<'r, 'a> Run<'r, 'a> {
             return Ok(known.clone());
         }
         let rules = self.file.rules().guard_rules.iter().filter(|rule| rule.rule_name == name);
-        let top = scope.outside(self.document.root);
+        let top = scope.outside(self.input.root);
         let outcomes: Rc<[_]> = rules.map(|rule| self.rule(rule, &top)).collect::<Judged<_>>()?;
         self.outcomes.borrow_mut().insert(key, outcomes.clone());
         Ok(outcomes)
@@ -130,7 +130,12 @@ impl<'r, 'a> Run<'r, 'a> {
         Ok(self.logic.all(vec![outcome, condition.unfit()]))
     }
 
-    fn block<T>(&self, block: &'r Block<'r, T>, scope: &Scope<'_, 'r>, judge: Judge<'r, 'a, T>) -> Judged<Outcome<'r>> {
+    fn block<T>(
+        &self,
+        block: &'r Block<'r, T>,
+        scope: &Scope<'_, 'r>,
+        judge: ClauseJudge<'r, 'a, T>,
+    ) -> Judged<Outcome<'r>> {
         self.clauses(&block.conjunctions, &Scope::new(scope.this, &block.assignments, Some(scope)), judge)
     }
 
@@ -139,7 +144,7 @@ impl<'r, 'a> Run<'r, 'a> {
         &self,
         lines: &'r Conjunctions<T>,
         scope: &Scope<'_, 'r>,
-        judge: Judge<'r, 'a, T>,
+        judge: ClauseJudge<'r, 'a, T>,
     ) -> Judged<Outcome<'r>> {
         self.proceed()?;
         let line = |choices: &'r Vec<T>| match choices.as_slice() {
@@ -204,7 +209,7 @@ impl<'r, 'a> Run<'r, 'a> {
         let site = Site { line: clause.location.line, message: None };
         let hits = self.subjects(&clause.query, scope)?;
         let outcome = self.each(&hits, clause.query.match_all, |hit| {
-            if !hit.is_found() || hit.kind == Kind::Unfit {
+            if !hit.is_found() || hit.kind == HitKind::Unfit {
                 return Ok(self.logic.check(site, hit, Truth::FALSE));
             }
             self.block(&clause.block, &scope.at(hit), Self::clause)

@@ -6,8 +6,8 @@ use std::cmp::Ordering;
 use cloudformation_guard_lang::path_value::{Path, PathAwareValue as Literal, compare_eq};
 use cloudformation_guard_lang::values::CmpOperator;
 
-use super::clauses::{Judged, Run, Stop};
-use super::hit::{Hit, Kind};
+use super::clauses::{Evaluation, Judged, Stop};
+use super::hit::{Hit, HitKind};
 use super::outcome::Truth;
 use super::template::NULL;
 use crate::eval::{Data, Source, Value};
@@ -42,7 +42,7 @@ impl From<bool> for Answer {
     }
 }
 
-impl<'r> Run<'r, '_> {
+impl<'r> Evaluation<'r, '_> {
     /// Where a clause passes that asks this, or with `is_negated` the opposite.
     pub fn verdict(&self, answer: Answer, is_negated: bool) -> Truth {
         let holds = if is_negated { self.logic.not(answer.holds) } else { answer.holds };
@@ -185,7 +185,7 @@ fn is_otherwise_computed(hit: Hit) -> bool {
 
 fn equal_unknown(unknown: Hit, other: Hit) -> Answer {
     let value = unknown.value;
-    if let (Kind::AtLeast(least), Some(number)) = (unknown.kind, other.value.number())
+    if let (HitKind::AtLeast(least), Some(number)) = (unknown.kind, other.value.number())
         && number < least as f64
     {
         return false.into();
@@ -229,7 +229,7 @@ pub fn order(operator: CmpOperator, left: Hit, right: Hit) -> Answer {
         CmpOperator::Gt => (Ordering::is_gt, true),
         _ => (Ordering::is_ge, true),
     };
-    if let (Kind::AtLeast(least), Some(number)) = (left.kind, right.value.number())
+    if let (HitKind::AtLeast(least), Some(number)) = (left.kind, right.value.number())
         && holds((least as f64).total_cmp(&number)) == wants_more
     {
         return wants_more.into();

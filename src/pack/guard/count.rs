@@ -1,7 +1,7 @@
 //! How many results a query has, where conditions decide which of them are there.
 
-use super::clauses::{Run, Scope};
-use super::hit::{Hit, Kind};
+use super::clauses::{Evaluation, Scope};
+use super::hit::{Hit, HitKind};
 use super::outcome::{Logic, Truth};
 use crate::eval::{Data, Unknown};
 use crate::source::ScalarType;
@@ -35,7 +35,7 @@ impl Tally<'_, '_> {
     }
 }
 
-impl<'r, 'a> Run<'r, 'a> {
+impl<'r, 'a> Evaluation<'r, 'a> {
     /// Whether the hit is there wherever its scope is.
     pub fn is_certain(&self, hit: &Hit, scope: &Scope) -> bool {
         self.stack.guards().implies(scope.this.value.guard, hit.when.surely)
@@ -69,7 +69,7 @@ impl<'r, 'a> Run<'r, 'a> {
             let (reached, next) = (tally.at_least(count).surely, tally.at_least(count + 1));
             let exact = scope.this.with(self.scalar(count, ScalarType::Number));
             counts.push(exact.under(Truth::under(guards.without(reached, next.maybe))));
-            let bounded = Hit { kind: Kind::AtLeast(count), ..scope.this.with(Data::Unknown(&Unknown::STRING)) };
+            let bounded = Hit { kind: HitKind::AtLeast(count), ..scope.this.with(Data::Unknown(&Unknown::STRING)) };
             counts.push(bounded.under(Truth::under(guards.without(guards.and(reached, next.maybe), next.surely))));
         }
         counts.retain(|count| count.when.is_possible());

@@ -6,9 +6,9 @@ use cloudformation_guard_lang::eval_context::{FunctionName, resolve_function, ro
 use cloudformation_guard_lang::exprs::{FunctionExpr, LetValue};
 use cloudformation_guard_lang::path_value::{Path, PathAwareValue as Literal};
 
-use super::clauses::{Judged, Run, Scope, Stop};
+use super::clauses::{Evaluation, Judged, Scope, Stop};
 use super::compare::integer;
-use super::hit::{Hit, Kind};
+use super::hit::{Hit, HitKind};
 use super::template::NULL;
 use crate::eval::{Data, Unknown, Value};
 use crate::source::{Scalar, ScalarType};
@@ -16,10 +16,10 @@ use crate::source::{Scalar, ScalarType};
 /// What a byte of JSON is reckoned to take once it is parsed, since every value then carries its path.
 const PARSED_BYTES: usize = 32;
 
-impl<'r> Run<'r, '_> {
+impl<'r> Evaluation<'r, '_> {
     pub fn function(&self, call: &'r FunctionExpr<'r>, scope: &Scope<'_, 'r>) -> Judged<Vec<Hit<'r>>> {
         let mut arguments = call.parameters.iter().map(|it| self.operand(it, scope)).collect::<Judged<Vec<_>>>()?;
-        let is_unfit = |hit: &mut Hit| hit.kind == Kind::Unfit;
+        let is_unfit = |hit: &mut Hit| hit.kind == HitKind::Unfit;
         let mut results: Vec<_> = arguments.iter_mut().flat_map(|hits| hits.extract_if(.., is_unfit)).collect();
         let (subjects, others) = arguments.split_first().map_or((&[][..], &[][..]), |(first, rest)| (&first[..], rest));
         let single = |hits: &Vec<Hit<'r>>| {
@@ -89,7 +89,7 @@ impl<'r> Run<'r, '_> {
 }
 
 fn unfit(hit: Hit) -> Hit {
-    Hit { kind: Kind::Unfit, ..hit.with(Data::Unknown(&Unknown::STRING)) }
+    Hit { kind: HitKind::Unfit, ..hit.with(Data::Unknown(&Unknown::STRING)) }
 }
 
 fn string(text: &str) -> Literal {

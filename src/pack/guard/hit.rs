@@ -2,7 +2,7 @@
 
 use cloudformation_guard_lang::path_value::PathAwareValue as Literal;
 
-use super::clauses::Run;
+use super::clauses::Evaluation;
 use super::outcome::Truth;
 use super::template::{NULL, written};
 use crate::eval::{Choice, Data, Source, Unknown, Value};
@@ -16,7 +16,7 @@ const IF: &str = "Fn::If";
 pub struct Hit<'r> {
     pub value: Value<'r>,
     pub when: Truth,
-    pub kind: Kind,
+    pub kind: HitKind,
     /// The expression that was evaluated to get it.
     pub written: Option<&'r Node<'r>>,
     /// What the rule wrote or a function made. This holds a pattern, a range, items and members, and `value` the rest.
@@ -30,7 +30,7 @@ pub struct Hit<'r> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum HitKind {
     Plain,
     /// Written in the clause or in a `let`. Guard compares such a value otherwise than one that a query finds.
     Constant,
@@ -43,13 +43,13 @@ pub enum Kind {
 impl<'r> Hit<'r> {
     pub fn new(value: Value<'r>, written: &'r Node<'r>) -> Self {
         let (is_hidden, is_generated, written) = (false, false, Some(written));
-        let (when, kind) = (Truth::TRUE, Kind::Plain);
+        let (when, kind) = (Truth::TRUE, HitKind::Plain);
         Self { value, when, kind, written, literal: None, is_hidden, is_generated, spelling: None }
     }
 
     /// Another value that is reached through this one.
     pub fn at(self, value: Value<'r>) -> Self {
-        Self { value, kind: Kind::Plain, written: None, literal: None, ..self }
+        Self { value, kind: HitKind::Plain, written: None, literal: None, ..self }
     }
 
     pub fn with(self, data: Data<'r>) -> Self {
@@ -62,7 +62,7 @@ impl<'r> Hit<'r> {
 
     /// The same value as a query gives it, though it may have been a constant.
     pub fn found(self) -> Self {
-        if self.kind == Kind::Constant { Self { kind: Kind::Plain, ..self } } else { self }
+        if self.kind == HitKind::Constant { Self { kind: HitKind::Plain, ..self } } else { self }
     }
 
     pub fn is_found(&self) -> bool {
@@ -104,7 +104,7 @@ fn branch<'r>(node: &Node<'r>, span: Span) -> Option<&'r Node<'r>> {
     }
 }
 
-impl<'r> Run<'r, '_> {
+impl<'r> Evaluation<'r, '_> {
     /// A literal as a hit at this place.
     pub fn literal(&self, place: Hit<'r>, literal: &'r Literal) -> Hit<'r> {
         let data = match literal {
@@ -147,7 +147,7 @@ impl<'r> Run<'r, '_> {
             },
             None => node.items().get(position),
         });
-        let is_generated = owner.is_generated || self.document.is_generated(owner.value, child.name());
+        let is_generated = owner.is_generated || self.input.is_generated(owner.value, child.name());
         self.alternatives(Hit { written, is_generated, ..owner.at(child.or_unknown()) }, child)
     }
 
@@ -204,7 +204,7 @@ impl<'r> Run<'r, '_> {
         if let Some(position) = members.iter().position(|member| member.name() == key) {
             return Some(self.child(owner, position, members[position]));
         }
-        let (value, written) = self.document.unlisted(owner.value, key)?;
+        let (value, written) = self.input.unlisted(owner.value, key)?;
         Some(
             self.alternatives(
                 Hit { written: Some(written), is_generated: true, ..owner.at(value.or_unknown()) },

@@ -3,9 +3,9 @@
 use cloudformation_guard_lang::exprs::{GuardAccessClause, QueryPart};
 use cloudformation_guard_lang::values::CmpOperator;
 
-use super::clauses::{Judged, Run, Scope};
+use super::clauses::{Evaluation, Judged, Scope};
 use super::compare::{Answer, integer};
-use super::hit::{Hit, Kind};
+use super::hit::{Hit, HitKind};
 use super::outcome::{Outcome, Site, Truth};
 use super::template::NULL;
 use crate::eval::Data;
@@ -22,7 +22,7 @@ pub struct Test<'r> {
     pub site: Site<'r>,
 }
 
-impl<'r> Run<'r, '_> {
+impl<'r> Evaluation<'r, '_> {
     pub fn access(&self, clause: &'r GuardAccessClause<'r>, scope: &Scope<'_, 'r>) -> Judged<Outcome<'r>> {
         let (access, parts) = (&clause.access_clause, clause.access_clause.query.query.as_slice());
         let test = Test {
@@ -34,7 +34,7 @@ impl<'r> Run<'r, '_> {
         let mut left = self.subjects(&access.query, scope)?;
         let mut right = access.compare_with.as_ref().map(|right| self.operand(right, scope)).transpose()?;
         let sides = std::iter::once(&mut left).chain(&mut right);
-        let unfit: Vec<_> = sides.flat_map(|hits| hits.extract_if(.., |hit| hit.kind == Kind::Unfit)).collect();
+        let unfit: Vec<_> = sides.flat_map(|hits| hits.extract_if(.., |hit| hit.kind == HitKind::Unfit)).collect();
         let outcome = match (&right, parts) {
             (Some(right), _) => self.binary(test, &left, right, scope)?,
             (None, [.., QueryPart::Filter(..) | QueryPart::MapKeyFilter(..)])

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::hit::{Hit, Kind};
+use super::hit::{Hit, HitKind};
 use crate::eval::{Guard, Guards, Value};
 use crate::source::Span;
 
@@ -136,7 +136,7 @@ impl<'r> Logic<'r, '_> {
                 when,
                 line: site.line,
                 messages: site.message.into_iter().collect(),
-                is_unfit: hit.kind == Kind::Unfit,
+                is_unfit: hit.kind == HitKind::Unfit,
                 is_generated: hit.is_generated,
             });
         }

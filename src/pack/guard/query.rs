@@ -3,12 +3,12 @@
 use cloudformation_guard_lang::exprs::{Conjunctions, GuardClause, LetValue, MapKeyFilterClause, QueryPart};
 use cloudformation_guard_lang::path_value::{Path, PathAwareValue as Literal};
 
-use super::clauses::{Hits, Judged, Run, Scope, Stop};
-use super::hit::{Hit, Kind};
+use super::clauses::{Evaluation, Hits, Judged, Scope, Stop};
+use super::hit::{Hit, HitKind};
 use crate::eval::Data;
 use crate::registry::Shape;
 
-impl<'r> Run<'r, '_> {
+impl<'r> Evaluation<'r, '_> {
     pub fn operand(&self, operand: &'r LetValue<'r>, scope: &Scope<'_, 'r>) -> Judged<Vec<Hit<'r>>> {
         let literal = match operand {
             LetValue::Value(literal) => literal,
@@ -18,7 +18,7 @@ impl<'r> Run<'r, '_> {
             },
             LetValue::FunctionCall(call) => return self.function(call, scope),
         };
-        Ok(vec![Hit { kind: Kind::Constant, ..self.literal(scope.this, literal) }])
+        Ok(vec![Hit { kind: HitKind::Constant, ..self.literal(scope.this, literal) }])
     }
 
     pub fn query(&self, parts: &'r [QueryPart<'r>], scope: &Scope<'_, 'r>) -> Judged<Vec<Hit<'r>>> {
@@ -41,7 +41,7 @@ impl<'r> Run<'r, '_> {
             let mut next = Vec::new();
             for hit in hits {
                 next.extend(match part {
-                    _ if hit.kind == Kind::Unfit => vec![hit],
+                    _ if hit.kind == HitKind::Unfit => vec![hit],
                     QueryPart::Key(key) if !part.is_variable() => self.step_key(hit, key),
                     _ if !hit.is_found() => vec![hit],
                     QueryPart::This => vec![hit],
@@ -96,7 +96,7 @@ impl<'r> Run<'r, '_> {
         let mut hits = self.children(owner);
         let is_empty = self.logic.without(owner.when, self.logic.any_of(&hits));
         // Conditions may leave a stack without resources, which Guard never meets in a template and is no fault.
-        if is_empty.is_possible() && !self.document.is_resources(owner.value) {
+        if is_empty.is_possible() && !self.input.is_resources(owner.value) {
             hits.push(owner.with(Data::Absent).under(is_empty));
         }
         hits
@@ -176,7 +176,7 @@ impl<'r> Run<'r, '_> {
             let when = self.logic.and(owner.when, key.when);
             let owner = Hit { when, is_hidden: owner.is_hidden || key.is_hidden, ..owner };
             match key.value.text() {
-                _ if key.kind == Kind::Unfit || !key.is_found() => hits.push(key.under(when)),
+                _ if key.kind == HitKind::Unfit || !key.is_found() => hits.push(key.under(when)),
                 None => hits.push(key.with(Data::OPAQUE).under(when)),
                 Some(text) => hits.extend(self.member(owner, text).unwrap_or_else(|| {
                     // The key is one of the template's values, which no finding quotes, so it goes by the variable.
@@ -212,7 +212,7 @@ impl<'r> Run<'r, '_> {
             let outcome = self.logic.only_if(hit.when, self.clauses(clauses, &scope.testing(hit), Self::clause)?);
             hits.push(hit.found().under(outcome.passes));
             for failure in outcome.unfit().failures {
-                hits.push(Hit { kind: Kind::Unfit, ..hit.at(failure.value).under(failure.when) });
+                hits.push(Hit { kind: HitKind::Unfit, ..hit.at(failure.value).under(failure.when) });
             }
         }
         hits.retain(|hit| hit.when.is_possible());

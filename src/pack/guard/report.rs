@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use jiff::civil::Date;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::clauses::{Run, Scope, Stop};
+use super::clauses::{Evaluation, Scope, Stop};
 use super::outcome::{Failure, Logic};
 use super::serverless::Serverless;
 use super::tags::Tagger;
@@ -41,22 +41,23 @@ pub fn judge<'p, 'a>(
     // The rules of one file share its variables, if they see the same resources.
     rules.sort_by(|(_, a, a_view), (_, b, b_view)| (a_view, &a.name, &a.digest).cmp(&(b_view, &b.name, &b.digest)));
     for rules in rules.chunk_by(|(.., a), (.., b)| a == b) {
-        let document = &parts.document(stack, &serverless, &rules[0].2);
+        let input = &parts.input(stack, &serverless, &rules[0].2);
         for rules in rules.chunk_by(|(_, a, _), (_, b, _)| std::ptr::eq(*a, *b)) {
             let (file, made, (outcomes, captures)) = (rules[0].1, &typed_arena::Arena::new(), Default::default());
-            let run = Run { stack, logic: Logic(cx.guards()), file, document, made, now, outcomes, captures };
-            let scope = Scope::new(document.root, &file.rules().assignments, None);
+            let evaluation =
+                Evaluation { stack, logic: Logic(cx.guards()), file, input, made, now, outcomes, captures };
+            let scope = Scope::new(input.root, &file.rules().assignments, None);
             for (name, ..) in rules {
-                let mut failures = run.failures(name, &scope)?;
+                let mut failures = evaluation.failures(name, &scope)?;
                 serverless.drop_echoes(&mut failures, cx.guards());
-                run.report(name, failures);
+                evaluation.report(name, failures);
             }
         }
     }
     Ok(())
 }
 
-impl<'r> Run<'r, '_> {
+impl<'r> Evaluation<'r, '_> {
     fn failures(&self, name: &str, scope: &Scope<'_, 'r>) -> Result<Vec<Failure<'r>>, Refusal> {
         let Some(rule) = self.file.rule(name) else { return Ok(Vec::new()) };
         // All that a panic can leave half done belongs to this request, which ends with it.
@@ -73,13 +74,13 @@ impl<'r> Run<'r, '_> {
     fn report(&self, name: &str, mut failures: Vec<Failure>) {
         // A missing key fails every clause below it. A place is reported again only for a message that is new there.
         failures.sort_by_key(|failure| failure.messages.is_empty());
-        let mut told: FxHashMap<_, FxHashSet<&str>> = FxHashMap::default();
+        let mut reported: FxHashMap<_, FxHashSet<&str>> = FxHashMap::default();
         for failure in &failures {
             let Failure { value, when, .. } = *failure;
             if when.surely.is_possible() {
                 let place = (value.span, value.name, when.surely);
-                let is_first = !told.contains_key(&place);
-                let heard = told.entry(place).or_default();
+                let is_first = !reported.contains_key(&place);
+                let heard = reported.entry(place).or_default();
                 if is_first || failure.messages.iter().any(|message| !heard.contains(message)) {
                     heard.extend(&failure.messages);
                     self.report_failure(name, failure);

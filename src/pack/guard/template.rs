@@ -23,7 +23,7 @@ pub struct Parts<'a> {
 }
 
 /// What one rule sees of the template.
-pub struct Document<'a> {
+pub struct GuardInput<'a> {
     pub root: Hit<'a>,
     resources: Option<Value<'a>>,
     /// The listed resources that SAM generates.
@@ -32,7 +32,7 @@ pub struct Document<'a> {
     unlisted: FxHashMap<&'a str, (Choice<'a>, &'a Node<'a>)>,
 }
 
-impl<'a> Document<'a> {
+impl<'a> GuardInput<'a> {
     pub fn is_resources(&self, value: Value) -> bool {
         self.resources.is_some_and(|own| own.span == value.span && own.name == value.name)
     }
@@ -80,7 +80,7 @@ impl<'a> Parts<'a> {
         }
     }
 
-    pub fn document(&self, stack: &Stack<'a>, serverless: &Serverless<'a>, view: &View) -> Document<'a> {
+    pub fn input(&self, stack: &Stack<'a>, serverless: &Serverless<'a>, view: &View) -> GuardInput<'a> {
         let (arena, root) = (stack.session.arena, stack.template.expansion.root);
         let resources = serverless.arrange(&self.resources, view);
         let mut sections: Vec<_> = self.sections.iter().copied().chain(serverless.globals).collect();
@@ -94,7 +94,7 @@ impl<'a> Parts<'a> {
         let value = Value { span: head, ..value.or_unknown() };
         let unlisted =
             resources.unlisted.iter().map(|&(value, entry)| (entry.key, (value, &*arena.alloc(entry.value))));
-        Document {
+        GuardInput {
             root: Hit::new(value, arena.alloc(entry.value)),
             resources: section,
             generated: resources.generated,

@@ -6,12 +6,10 @@ mod places;
 use jiff::civil::Date;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use crate::diagnostic::Exception;
-
 use super::Pack;
 use super::setting::is_syntax_error;
 use crate::catalogue::rule;
-use crate::diagnostic::{Diagnostic, Sink, SuppressedBy, Suppression, Waiver, Waivers, is_cfn_lint_id};
+use crate::diagnostic::{Diagnostic, Exception, Sink, SuppressedBy, Suppression, Waiver, Waivers, is_cfn_lint_id};
 use crate::inputs::MALFORMED_PROJECT;
 use crate::source::{Files, Node, Span};
 use crate::words::{LONGEST_TEXT, quote, shortened};

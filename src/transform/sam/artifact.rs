@@ -49,7 +49,7 @@ impl<'a> Sam<'a, '_> {
     }
 
     /// An API's or a state machine's definition, if it has a `DefinitionUri`.
-    pub(super) fn document(&self, uri: Field<'a>) -> Option<MapBuilder<'a>> {
+    pub(super) fn definition_location(&self, uri: Field<'a>) -> Option<MapBuilder<'a>> {
         let place = self.s3_place(uri.if_set()?);
         Some(map! {uri.at;
             "Bucket": place.get("Bucket").or(uri.at.opaque()),

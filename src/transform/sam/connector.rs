@@ -1,6 +1,5 @@
 //! `AWS::Serverless::Connector`, and the `Connectors` that any resource may carry.
 
-use crate::catalogue::coded;
 use rustc_hash::FxHashMap;
 
 use super::Sam;
@@ -8,9 +7,10 @@ use super::build::{At, MapBuilder, map};
 use super::field::Field;
 use super::function::{PERMISSION, invoke_permission};
 use super::output::{DEPENDS_ON, ID_IS_TAKEN};
-use super::owner::{Kind, Owner, TYPE_PREFIX};
+use super::owner::{Owner, SamKind, TYPE_PREFIX};
 use super::role::{document, resource_policy};
 use super::rules::{CONNECTOR, INVALID_VALUE, raised_in};
+use crate::catalogue::coded;
 use crate::source::Node;
 use crate::words::{all_of, any_of, quote};
 
@@ -33,7 +33,7 @@ const BOTH: &[&str] = &["Read", "Write"];
 
 /// Where the permission goes.
 #[derive(Clone, Copy)]
-enum Grant {
+enum Placement {
     SourceRole,
     /// On the role of the function that polls the source.
     DestinationRole,
@@ -44,29 +44,29 @@ enum Grant {
 }
 
 /// A source, its destinations, the permissions that they take, and those of them that they require.
-type Profile = (&'static str, &'static [&'static str], Grant, &'static [&'static str], &'static [&'static str]);
+type Profile = (&'static str, &'static [&'static str], Placement, &'static [&'static str], &'static [&'static str]);
 
 const PROFILES: &[Profile] = &[
-    (FUNCTION, &[BUCKET, TABLE, QUEUE, MACHINE], Grant::SourceRole, BOTH, &[]),
-    (FUNCTION, &[FUNCTION, TOPIC, BUS], Grant::SourceRole, WRITE, &[]),
-    (FUNCTION, &["AWS::Location::PlaceIndex"], Grant::SourceRole, READ, &[]),
-    (MACHINE, &[BUCKET, TABLE], Grant::SourceRole, BOTH, &[]),
-    (MACHINE, &[MACHINE], Grant::SourceRole, BOTH, READ),
-    (MACHINE, &[FUNCTION, TOPIC, QUEUE, BUS], Grant::SourceRole, WRITE, &[]),
-    (DATA_SOURCE, &[TABLE], Grant::SourceRole, BOTH, &[]),
-    (DATA_SOURCE, &[FUNCTION, BUS], Grant::SourceRole, WRITE, &[]),
-    (RULE, &[BUS, MACHINE], Grant::SourceRole, WRITE, &[]),
-    (RULE, &[FUNCTION], Grant::Function("events.amazonaws.com"), WRITE, &[]),
-    (RULE, &[QUEUE], Grant::Queue, WRITE, &[]),
-    (RULE, &[TOPIC], Grant::Topic, WRITE, &[]),
-    (TOPIC, &[QUEUE], Grant::Queue, WRITE, &[]),
-    (TOPIC, &[FUNCTION], Grant::Function("sns.amazonaws.com"), WRITE, &[]),
-    (TABLE, &[FUNCTION], Grant::DestinationRole, READ, &[]),
-    (QUEUE, &[FUNCTION], Grant::DestinationRole, BOTH, BOTH),
-    (BUCKET, &[FUNCTION], Grant::Function("s3.amazonaws.com"), WRITE, &[]),
-    (REST_API, &[FUNCTION], Grant::Function("apigateway.amazonaws.com"), WRITE, &[]),
-    (HTTP_API, &[FUNCTION], Grant::Function("apigateway.amazonaws.com"), WRITE, &[]),
-    (GRAPHQL_API, &[FUNCTION], Grant::Function("appsync.amazonaws.com"), WRITE, &[]),
+    (FUNCTION, &[BUCKET, TABLE, QUEUE, MACHINE], Placement::SourceRole, BOTH, &[]),
+    (FUNCTION, &[FUNCTION, TOPIC, BUS], Placement::SourceRole, WRITE, &[]),
+    (FUNCTION, &["AWS::Location::PlaceIndex"], Placement::SourceRole, READ, &[]),
+    (MACHINE, &[BUCKET, TABLE], Placement::SourceRole, BOTH, &[]),
+    (MACHINE, &[MACHINE], Placement::SourceRole, BOTH, READ),
+    (MACHINE, &[FUNCTION, TOPIC, QUEUE, BUS], Placement::SourceRole, WRITE, &[]),
+    (DATA_SOURCE, &[TABLE], Placement::SourceRole, BOTH, &[]),
+    (DATA_SOURCE, &[FUNCTION, BUS], Placement::SourceRole, WRITE, &[]),
+    (RULE, &[BUS, MACHINE], Placement::SourceRole, WRITE, &[]),
+    (RULE, &[FUNCTION], Placement::Function("events.amazonaws.com"), WRITE, &[]),
+    (RULE, &[QUEUE], Placement::Queue, WRITE, &[]),
+    (RULE, &[TOPIC], Placement::Topic, WRITE, &[]),
+    (TOPIC, &[QUEUE], Placement::Queue, WRITE, &[]),
+    (TOPIC, &[FUNCTION], Placement::Function("sns.amazonaws.com"), WRITE, &[]),
+    (TABLE, &[FUNCTION], Placement::DestinationRole, READ, &[]),
+    (QUEUE, &[FUNCTION], Placement::DestinationRole, BOTH, BOTH),
+    (BUCKET, &[FUNCTION], Placement::Function("s3.amazonaws.com"), WRITE, &[]),
+    (REST_API, &[FUNCTION], Placement::Function("apigateway.amazonaws.com"), WRITE, &[]),
+    (HTTP_API, &[FUNCTION], Placement::Function("apigateway.amazonaws.com"), WRITE, &[]),
+    (GRAPHQL_API, &[FUNCTION], Placement::Function("appsync.amazonaws.com"), WRITE, &[]),
 ];
 
 /// A source or a destination: a resource of the template, or else one that its keys describe.
@@ -177,7 +177,7 @@ coded!(ROLE_IS_KNOWN {
 
 impl<'a> Sam<'a, '_> {
     pub(super) fn expand_connectors(&mut self, owners: &[Owner<'a>], resources: Field<'a>) {
-        let mut connectors: Vec<_> = owners.iter().filter(|owner| owner.kind == Kind::Connector).copied().collect();
+        let mut connectors: Vec<_> = owners.iter().filter(|owner| owner.kind == SamKind::Connector).copied().collect();
         for source in resources.fields().filter(|resource| resource.get("Connectors").node.is_some()) {
             self.blame_on(source.key);
             let embedded = source.get("Connectors");
@@ -233,7 +233,7 @@ impl<'a> Sam<'a, '_> {
         let own = map! {reference.at; "Id": source.key}.done();
         let own = map! {at; "Source": reference.holding(reference.node.map_or(own, |node| at.merge(own, node)))}.done();
         let properties = properties.holding(at.merge(properties.node?, own));
-        Some(self.owner(Kind::Connector, Field::new(id, at, connector.node?), properties))
+        Some(self.owner(SamKind::Connector, Field::new(id, at, connector.node?), properties))
     }
 
     fn event_source_mappings(&self) -> Mappings<'a> {
@@ -257,16 +257,16 @@ impl<'a> Sam<'a, '_> {
         mappings: &Mappings<'a>,
     ) -> Option<&'a str> {
         let (source, destination) = self.end(connector.get("Source")).zip(self.end(destination))?;
-        let grant = self.profile(source, destination, connector.get("Permissions"))?;
+        let placement = self.profile(source, destination, connector.get("Permissions"))?;
         let at = if suffix.is_empty() { connector.at } else { destination.written.at };
-        let (name, ty, properties) = self.connection(at, grant, source, destination);
+        let (name, ty, properties) = self.connection(at, placement, source, destination);
         let id = at.join(&[connector.stem, name, suffix]);
         let attributes = connector.inherited(at).with("DependsOn", connector.resource.get("DependsOn"));
         self.add_with(attributes.with("Metadata", connector.resource.get("Metadata")), id, ty, properties);
         // What uses the permission at once has to wait for it.
         let ends = source.resource.zip(destination.resource).map(|(source, destination)| (source.key, destination.key));
-        let waiting = match (grant, ends.and_then(|ends| mappings.get(&ends)).map(Vec::as_slice)) {
-            (Grant::DestinationRole, Some(&[mapping])) => Some(mapping),
+        let waiting = match (placement, ends.and_then(|ends| mappings.get(&ends)).map(Vec::as_slice)) {
+            (Placement::DestinationRole, Some(&[mapping])) => Some(mapping),
             _ if (source.ty, destination.ty) == (MACHINE, MACHINE) => source.resource.map(|machine| machine.key),
             _ => None,
         };
@@ -280,7 +280,7 @@ impl<'a> Sam<'a, '_> {
     fn connection(
         &self,
         at: At<'a>,
-        grant: Grant,
+        placement: Placement,
         source: End<'a>,
         destination: End<'a>,
     ) -> (&'static str, &'static str, MapBuilder<'a>) {
@@ -292,20 +292,20 @@ impl<'a> Sam<'a, '_> {
             ("Policy", "AWS::IAM::ManagedPolicy", properties)
         };
         let sending = || resource_policy(at, [self.detail(source, "Arn"), self.detail(destination, "Arn")]);
-        match grant {
-            Grant::SourceRole => policy(source, destination),
-            Grant::DestinationRole => policy(destination, source),
-            Grant::Queue => (
+        match placement {
+            Placement::SourceRole => policy(source, destination),
+            Placement::DestinationRole => policy(destination, source),
+            Placement::Queue => (
                 "QueuePolicy",
                 "AWS::SQS::QueuePolicy",
                 map! {at; "Queues": [self.detail(destination, "QueueUrl")], "PolicyDocument": sending()},
             ),
-            Grant::Topic => (
+            Placement::Topic => (
                 "TopicPolicy",
                 "AWS::SNS::TopicPolicy",
                 map! {at; "Topics": [self.detail(destination, "Arn")], "PolicyDocument": sending()},
             ),
-            Grant::Function(service) => {
+            Placement::Function(service) => {
                 let keys: &[_] = match source.ty {
                     REST_API | HTTP_API if source.resource.is_none() => &["ResourceId", "Qualifier"],
                     REST_API | HTTP_API | GRAPHQL_API => &["ResourceId"],
@@ -329,7 +329,7 @@ impl<'a> Sam<'a, '_> {
         let Some(name) = id.text() else {
             self.require(if written.is_set() { ty } else { id }, written);
             let ty = ty.text()?;
-            let ty = ty.strip_prefix(TYPE_PREFIX).and_then(Kind::named).map_or(ty, |kind| kind.plain_type());
+            let ty = ty.strip_prefix(TYPE_PREFIX).and_then(SamKind::named).map_or(ty, |kind| kind.plain_type());
             return Some(End { written, ty, resource: None });
         };
         if let Some(stray) = written.fields().find(|field| !matches!(field.key, "Id" | "Qualifier")) {
@@ -350,10 +350,11 @@ impl<'a> Sam<'a, '_> {
         Some(End { written, ty: resource?.get("Type").text()?, resource })
     }
 
-    fn profile(&self, source: End<'a>, destination: End<'a>, permissions: Field<'a>) -> Option<Grant> {
+    fn profile(&self, source: End<'a>, destination: End<'a>, permissions: Field<'a>) -> Option<Placement> {
         let from_source = || PROFILES.iter().filter(|profile| profile.0 == source.ty);
         let pair = || format!("from {} to {}", quote(source.ty), quote(destination.ty));
-        let Some(&(_, _, grant, allowed, required)) = from_source().find(|profile| profile.1.contains(&destination.ty))
+        let Some(&(_, _, placement, allowed, required)) =
+            from_source().find(|profile| profile.1.contains(&destination.ty))
         else {
             let reachable: Vec<_> = from_source().flat_map(|profile| profile.1).collect();
             self.refuse(&PAIR_IS_SUPPORTED, destination.written.at.span, format!("SAM has no connector {}", pair()))
@@ -364,9 +365,11 @@ impl<'a> Sam<'a, '_> {
             return None;
         };
         if !permissions.is_list() {
-            return Some(grant);
+            return Some(placement);
         }
-        let Some(given) = permissions.items().map(Field::text).collect::<Option<Vec<_>>>() else { return Some(grant) };
+        let Some(given) = permissions.items().map(Field::text).collect::<Option<Vec<_>>>() else {
+            return Some(placement);
+        };
         if given.is_empty() || given.iter().any(|name| !allowed.contains(name)) {
             self.refuse(
                 &CONNECTOR,
@@ -380,7 +383,7 @@ impl<'a> Sam<'a, '_> {
                 format!("a connector {} needs the permission {}", pair(), all_of(required)),
             );
         }
-        Some(grant)
+        Some(placement)
     }
 
     /// An end's `Arn`, `Name`, `QueueUrl` or the like. For a resource of the template, only the reference matters.

@@ -1,13 +1,13 @@
 //! The `Globals` section, and how it joins a resource's own properties.
 
-use crate::catalogue::coded;
 use rustc_hash::FxHashMap;
 
 use super::Sam;
 use super::field::Field;
-use super::owner::{KINDS, Kind};
+use super::owner::{KINDS, SamKind};
 use super::rules::{GLOBALS, INVALID_GLOBALS, raised_in};
 use super::shape::Shape;
+use crate::catalogue::coded;
 use crate::source::{Entry, Node};
 use crate::words::{any_of, near_miss, quote};
 
@@ -17,7 +17,7 @@ const REPLACED: [&[&str]; 2] = [&["Architectures"], &["InstanceRequirements", "A
 
 #[derive(Default)]
 pub struct Globals<'a> {
-    sections: FxHashMap<Kind, Node<'a>>,
+    sections: FxHashMap<SamKind, Node<'a>>,
     /// Some of it is unknown or was refused, so any resource may have more properties than it shows.
     is_open: bool,
 }
@@ -87,7 +87,7 @@ impl<'a> Sam<'a, '_> {
         self.blame_on("Globals");
         self.globals.is_open = globals.is_open() || !self.is_section(globals);
         for section in globals.fields() {
-            match Kind::named(section.key).filter(|kind| global_names(kind.name()).next().is_some()) {
+            match SamKind::named(section.key).filter(|kind| global_names(kind.name()).next().is_some()) {
                 Some(kind) => {
                     let properties = self.read_section(kind, section);
                     self.globals.sections.insert(kind, properties);
@@ -117,7 +117,7 @@ impl<'a> Sam<'a, '_> {
     }
 
     /// A refused property still reaches the resources, as opaque, so that none is said to lack it.
-    fn read_section(&self, kind: Kind, section: Field<'a>) -> Node<'a> {
+    fn read_section(&self, kind: SamKind, section: Field<'a>) -> Node<'a> {
         let shape = Shape::named(kind.name());
         let mut draft = section.at.map();
         if !self.is_section(section) || section.is_open() {
@@ -146,7 +146,7 @@ impl<'a> Sam<'a, '_> {
         draft.done()
     }
 
-    pub(super) fn with_globals(&mut self, kind: Kind, resource: Field<'a>) -> Field<'a> {
+    pub(super) fn with_globals(&mut self, kind: SamKind, resource: Field<'a>) -> Field<'a> {
         let own = resource.get("Properties");
         let at = own.at;
         let is_null = resource.node.and_then(|node| node.get("Properties")).is_some_and(Node::is_null);

@@ -1,6 +1,5 @@
 //! `AWS::Serverless::GraphQLApi`.
 
-use crate::catalogue::coded;
 use rustc_hash::FxHashMap;
 
 use super::Sam;
@@ -10,6 +9,7 @@ use super::function::{PERMISSION, invoke_permission};
 use super::owner::Owner;
 use super::role::{ROLE, document, role_for};
 use super::rules::{API_DEFINITION, INVALID_VALUE, raised_in};
+use crate::catalogue::coded;
 use crate::source::Node;
 use crate::words::quote;
 

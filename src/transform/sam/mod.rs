@@ -38,7 +38,7 @@ use crate::diagnostic::Sink;
 use crate::source::Span;
 use build::At;
 use field::Field;
-use owner::{Kind, Owner};
+use owner::{Owner, SamKind};
 
 /// One run of the transform.
 struct Sam<'a, 'c> {
@@ -98,11 +98,11 @@ impl<'a> Sam<'a, '_> {
             self.proceed()?;
             owners.extend(self.read_owner(resource));
         }
-        for &owner in owners.iter().filter(|owner| matches!(owner.kind, Kind::Api | Kind::HttpApi)) {
+        for &owner in owners.iter().filter(|owner| matches!(owner.kind, SamKind::Api | SamKind::HttpApi)) {
             self.apis.declare(owner);
         }
         // An implicit API replaces any resource of its id, so those wait until the events are known.
-        owners.sort_by_key(|owner| [Kind::Api, Kind::HttpApi].map(Kind::implicit_id).contains(&owner.id));
+        owners.sort_by_key(|owner| [SamKind::Api, SamKind::HttpApi].map(SamKind::implicit_id).contains(&owner.id));
         for &owner in &owners {
             self.proceed()?;
             if !self.apis.is_implicit(owner.id) {
@@ -118,18 +118,18 @@ impl<'a> Sam<'a, '_> {
     fn expand_owner(&mut self, owner: Owner<'a>) {
         self.blame_on(owner.id);
         match owner.kind {
-            Kind::Function => self.function(owner),
-            Kind::StateMachine => self.state_machine(owner),
-            Kind::WebSocketApi => self.websocket_api(owner),
-            Kind::GraphQlApi => self.graphql_api(owner),
-            Kind::SimpleTable => self.simple_table(owner),
-            Kind::LayerVersion => self.layer(owner),
-            Kind::Application => self.application(owner),
-            Kind::CapacityProvider => self.capacity_provider(owner),
-            Kind::NetworkConnector => self.network_connector(owner),
-            Kind::MicrovmImage => self.microvm_image(owner),
-            Kind::WebFunction => self.web_function(owner),
-            Kind::Api | Kind::HttpApi | Kind::Connector => {}
+            SamKind::Function => self.function(owner),
+            SamKind::StateMachine => self.state_machine(owner),
+            SamKind::WebSocketApi => self.websocket_api(owner),
+            SamKind::GraphQlApi => self.graphql_api(owner),
+            SamKind::SimpleTable => self.simple_table(owner),
+            SamKind::LayerVersion => self.layer(owner),
+            SamKind::Application => self.application(owner),
+            SamKind::CapacityProvider => self.capacity_provider(owner),
+            SamKind::NetworkConnector => self.network_connector(owner),
+            SamKind::MicrovmImage => self.microvm_image(owner),
+            SamKind::WebFunction => self.web_function(owner),
+            SamKind::Api | SamKind::HttpApi | SamKind::Connector => {}
         }
     }
 

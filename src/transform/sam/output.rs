@@ -1,6 +1,5 @@
 //! The resources and conditions that the transform has made, and the template that they end up in.
 
-use crate::catalogue::coded;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Sam;
@@ -9,6 +8,7 @@ use super::field::Field;
 use super::owner::Owner;
 use super::references::GeneratedNames;
 use super::rules::{LOGICAL_ID, raised_in};
+use crate::catalogue::coded;
 use crate::source::{Entry, Node};
 use crate::transform::rewrite::Allowance;
 use crate::words::quote;

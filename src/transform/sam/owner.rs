@@ -17,7 +17,7 @@ pub const ATTRIBUTES: [&str; 6] =
 const OWN_KEYS: [&str; 4] = ["Type", "Properties", "Connectors", "IgnoreGlobals"];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum SamKind {
     Function,
     Api,
     HttpApi,
@@ -35,24 +35,24 @@ pub enum Kind {
 }
 
 /// Each kind's name in a type, in `Globals` and among the shapes, and the type of its main resource.
-pub const KINDS: [(Kind, &str, &str); 14] = [
-    (Kind::Function, "Function", "AWS::Lambda::Function"),
-    (Kind::Api, "Api", "AWS::ApiGateway::RestApi"),
-    (Kind::HttpApi, "HttpApi", "AWS::ApiGatewayV2::Api"),
-    (Kind::WebSocketApi, "WebSocketApi", "AWS::ApiGatewayV2::Api"),
-    (Kind::GraphQlApi, "GraphQLApi", "AWS::AppSync::GraphQLApi"),
-    (Kind::StateMachine, "StateMachine", "AWS::StepFunctions::StateMachine"),
-    (Kind::SimpleTable, "SimpleTable", "AWS::DynamoDB::Table"),
-    (Kind::LayerVersion, "LayerVersion", "AWS::Lambda::LayerVersion"),
-    (Kind::Application, "Application", "AWS::CloudFormation::Stack"),
-    (Kind::Connector, "Connector", "AWS::IAM::ManagedPolicy"),
-    (Kind::CapacityProvider, "CapacityProvider", "AWS::Lambda::CapacityProvider"),
-    (Kind::NetworkConnector, "NetworkConnector", "AWS::Lambda::NetworkConnector"),
-    (Kind::MicrovmImage, "MicrovmImage", "AWS::Lambda::MicrovmImage"),
-    (Kind::WebFunction, "WebFunction", "AWS::Lambda::WebFunction"),
+pub const KINDS: [(SamKind, &str, &str); 14] = [
+    (SamKind::Function, "Function", "AWS::Lambda::Function"),
+    (SamKind::Api, "Api", "AWS::ApiGateway::RestApi"),
+    (SamKind::HttpApi, "HttpApi", "AWS::ApiGatewayV2::Api"),
+    (SamKind::WebSocketApi, "WebSocketApi", "AWS::ApiGatewayV2::Api"),
+    (SamKind::GraphQlApi, "GraphQLApi", "AWS::AppSync::GraphQLApi"),
+    (SamKind::StateMachine, "StateMachine", "AWS::StepFunctions::StateMachine"),
+    (SamKind::SimpleTable, "SimpleTable", "AWS::DynamoDB::Table"),
+    (SamKind::LayerVersion, "LayerVersion", "AWS::Lambda::LayerVersion"),
+    (SamKind::Application, "Application", "AWS::CloudFormation::Stack"),
+    (SamKind::Connector, "Connector", "AWS::IAM::ManagedPolicy"),
+    (SamKind::CapacityProvider, "CapacityProvider", "AWS::Lambda::CapacityProvider"),
+    (SamKind::NetworkConnector, "NetworkConnector", "AWS::Lambda::NetworkConnector"),
+    (SamKind::MicrovmImage, "MicrovmImage", "AWS::Lambda::MicrovmImage"),
+    (SamKind::WebFunction, "WebFunction", "AWS::Lambda::WebFunction"),
 ];
 
-impl Kind {
+impl SamKind {
     pub fn named(name: &str) -> Option<Self> {
         KINDS.iter().find(|row| row.1 == name).map(|row| row.0)
     }
@@ -68,7 +68,7 @@ impl Kind {
 
 #[derive(Clone, Copy)]
 pub struct Owner<'a> {
-    pub kind: Kind,
+    pub kind: SamKind,
     pub id: &'a str,
     /// How the ids of the resources that it generates start.
     pub stem: &'a str,
@@ -120,27 +120,27 @@ impl<'a> Sam<'a, '_> {
     pub(super) fn read_owner(&mut self, resource: Field<'a>) -> Option<Owner<'a>> {
         let name = resource.get("Type").text()?.strip_prefix(TYPE_PREFIX)?;
         self.blame_on(resource.key);
-        let kind = Kind::named(name).or_else(|| self.guess_kind(resource, name))?;
+        let kind = SamKind::named(name).or_else(|| self.guess_kind(resource, name))?;
         self.check_keys(resource, kind.name());
         let properties = self.with_globals(kind, resource);
         Some(self.owner(kind, resource, self.shaped(properties, kind.name())))
     }
 
-    pub(super) fn owner(&self, kind: Kind, resource: Field<'a>, properties: Field<'a>) -> Owner<'a> {
+    pub(super) fn owner(&self, kind: SamKind, resource: Field<'a>, properties: Field<'a>) -> Owner<'a> {
         let is_defined = |condition: &Node<'a>| condition.text().is_some_and(|name| self.has_condition(name));
         let condition = resource.get("Condition").node.filter(is_defined);
         let stem = self.alphanumeric(resource.key);
         Owner { kind, id: resource.key, stem, at: resource.at, resource, properties, condition }
     }
 
-    fn guess_kind(&mut self, resource: Field<'a>, name: &str) -> Option<Kind> {
+    fn guess_kind(&mut self, resource: Field<'a>, name: &str) -> Option<SamKind> {
         let names = KINDS.map(|row| row.1);
         self.refuse(&TYPE_EXISTS, resource.get("Type").span(), format!("SAM has no resource type {}", quote(name)))
             .cfn_lint(&["E0001", "E3006"])
             .help(format!("Its types are {}.", any_of(names)))
             .suggest_keyword(self.cx.files, name, names);
         self.output.put(resource.entry_of(map! {resource.at; "Type": resource.at.opaque()}.done()));
-        near_miss(name, names).filter(|miss| miss.distance <= 2).and_then(|miss| Kind::named(miss.text))
+        near_miss(name, names).filter(|miss| miss.distance <= 2).and_then(|miss| SamKind::named(miss.text))
     }
 
     pub(super) fn check_keys(&self, resource: Field<'a>, shape: &'static str) {

@@ -1,6 +1,5 @@
 //! The roles that SAM generates, and the `Policies` that go into them.
 
-use crate::catalogue::coded;
 use rustc_hash::FxHashSet;
 
 use super::Sam;
@@ -8,6 +7,7 @@ use super::build::{At, MapBuilder, map, tag_list};
 use super::field::Field;
 use super::owner::Owner;
 use super::rules::{POLICY, raised_in};
+use crate::catalogue::coded;
 use crate::source::Node;
 use crate::words::{all_of, quote};
 
@@ -50,7 +50,7 @@ pub fn role_for<'a>(at: At<'a>, service: &'a str) -> MapBuilder<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Sort {
+enum PolicyKind {
     Managed,
     Inline,
     Template,
@@ -131,7 +131,7 @@ impl<'a> Sam<'a, '_> {
         for (index, policy) in policies.if_set().into_iter().flat_map(Field::one_or_many).enumerate() {
             let name = owner.id_with(&format!("RolePolicy{index}"));
             match self.policy(policy, name) {
-                (Sort::Inline | Sort::Template, node) => grants.push(node),
+                (PolicyKind::Inline | PolicyKind::Template, node) => grants.push(node),
                 (_, node) if seen.insert(policy.node.map(|written| written.to_json())) => managed.push(node),
                 _ => {}
             }
@@ -146,34 +146,39 @@ impl<'a> Sam<'a, '_> {
     }
 
     /// An item of `Policies` as an item of the role's `ManagedPolicyArns` or `Policies`.
-    fn policy(&self, policy: Field<'a>, name: &'a str) -> (Sort, Node<'a>) {
+    fn policy(&self, policy: Field<'a>, name: &'a str) -> (PolicyKind, Node<'a>) {
         let at = policy.at.on(policy.span());
         let node = policy.node.unwrap_or(at.opaque());
         let inline = |document| map! {at; "PolicyName": name, "PolicyDocument": document}.done();
         if let Some((condition, then, otherwise)) = policy.as_if() {
             let ((first, then), (second, otherwise)) = (self.policy(then, name), self.policy(otherwise, name));
-            if first != second && first != Sort::Neutral && second != Sort::Neutral && !self.is_undecided(policy) {
+            if first != second
+                && first != PolicyKind::Neutral
+                && second != PolicyKind::Neutral
+                && !self.is_undecided(policy)
+            {
                 self.refuse(
                     &BRANCHES_ARE_ALIKE,
                     at.span,
                     "the branches of this `Fn::If` hold different kinds of policy",
                 )
                 .help("Give managed policies, statements and policy templates each their own `Fn::If`.");
-                return (Sort::Neutral, at.opaque());
+                return (PolicyKind::Neutral, at.opaque());
             }
-            let sort = if first == Sort::Neutral { second } else { first };
-            let is_mixed = second != Sort::Neutral && (sort == Sort::Managed) != (second == Sort::Managed);
-            return (sort, at.choice(condition, then, if is_mixed { at.opaque() } else { otherwise }));
+            let kind = if first == PolicyKind::Neutral { second } else { first };
+            let is_mixed =
+                second != PolicyKind::Neutral && (kind == PolicyKind::Managed) != (second == PolicyKind::Managed);
+            return (kind, at.choice(condition, then, if is_mixed { at.opaque() } else { otherwise }));
         }
         match policy.text() {
-            Some(text) => (Sort::Managed, self.managed_policy(policy, text)),
-            None if policy.is_no_value() => (Sort::Neutral, node),
-            None if policy.is_function() => (Sort::Managed, node),
-            None if node.get("Statement").is_some() => (Sort::Inline, inline(node)),
-            None if policy.is_open() => (Sort::Neutral, at.opaque()),
-            None => {
-                self.policy_template(policy).map_or((Sort::Neutral, at.opaque()), |it| (Sort::Template, inline(it)))
-            }
+            Some(text) => (PolicyKind::Managed, self.managed_policy(policy, text)),
+            None if policy.is_no_value() => (PolicyKind::Neutral, node),
+            None if policy.is_function() => (PolicyKind::Managed, node),
+            None if node.get("Statement").is_some() => (PolicyKind::Inline, inline(node)),
+            None if policy.is_open() => (PolicyKind::Neutral, at.opaque()),
+            None => self
+                .policy_template(policy)
+                .map_or((PolicyKind::Neutral, at.opaque()), |it| (PolicyKind::Template, inline(it))),
         }
     }
 

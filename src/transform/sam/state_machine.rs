@@ -16,7 +16,7 @@ impl<'a> Sam<'a, '_> {
         self.events(Target::machine(owner, if owner.get("UseAliasAsEventTarget").is_set() { alias } else { None }));
         let properties = map! {owner.properties.at;
             "RoleArn": owner.get("Role").or(owner.at.attribute(role, "Arn")),
-            "DefinitionS3Location": self.document(owner.get("DefinitionUri")),
+            "DefinitionS3Location": self.definition_location(owner.get("DefinitionUri")),
             "Tags": tag_list(owner.get("Tags")),
         };
         self.add_main(owner, properties.pass(owner.properties, "MachineSettings"));

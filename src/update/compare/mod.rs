@@ -160,7 +160,8 @@ impl<'c, 'a> Walk<'c, 'a> {
     }
 
     fn values(&mut self, old: Value<'a>, new: Value<'a>, within: Guard) {
-        let is_vague = |value: Value| !value.is_absent() && (!value.is_present() || value.shape() == Shape::Any);
+        let has_unknown_shape =
+            |value: Value| !value.is_absent() && (!value.is_present() || value.shape() == Shape::Any);
         match (old.data, new.data) {
             _ if self.depth + self.path.len() > DEEPEST => self.note(old, new, self.cannot_tell(within), false),
             (Data::Absent, Data::Absent) => {}
@@ -182,7 +183,9 @@ impl<'c, 'a> Walk<'c, 'a> {
                 }
                 self.note(old, new, when, false);
             }
-            _ if is_vague(old) || is_vague(new) => self.note(old, new, self.cannot_tell(within), false),
+            _ if has_unknown_shape(old) || has_unknown_shape(new) => {
+                self.note(old, new, self.cannot_tell(within), false)
+            }
             (Data::Absent, _) | (_, Data::Absent) => {
                 self.note(old, new, When::surely(within), is_empty(old) && is_empty(new))
             }

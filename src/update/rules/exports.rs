@@ -150,7 +150,7 @@ struct Use {
 
 /// What one deployment's update means for other stacks, and theirs for it.
 #[derive(Default)]
-pub struct Trade {
+pub struct ExportEffects {
     withdrawals: Vec<Withdrawal>,
     uses: Vec<Use>,
 }
@@ -172,22 +172,22 @@ fn exports<'a>(stack: Option<&Evaluated<'a>>) -> impl Iterator<Item = (Value<'a>
         .flat_map(|output| output.export.into_iter().flat_map(|name| name.each()).map(move |name| (name, output)))
 }
 
-impl Trade {
+impl ExportEffects {
     pub fn of<'a>(comparison: &Comparison<'a>) -> Self {
-        let mut trade = Self::default();
+        let mut effects = Self::default();
         for pair in comparison.session.budget.until_stopped(&comparison.stacks) {
             let staying: FxHashMap<_, _> =
                 imports(pair.new).into_iter().map(|name| (name.render(), name.span)).collect();
             for import in imports(pair.old) {
                 let (name, label) = (Name::of(import), pair.label.to_owned());
                 let is_certain = pair.doubt.is_none() && comparison.session.always_holds(Guard::ALWAYS, import.guard);
-                trade.uses.push(Use { stays_at: staying.get(&name.text).copied(), name, is_certain, label });
+                effects.uses.push(Use { stays_at: staying.get(&name.text).copied(), name, is_certain, label });
             }
             if !pair.anchor.file.is_previous() {
-                trade.add_withdrawals(comparison, pair);
+                effects.add_withdrawals(comparison, pair);
             }
         }
-        trade
+        effects
     }
 
     fn add_withdrawals<'a>(&mut self, comparison: &Comparison<'a>, pair: &StackPair<'a>) {
@@ -236,19 +236,20 @@ struct Importer {
     place: Option<Span>,
 }
 
-/// `trades` are those of `pairs`, in their order.
-pub fn check(inputs: Inputs, previous: Inputs, pairs: &[RunPair], trades: &[Trade], sink: &Sink) {
-    let users = pairs.iter().zip(trades).filter_map(|(pair, trade)| Some((pair.old.as_ref()?, pair, trade)));
-    let uses: Vec<_> = users.flat_map(|(run, pair, trade)| trade.uses.iter().map(move |it| (run, pair, it))).collect();
+/// `all_effects` are those of `pairs`, in their order.
+pub fn check(inputs: Inputs, previous: Inputs, pairs: &[RunPair], all_effects: &[ExportEffects], sink: &Sink) {
+    let users = pairs.iter().zip(all_effects).filter_map(|(pair, effects)| Some((pair.old.as_ref()?, pair, effects)));
+    let uses: Vec<_> =
+        users.flat_map(|(run, pair, effects)| effects.uses.iter().map(move |it| (run, pair, it))).collect();
     let listed = inputs.request.inventory.imports.iter().flatten();
     let listed: Vec<_> = listed.map(|(text, stacks)| (Name { text: text.clone(), ends: None }, stacks)).collect();
     let stack_of = |run: &Run, label: &str| {
         let root = run.stack_name().unwrap_or(previous.path_of(run.template));
         if label.is_empty() { root.to_owned() } else { format!("{root}/{label}") }
     };
-    for (pair, trade) in pairs.iter().zip(trades) {
+    for (pair, effects) in pairs.iter().zip(all_effects) {
         let Some(exporter) = pair.new.as_ref() else { continue };
-        for withdrawal in inputs.budget.until_stopped(&trade.withdrawals) {
+        for withdrawal in inputs.budget.until_stopped(&effects.withdrawals) {
             let name = &withdrawal.name;
             let is_it = |other: &Name| name.ends.is_none() && other.ends.is_none() && other.text == name.text;
             let mut importers = Vec::new();

@@ -38,7 +38,7 @@ impl<'j, 'a> Step<'j, 'a> {
     }
 
     /// Of two sets of alternatives, the first pair that the test holds for. It stands for all such pairs.
-    pub fn find_among(
+    fn find_among(
         &self,
         were: &[Value<'a>],
         are: &[Value<'a>],

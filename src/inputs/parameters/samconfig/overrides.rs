@@ -6,10 +6,10 @@ use super::{check_yaml, scalars, words};
 use crate::budget::{Budget, Refusal};
 use crate::catalogue::Severity;
 use crate::inputs::Discovery;
-use crate::inputs::classify::Role;
 use crate::inputs::parameters::reader::ValuesReader;
 use crate::inputs::parameters::{self, Unreadable};
 use crate::inputs::plan::{Argument, ArgumentValue};
+use crate::inputs::role::Role;
 use crate::report::FileKind;
 use crate::source::{Document, Entry, FileId, Kind, Node};
 

@@ -7,14 +7,14 @@ use bumpalo::Bump;
 use super::surprises;
 use crate::source::{Files, Kind, Node};
 
-enum Scalar<'a> {
+enum PythonValue<'a> {
     Text(&'a str),
     Boolean(bool),
     Integer(i128),
     Float(f64),
 }
 
-impl<'a> Scalar<'a> {
+impl<'a> PythonValue<'a> {
     /// None where the result is not sure: for a time, a map, and what has a tag.
     fn of(node: &Node<'a>, files: &Files<'a>) -> Option<Self> {
         let (text, written) = (node.text()?, files.text(node.span));
@@ -79,18 +79,18 @@ impl<'a> Scalar<'a> {
 }
 
 pub fn is_float(node: &Node, files: &Files) -> bool {
-    matches!(Scalar::of(node, files), Some(Scalar::Float(_)))
+    matches!(PythonValue::of(node, files), Some(PythonValue::Float(_)))
 }
 
 /// The text for a value, if it is sure, and why it is not what is written.
 pub fn sent<'a>(arena: &'a Bump, value: &Node<'a>, files: &Files<'a>) -> (Option<&'a str>, Option<&'static str>) {
     let mut surprise = None;
     let mut print = |node: &Node<'a>| {
-        let scalar = Scalar::of(node, files)?;
+        let scalar = PythonValue::of(node, files)?;
         let printed = scalar.printed()?;
         match scalar {
-            Scalar::Boolean(_) => surprise = Some(surprises::BOOLEAN),
-            Scalar::Integer(_) | Scalar::Float(_) if printed != files.text(node.span) => {
+            PythonValue::Boolean(_) => surprise = Some(surprises::BOOLEAN),
+            PythonValue::Integer(_) | PythonValue::Float(_) if printed != files.text(node.span) => {
                 surprise = Some(surprises::NUMBER)
             }
             _ => {}

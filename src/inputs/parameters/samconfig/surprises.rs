@@ -8,8 +8,7 @@ use crate::source::Files;
 
 pub const CUT: &str = "SAM ends a value at its first space or double quote, and drops the rest. Write `Key=\"a b\"`, with the quotes inside the string.";
 pub const LINE_BREAK: &str = "SAM parts pairs at spaces only, so a line break and what follows it are sent as part of the value. Start each line with a space, or use a list.";
-pub const COMMA: &str =
-    "SAM parts pairs at spaces only, so the comma and what clings to it are sent as part of the value.";
+const COMMA: &str = "SAM parts pairs at spaces only, so the comma and what clings to it are sent as part of the value.";
 pub const BOOLEAN: &str = "SAM sends a boolean as Python spells it, `True` or `False`. Put the value in quotes.";
 pub const NUMBER: &str =
     "SAM sends a number as Python spells it, so `1.10` as `1.1` and `012` as `12`. Put the value in quotes.";

@@ -5,7 +5,7 @@ use crate::catalogue::coded;
 use crate::transform::sam::Sam;
 use crate::transform::sam::field::Field;
 use crate::transform::sam::function::PERMISSION;
-use crate::transform::sam::owner::{Kind, Owner};
+use crate::transform::sam::owner::{Owner, SamKind};
 use crate::transform::sam::refusals::error_if;
 use crate::transform::sam::rules::{API_AUTH, IGNORED, raised_in};
 use crate::transform::sam::shape::Shape;
@@ -154,7 +154,7 @@ impl<'a> Sam<'a, '_> {
     pub(super) fn authorizers(&mut self, api: Owner<'a>) {
         let auth = api.get("Auth");
         for authorizer in auth.get("Authorizers").fields() {
-            let is_permitted = if api.kind == Kind::Api {
+            let is_permitted = if api.kind == SamKind::Api {
                 self.check_rest_authorizer(authorizer);
                 !authorizer.get("DisableFunctionDefaultPermissions").is_set()
             } else {
@@ -175,7 +175,7 @@ impl<'a> Sam<'a, '_> {
     }
 
     fn check_default_authorizer(&self, default: Field<'a>, api: Owner<'a>) {
-        let is_rest = api.kind == Kind::Api;
+        let is_rest = api.kind == SamKind::Api;
         let is_name =
             default.is_string() || (is_rest && default.node.is_some_and(|node| self.is_parameter_reference(node)));
         if is_rest && api.get("Auth").get("Authorizers").is_missing() {
@@ -244,7 +244,7 @@ impl<'a> Sam<'a, '_> {
         let Some(name) = self.resolve(field) else { return };
         let (auth, authorizers) = (api.get("Auth"), api.get("Auth").get("Authorizers"));
         let iam = auth.get("EnableIamAuthorizer");
-        let has_iam = api.kind == Kind::Api || iam.is_true() || self.is_undecided(iam);
+        let has_iam = api.kind == SamKind::Api || iam.is_true() || self.is_undecided(iam);
         if authorizers.get(name.text).node.is_some() || authorizers.is_open() || (name.text == "AWS_IAM" && has_iam) {
             return;
         }

@@ -4,7 +4,7 @@ use super::{ANY_METHOD, Api, INTEGRATION};
 use crate::catalogue::coded;
 use crate::transform::sam::Sam;
 use crate::transform::sam::field::Field;
-use crate::transform::sam::owner::{Kind, Owner};
+use crate::transform::sam::owner::{Owner, SamKind};
 use crate::transform::sam::rules::{API_DEFINITION, raised_in};
 
 const ENDPOINT: &str = "x-amazon-apigateway-endpoint-configuration";
@@ -63,7 +63,8 @@ coded!(METHOD_SPELLING {
 impl<'a> Sam<'a, '_> {
     pub(super) fn check_definition(&self, api: &Api<'a>) {
         let owner = api.owner;
-        let (body, uri, is_rest) = (owner.get("DefinitionBody"), owner.get("DefinitionUri"), owner.kind == Kind::Api);
+        let (body, uri, is_rest) =
+            (owner.get("DefinitionBody"), owner.get("DefinitionUri"), owner.kind == SamKind::Api);
         let is_given = |field: &Field<'a>| {
             self.is_surely_set(*field) || (field.key == "DisableExecuteApiEndpoint" && field.text().is_some())
         };
@@ -111,7 +112,7 @@ impl<'a> Sam<'a, '_> {
     }
 
     fn check_paths(&self, owner: Owner<'a>, body: Field<'a>, is_edited: bool, is_version_3: bool) {
-        let (auth, is_rest) = (owner.get("Auth"), owner.kind == Kind::Api);
+        let (auth, is_rest) = (owner.get("Auth"), owner.kind == SamKind::Api);
         let has_default =
             auth.get("DefaultAuthorizer").text().is_some() || (is_rest && auth.get("ApiKeyRequired").is_set());
         let is_read = if is_rest { is_edited || is_version_3 } else { has_default };
@@ -178,7 +179,7 @@ impl<'a> Sam<'a, '_> {
             let servers = if is_version_3 { body.get("servers").items().collect() } else { vec![body] };
             maps.extend(servers.into_iter().flat_map(|server| [server, server.get(ENDPOINT)]));
         }
-        if owner.kind == Kind::Api {
+        if owner.kind == SamKind::Api {
             let is_secured = ["Authorizers", "DefaultAuthorizer", "ApiKeyRequired"]
                 .iter()
                 .any(|key| owner.get("Auth").get(key).is_set());

@@ -4,7 +4,7 @@ use crate::catalogue::coded;
 use crate::transform::sam::Sam;
 use crate::transform::sam::build::{MapBuilder, map};
 use crate::transform::sam::field::Field;
-use crate::transform::sam::owner::{Kind, Owner};
+use crate::transform::sam::owner::{Owner, SamKind};
 use crate::transform::sam::refusals::error_if;
 use crate::transform::sam::rules::{INVALID_VALUE, raised_in};
 use crate::words::quote;
@@ -133,7 +133,8 @@ impl<'a> Sam<'a, '_> {
             }
             let resolved = self.resolve(path);
             let text = resolved.map_or("", |resolved| resolved.text);
-            if api.kind != Kind::Api && !text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_".contains(&byte))
+            if api.kind != SamKind::Api
+                && !text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_".contains(&byte))
             {
                 let complaint = format!("is {}, but may hold only letters, digits, `/`, `-` and `_`", quote(text));
                 let is_certain = resolved.is_some_and(|resolved| resolved.is_certain);
@@ -150,7 +151,7 @@ impl<'a> Sam<'a, '_> {
         let Some(dns) = domain.get("Route53").if_set() else { return };
         let (at, name) = (dns.at, domain.get("DomainName").or(dns.at.opaque()));
         let zone = dns.get("HostedZoneId").if_set().unwrap_or_else(|| dns.get("HostedZoneName").or(at.opaque()));
-        let is_separate = api.kind == Kind::Api && dns.get("SeparateRecordSetGroup").is_set();
+        let is_separate = api.kind == SamKind::Api && dns.get("SeparateRecordSetGroup").is_set();
         let own_part = if is_separate { self.identity(name) } else { String::new() };
         let id = self.hashed_id("RecordSetGroup", &(self.identity(zone) + &own_part));
         if self.output.get(id).is_none() {

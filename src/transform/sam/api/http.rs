@@ -27,7 +27,7 @@ impl<'a> Sam<'a, '_> {
             owner,
             map! {owner.properties.at;
                 "Body": body,
-                "BodyS3Location": self.document(owner.get("DefinitionUri")),
+                "BodyS3Location": self.definition_location(owner.get("DefinitionUri")),
                 "FailOnWarnings": owner.get("FailOnWarnings").if_set(),
             },
         );

@@ -9,15 +9,15 @@ mod rest;
 mod usage_plan;
 mod websocket;
 
-use crate::catalogue::coded;
 use rustc_hash::FxHashMap;
 
 use super::Sam;
 use super::build::{At, MapBuilder, map};
 use super::field::Field;
 use super::function::invoke_permission;
-use super::owner::{Kind, Owner};
+use super::owner::{Owner, SamKind};
 use super::rules::IGNORED;
+use crate::catalogue::coded;
 use crate::source::{Entry, Node, Span};
 
 pub const GATEWAY: &str = "apigateway.amazonaws.com";
@@ -108,7 +108,7 @@ impl<'a> Apis<'a> {
     }
 }
 
-impl Kind {
+impl SamKind {
     pub(super) fn implicit_id(self) -> &'static str {
         if self == Self::Api { "ServerlessRestApi" } else { "ServerlessHttpApi" }
     }
@@ -144,7 +144,7 @@ coded!(ID_IS_REPLACED {
 
 impl<'a> Sam<'a, '_> {
     /// The API of the events that name none. It stands at the first of them.
-    pub(super) fn declare_implicit_api(&mut self, kind: Kind, at: At<'a>) {
+    pub(super) fn declare_implicit_api(&mut self, kind: SamKind, at: At<'a>) {
         let id = kind.implicit_id();
         if self.apis.is_implicit(id) {
             return;
@@ -155,7 +155,7 @@ impl<'a> Sam<'a, '_> {
                 .help("Give the resource another id, and name it in the events.");
         }
         self.blame_on(id);
-        let properties = map! {at; "StageName": if kind == Kind::Api { Some("Prod") } else { None }};
+        let properties = map! {at; "StageName": if kind == SamKind::Api { Some("Prod") } else { None }};
         let resource = Field::new(id, at, map! {at; "Properties": properties}.done());
         let properties = self.with_globals(kind, resource);
         let owner = self.owner(kind, resource, self.shaped(properties, kind.name()));
@@ -191,7 +191,7 @@ impl<'a> Sam<'a, '_> {
                 owner.resource = owner.resource.holding(map! {owner.at; "Condition": owner.condition}.done());
             }
             match api.owner.kind {
-                Kind::Api => shared_plans.extend(self.rest_api(&api)),
+                SamKind::Api => shared_plans.extend(self.rest_api(&api)),
                 _ => self.http_api(&api),
             }
         }
@@ -243,7 +243,7 @@ impl<'a> Api<'a> {
             Some(node) => at.merge(additions.done(), node),
             None => {
                 let (key, version) =
-                    if self.owner.kind == Kind::Api { ("swagger", "2.0") } else { ("openapi", "3.0.1") };
+                    if self.owner.kind == SamKind::Api { ("swagger", "2.0") } else { ("openapi", "3.0.1") };
                 additions.with(key, version).with("info", map! {at; "title": at.reference("AWS::StackName")}).done()
             }
         }))

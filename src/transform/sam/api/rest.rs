@@ -2,9 +2,8 @@
 
 use super::Api;
 use super::definition::is_version;
-use super::usage_plan::Plan;
+use super::usage_plan::PlanShare;
 use crate::catalogue::coded;
-
 use crate::transform::sam::Sam;
 use crate::transform::sam::build::{MapBuilder, map, tag_list};
 use crate::transform::sam::field::Field;
@@ -91,7 +90,7 @@ coded!(OPEN_CREDENTIALS {
 
 impl<'a> Sam<'a, '_> {
     /// Gives its part in the usage plan that APIs share, if it has one.
-    pub(super) fn rest_api(&mut self, api: &Api<'a>) -> Option<Plan<'a>> {
+    pub(super) fn rest_api(&mut self, api: &Api<'a>) -> Option<PlanShare<'a>> {
         let owner = api.owner;
         let (at, auth) = (owner.at, owner.get("Auth"));
         self.check_rest_settings(api);
@@ -107,7 +106,7 @@ impl<'a> Sam<'a, '_> {
         });
         let properties = map! {owner.properties.at;
             "Body": body,
-            "BodyS3Location": self.document(owner.get("DefinitionUri")),
+            "BodyS3Location": self.definition_location(owner.get("DefinitionUri")),
             "DisableExecuteApiEndpoint": owner.get("DisableExecuteApiEndpoint"),
             "EndpointConfiguration": self.endpoint(owner.get("EndpointConfiguration")),
         };

@@ -13,7 +13,7 @@ const TYPES: [(&str, &str); 3] = [
 ];
 
 /// One API's part in a usage plan.
-pub struct Plan<'a> {
+pub struct PlanShare<'a> {
     api: Owner<'a>,
     stage: &'a str,
     settings: Field<'a>,
@@ -21,8 +21,8 @@ pub struct Plan<'a> {
 
 impl<'a> Sam<'a, '_> {
     /// Makes an API's own plan, or gives its part in the shared one.
-    pub(super) fn usage_plan(&mut self, api: Owner<'a>, stage: &'a str) -> Option<Plan<'a>> {
-        let plan = Plan { api, stage, settings: api.get("Auth").get("UsagePlan").if_set()? };
+    pub(super) fn usage_plan(&mut self, api: Owner<'a>, stage: &'a str) -> Option<PlanShare<'a>> {
+        let plan = PlanShare { api, stage, settings: api.get("Auth").get("UsagePlan").if_set()? };
         match self.resolved_text(plan.settings.get("CreateUsagePlan")) {
             Some("SHARED") => return Some(plan),
             Some("NONE") => {}
@@ -31,18 +31,18 @@ impl<'a> Sam<'a, '_> {
         None
     }
 
-    pub(super) fn shared_usage_plan(&mut self, plans: &[Plan<'a>]) {
+    pub(super) fn shared_usage_plan(&mut self, plans: &[PlanShare<'a>]) {
         let condition = self.shared_condition("SharedUsagePlanCondition", plans.iter().map(|plan| plan.api.condition));
         self.add_plan("Serverless", condition, plans);
     }
 
     /// The last API's settings win.
-    fn add_plan(&mut self, stem: &str, condition: Option<Node<'a>>, plans: &[Plan<'a>]) {
+    fn add_plan(&mut self, stem: &str, condition: Option<Node<'a>>, plans: &[PlanShare<'a>]) {
         let Some(last) = plans.last() else { return };
         let at = last.settings.at;
         let ids = TYPES.map(|(suffix, _)| at.join(&[stem, suffix]));
         let stages = |api_key, stage_key| {
-            let stage = |plan: &Plan<'a>| {
+            let stage = |plan: &PlanShare<'a>| {
                 at.map().with(api_key, at.reference(plan.api.id)).with(stage_key, at.reference(plan.stage))
             };
             at.list(plans.iter().map(stage))

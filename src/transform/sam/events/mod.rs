@@ -9,7 +9,7 @@ use super::Sam;
 use super::build::{At, MapBuilder};
 use super::field::Field;
 use super::function::{PERMISSION, invoke_permission};
-use super::owner::{Kind, Owner};
+use super::owner::{Owner, SamKind};
 use super::role::{ROLE, grant, role_for};
 use super::rules::{CONFLICT, EVENT, IGNORED, raised_in};
 use crate::catalogue::coded;
@@ -123,7 +123,7 @@ impl<'a> Event<'a> {
     }
 
     fn calls_function(self) -> bool {
-        self.owner().kind == Kind::Function
+        self.owner().kind == SamKind::Function
     }
 
     /// Lets `service` call the function.
@@ -219,7 +219,7 @@ impl<'a> Sam<'a, '_> {
 
     fn read_event(&mut self, event: Field<'a>, target: Target<'a>) -> Option<Event<'a>> {
         self.subject.event = Some(event.key);
-        let types = if target.owner.kind == Kind::Function { FUNCTION_EVENTS } else { MACHINE_EVENTS };
+        let types = if target.owner.kind == SamKind::Function { FUNCTION_EVENTS } else { MACHINE_EVENTS };
         let Some((ty, shape, source)) = self.event_type(event, types) else {
             self.output.is_incomplete = true;
             return None;

@@ -8,7 +8,7 @@ use crate::transform::sam::api::{ANY_METHOD, DEFAULT_PATH, GATEWAY, INTEGRATION,
 use crate::transform::sam::build::{MapBuilder, map};
 use crate::transform::sam::field::Field;
 use crate::transform::sam::function::PERMISSION;
-use crate::transform::sam::owner::{Kind, Owner, TYPE_PREFIX};
+use crate::transform::sam::owner::{Owner, SamKind, TYPE_PREFIX};
 use crate::transform::sam::rules::{API_AUTH, API_DEFINITION, EVENT, IGNORED, INVALID_VALUE, raised_in};
 use crate::words::quote;
 
@@ -167,7 +167,7 @@ coded!(PARAMETER_NAME {
 
 impl<'a> Sam<'a, '_> {
     pub(super) fn rest_route(&mut self, event: Event<'a>) {
-        let named = self.api_of(event, "RestApiId", Kind::Api);
+        let named = self.api_of(event, "RestApiId", SamKind::Api);
         let api = named.and_then(|named| self.apis.get(id_in(named)?));
         let credentials = if event.calls_function() {
             let id = self.permission_id(event, api.map(|api| api.get("StageName")));
@@ -216,7 +216,7 @@ impl<'a> Sam<'a, '_> {
     }
 
     pub(super) fn http_route(&mut self, event: Event<'a>) {
-        let named = self.api_of(event, "ApiId", Kind::HttpApi);
+        let named = self.api_of(event, "ApiId", SamKind::HttpApi);
         let api = named.and_then(|named| self.apis.get(id_in(named)?));
         let is_covered =
             api.is_some_and(|api| event.target.has_arn_attribute && self.serves_default_route(api, event.target.id));
@@ -229,7 +229,7 @@ impl<'a> Sam<'a, '_> {
     }
 
     /// How the event names its API, which is the implicit one where it names none.
-    fn api_of(&mut self, event: Event<'a>, property: &'a str, kind: Kind) -> Option<Field<'a>> {
+    fn api_of(&mut self, event: Event<'a>, property: &'a str, kind: SamKind) -> Option<Field<'a>> {
         let given = event.get(property);
         if given.is_unknown {
             self.output.is_incomplete = true;
@@ -241,7 +241,7 @@ impl<'a> Sam<'a, '_> {
         }
         let wanted = [TYPE_PREFIX, kind.name()].concat();
         // SAM takes any resource, except an HTTP API for a REST event.
-        let is_taken = |ty: &Field| kind == Kind::HttpApi || !ty.is("AWS::Serverless::HttpApi");
+        let is_taken = |ty: &Field| kind == SamKind::HttpApi || !ty.is("AWS::Serverless::HttpApi");
         let Some(ty) = id_in(given).and_then(|id| self.written.get(id)).map(|api| api.get("Type")).filter(is_taken)
         else {
             self.attached(given, id_in(given), &wanted)?;
@@ -301,7 +301,7 @@ impl<'a> Sam<'a, '_> {
         };
         let settings = event.get("RouteSettings");
         let written = api.get("DefinitionBody").get("paths").get(path).get(method).get(INTEGRATION);
-        let is_written = api.kind == Kind::HttpApi && written.is_set();
+        let is_written = api.kind == SamKind::HttpApi && written.is_set();
         let route = Route {
             path,
             method,

@@ -1,10 +1,10 @@
 //! Judges properties by their shape, and mends what it reports: a refused or missing value becomes
 //! opaque and an unknown key goes, so that nothing later speaks of the same mistake.
 
-use crate::catalogue::coded;
 use std::cell::OnceCell;
 
 use super::{Property, Relation, Shape, Type};
+use crate::catalogue::coded;
 use crate::source::{Kind, Node, Scalar, ScalarType};
 use crate::transform::sam::Sam;
 use crate::transform::sam::build::MapBuilder;
