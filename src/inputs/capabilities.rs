@@ -9,7 +9,7 @@ pub const IAM: &str = "CAPABILITY_IAM";
 pub const NAMED_IAM: &str = "CAPABILITY_NAMED_IAM";
 pub const AUTO_EXPAND: &str = "CAPABILITY_AUTO_EXPAND";
 const ALL: [&str; 3] = [IAM, NAMED_IAM, AUTO_EXPAND];
-/// Of one deployment. Further names are not looked at.
+/// The misnamed capabilities that are reported for one deployment.
 const MOST_FAULTS: usize = 10;
 
 rule!(pub MISSING_CAPABILITY {

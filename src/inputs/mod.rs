@@ -39,7 +39,7 @@ pub use signs::{opens_as_template, shows_template};
 
 type Parsed<'a> = Result<Document<'a>, ParseError>;
 
-/// There is one arena for each thread that may be used, and one more.
+/// Reads the request's files into a plan. `arenas` has one arena for each thread that may be used, and one more.
 pub fn discover<'a>(
     request: &'a Request,
     files: &Files<'a>,
@@ -93,8 +93,9 @@ struct Discovery<'a, 'r> {
     template_ids: Vec<Option<TemplateId>>,
     /// The calls of the templates in each file.
     call_counts: Vec<usize>,
-    /// The templates that were made of fragments, and the files that seem to be such though nothing says so.
+    /// By their fragments, the templates that a project file merges.
     merged: FxHashMap<Vec<FileId>, TemplateId>,
+    /// The files that seem to be fragments though no project file says so. They may use names that they lack.
     unmerged: FxHashSet<FileId>,
     plan: Plan<'a>,
 }
@@ -216,7 +217,7 @@ impl<'a, 'r> Discovery<'a, 'r> {
         Some(self.files.locate(None, url, |file| self.role(file) == Role::Template)?.file)
     }
 
-    /// Speaks of the files that might have been ours and that nothing has claimed.
+    /// Lists as unchecked the suspect files that nothing has claimed.
     fn note_suspects(&mut self) -> Result<(), Refusal> {
         for file in self.files.all() {
             let (Role::Suspect(suspicion), FileKind::Other) = (self.role(file.id), self.plan.kinds[file.id.index()])

@@ -47,7 +47,8 @@ fn child_url<'a>(resource: &Node<'a>, root: &Node<'a>) -> Option<&'a str> {
     transform::ending(resource.dig(&["Properties", property])?, root)
 }
 
-/// A mere tail may match by chance, so the file must then look like a template too.
+/// The file that a nested stack's URL names, if it was not taken for a template so far. The mere end of a URL may
+/// match by chance, so the file must then look like a template too.
 fn unrecognised_child(discovery: &Discovery, parent: FileId, url: &str) -> Option<FileId> {
     let files = discovery.files;
     let Located { file, is_by_tail } = files.locate(Some(parent), url, |_| true)?;
@@ -60,7 +61,7 @@ fn unrecognised_child(discovery: &Discovery, parent: FileId, url: &str) -> Optio
     if is_child { Some(file) } else { None }
 }
 
-/// One that could be deployed by itself is still checked by itself.
+/// Keeps a snippet from being checked as a template, unless it could be deployed by itself.
 fn set_snippet_aside(discovery: &mut Discovery, Snippet { file, is_guess }: Snippet) {
     let is_whole = |root: Node| root.get("Resources").is_some() || root.get("AWSTemplateFormatVersion").is_some();
     let (files, sink, role) = (discovery.files, discovery.sink, discovery.role(file));

@@ -78,7 +78,7 @@ pub enum Origin {
 pub struct Call<'a> {
     /// What findings call it.
     pub name: String,
-    /// None leaves it to be told from the root templates and the arguments' names.
+    /// None if nothing says which. It is then guessed among the root templates, by the arguments' names.
     pub template: Option<TemplateId>,
     /// The URL or foreign path, with its place, if the template was matched by no more than its end.
     pub matched_url: Option<(&'a str, Span)>,

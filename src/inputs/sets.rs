@@ -36,7 +36,7 @@ pub fn given_roles(request: &Request, files: &Files, budget: &Budget) -> Result<
     Ok(roles)
 }
 
-/// Of the sets that a request lists, or that its files give for one template.
+/// Refuses too many sets in the request's list, or for one template.
 pub fn check_count(sets: usize, budget: &Budget) -> Result<(), Refusal> {
     let most = budget.limits.parameter_sets;
     if sets <= most {
@@ -46,7 +46,7 @@ pub fn check_count(sets: usize, budget: &Budget) -> Result<(), Refusal> {
     Err(Refusal::Limit { limit: "parameter_sets", detail })
 }
 
-/// Of all the deployments in a request.
+/// Refuses too many deployments in the whole request.
 pub fn check_total(sets: usize, budget: &Budget) -> Result<(), Refusal> {
     const TEMPLATES_AT_THE_LIMIT: usize = 25;
     let most = budget.limits.parameter_sets.saturating_mul(TEMPLATES_AT_THE_LIMIT);

@@ -93,7 +93,8 @@ impl Pack {
     }
 }
 
-/// A template's author can bring in a macro or a loop, and a caller any previous files, so under a lock none is heard.
+/// A doubt makes a finding a warning at most. Under a lock, the doubts that a request can raise at will do not count:
+/// its author can add a macro or a loop, and its caller can send any previous files.
 fn as_found(diagnostic: &Diagnostic, grading: Grading) -> Severity {
     match diagnostic.doubt {
         Some(Doubt::Rewritten | Doubt::Untouched) if grading.is_locked => diagnostic.severity,
@@ -102,8 +103,8 @@ fn as_found(diagnostic: &Diagnostic, grading: Grading) -> Severity {
     }
 }
 
-/// A finding that is milder than declared is not raised.
-/// What a team forbids under lock is the exception, or a default would get it through. A guess is never an error.
+/// A finding gets the pack's severity, but one that is milder than its rule declares is never raised. The exception is
+/// what a team forbids under lock, which a parameter's default would otherwise get through. A guess is never an error.
 fn graded(diagnostic: &Diagnostic, grading: Grading) -> Severity {
     let found = as_found(diagnostic, grading);
     let is_raised = found >= grading.as_declared || (grading.is_locked && diagnostic.rule().category.forbids());

@@ -84,13 +84,13 @@ pub struct Expansion<'a> {
     pub generated: FxHashSet<&'a str>,
     /// The loops that were expanded over a default, which no deployment need use.
     pub tentative: Vec<Span>,
-    /// How the keys start that those loops make.
+    /// For each key that those loops make, its text before the first variable.
     pub tentative_names: Vec<&'a str>,
     /// Another [`Reading`] would give another tree.
     pub is_incomplete: bool,
     /// The snippets that were pasted in.
     pub snippets: Vec<Snippet>,
-    /// Those whose sections joined the template's own, whole.
+    /// The top-level snippets of which every entry joined the template.
     pub merged: Vec<FileId>,
     /// The items of loops, each of which may stand in many places.
     pub items: Vec<Span>,

@@ -156,7 +156,7 @@ fn compare(
     comparison.find_renames();
     let export_effects = ExportEffects::of(&comparison);
 
-    // Evaluating has said again what judging each side said.
+    // Evaluating repeats the findings that each side already has, so only its secrets are kept.
     let mut found = session.sink.take().secrets();
     let judge = Judge::new(&comparison, refused);
     rules::check(&judge);

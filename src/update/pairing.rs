@@ -15,7 +15,7 @@ pub struct RunPair<'a> {
     pub new: Option<Run<'a>>,
     /// Whether the two are one stack at all.
     pub doubt: Option<Doubt>,
-    /// It judges a template for all values, beside the sets that say which there are. Only its errors are heard.
+    /// It compares a template for all values, beside the runs for its parameter sets. Only its errors are reported.
     pub is_extra: bool,
 }
 

@@ -32,7 +32,7 @@ fn is_on(owner: &Value, path: &'static str) -> Option<bool> {
     }
 }
 
-/// None leaves it to the schema.
+/// What is known beyond the schema. None if the schema decides.
 fn known(old: &Resource, new: &Resource, difference: &Difference) -> Option<Replaces> {
     use Replaces::{No, Perhaps, Yes};
     let is_cleared = difference.new.is_absent() || difference.new.is("");

@@ -46,7 +46,8 @@ fn children<'a>(stack: Option<&'a Evaluated<'a>>) -> FxHashMap<&'a str, Vec<&'a 
 }
 
 impl<'a> Comparison<'a> {
-    /// Gives when anything in the stack changes. Under `abandoned` it leaves its parent as it is.
+    /// Settles the fates in a stack, and gives when anything in it changes. Under `abandoned` a stack above it is
+    /// removed but retained, so none of its resources is deleted.
     pub fn compare(&mut self, mut pair: StackPair<'a>, abandoned: Guard) -> When {
         if let Some((old, new)) = pair.old.zip(pair.new) {
             self.presume_defaults(old, new);

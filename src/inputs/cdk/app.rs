@@ -1,6 +1,6 @@
 //! From a path on the machine that synthesised to one among the request's files.
 
-use super::frame::{Frame, LIBRARY_FOLDERS, is_absolute, names};
+use super::frame::{Frame, PROJECT_LIBRARY_FOLDERS, is_absolute, names};
 use crate::source::normalize;
 
 /// The folders in which an app keeps its entry point.
@@ -70,7 +70,7 @@ impl<'a> App<'a> {
 
 /// The depth of the folder in which a library is installed, if that holds the user's file too.
 fn project_of(library: &str, own: &str) -> Option<usize> {
-    let depth = names(library).position(|name| LIBRARY_FOLDERS[..3].contains(&name))?;
+    let depth = names(library).position(|name| PROJECT_LIBRARY_FOLDERS.contains(&name))?;
     let project: Vec<_> = names(library).take(depth).collect();
     let is_shared = depth > home_depth(&project) && names(own).take(depth).eq(project);
     if is_shared { Some(depth) } else { None }

@@ -7,9 +7,9 @@ const MOST_FRAMES: usize = 100;
 
 const EXTENSIONS: [&str; 14] =
     ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "py", "java", "kt", "go", "cs", "fs"];
-/// Where package managers put libraries. The first three stand in a project's own folder.
-pub const LIBRARY_FOLDERS: [&str; 8] =
-    ["node_modules", ".venv", ".yarn", "site-packages", "dist-packages", "aws-cdk-lib", "@aws-cdk", ".nuget"];
+/// Where package managers put libraries: right in a project's own folder, or anywhere.
+pub const PROJECT_LIBRARY_FOLDERS: [&str; 3] = ["node_modules", ".venv", ".yarn"];
+const OTHER_LIBRARY_FOLDERS: [&str; 5] = ["site-packages", "dist-packages", "aws-cdk-lib", "@aws-cdk", ".nuget"];
 /// The starts of the names of what jsii unpacks, and of Python's own library.
 const RUNTIME_NAMES: [&str; 4] = ["jsii-kernel", "jsii-runtime", "jsii-java-runtime", "python3."];
 /// Java names a frame's class, and of its file no more than the last name.
@@ -65,8 +65,11 @@ impl<'a> Frame<'a> {
     /// False for the CDK, any other library, Node and jsii.
     pub fn may_be_users(&self) -> bool {
         let is_source = file_name(self.path).rsplit_once('.').is_some_and(|(_, it)| EXTENSIONS.contains(&it));
-        let is_library =
-            |name: &str| LIBRARY_FOLDERS.contains(&name) || RUNTIME_NAMES.iter().any(|start| name.starts_with(start));
+        let is_library = |name: &str| {
+            PROJECT_LIBRARY_FOLDERS.contains(&name)
+                || OTHER_LIBRARY_FOLDERS.contains(&name)
+                || RUNTIME_NAMES.iter().any(|start| name.starts_with(start))
+        };
         let is_node =
             self.path.starts_with("internal/") || (self.path.ends_with(".js") && names(self.path).count() == 1);
         // jsii's kernel runs from a temporary folder of any name.

@@ -171,7 +171,7 @@ impl<'a, 'r> ValuesReader<'a, 'r> {
         self.keep(Diagnostic::new(broken, span, message)).cfn_lint(&[id])
     }
 
-    /// Past the bound, each fault takes the place of the last.
+    /// Past [`MOST_FAULTS`], each new fault replaces the last one kept.
     fn keep(&mut self, fault: Diagnostic) -> &mut Diagnostic {
         self.faults.truncate(MOST_FAULTS - 1);
         self.faults.push_mut(fault)
@@ -201,6 +201,7 @@ impl<'a, 'r> ValuesReader<'a, 'r> {
                     self.sink.secret(Some(Span { end: end.max(earlier.end), ..earlier.after() }), "");
                     self.given_twice(key, earlier, later);
                 }
+                // A `.yaml` or `.yml` file is read as YAML, which allows the comma.
                 Quirk::TrailingComma(span) if !self.files.get(span.file).path.ends_with("ml") => {
                     self.fault(
                         span,

@@ -69,7 +69,7 @@ pub fn claim<'p, 'a>(
     Ok(claimed)
 }
 
-/// A glob may match other files too, but what it alone matches is meant as a template.
+/// The templates among the files that a pattern matches. If it matches just one file, that is meant as a template.
 fn templates_among(discovery: &mut Discovery, files: &[FileId]) -> Result<Vec<TemplateId>, Refusal> {
     let mut templates = Vec::new();
     for &file in files {
@@ -129,7 +129,7 @@ impl<'a> Claimed<'_, 'a> {
         self.deployment.name
     }
 
-    /// Makes a call of a parameter file's set, or with none of the deployment's own values.
+    /// Makes a call of a parameter file's set, if there is one, and of the deployment's own values.
     pub fn add(&self, discovery: &mut Discovery<'a, '_>, found: Option<Set<'a>>) -> Result<(), Refusal> {
         let (deployment, has_file) = (self.deployment, found.is_some());
         let Some(place) = deployment.templates.first().map(|pattern| pattern.span) else { return Ok(()) };

@@ -35,7 +35,8 @@ rule!(CLASH {
     ",
 });
 
-/// Takes at least one part. One that does not parse is reported, and may have held any name.
+/// Makes one template of `parts`, which is not empty. A part that does not parse is reported, and leaves the template
+/// open, since it may have declared any name.
 pub fn merged(discovery: &mut Discovery, parts: &[FileId]) -> Result<TemplateId, Refusal> {
     if let Some(&id) = discovery.merged.get(parts) {
         return Ok(id);

@@ -45,7 +45,7 @@ impl Scope<'_, '_> {
         value
     }
 
-    /// Scalar by scalar, so that an excerpt keeps its shape and a finding stands on one whole mask.
+    /// Masks where a value is written. Each scalar gets a mask of its own, so that an excerpt keeps its shape.
     pub fn mask_place(&self, value: &Value) {
         let mask = |span| {
             if self.interpreter.masked.borrow_mut().insert(span) {
@@ -66,7 +66,8 @@ impl Scope<'_, '_> {
         }
     }
 
-    /// The place for a node of a template. A message may quote what is written there, if it is one short line.
+    /// The place for a node of a template. A message may quote a place that is one short line, so if such a place
+    /// holds a secret, it shrinks to its start.
     pub fn place_clear_of_secrets(&self, span: Span) -> Span {
         const LONGEST_QUOTED: usize = 1_000;
         let masked = self.interpreter.masked.borrow();

@@ -9,7 +9,7 @@ use crate::source::Span;
 pub enum Type {
     /// The value stays as it is.
     Kept,
-    /// The same, but that the members of a collection must then share one type.
+    /// Terraform's `any`. The value stays too, but the members of a collection must then share one type.
     Any,
     String,
     Number,

@@ -187,7 +187,7 @@ impl Value {
         }
     }
 
-    /// The same, for what a report may show.
+    /// [`Self::text`], unless any of it is secret.
     pub fn public_text(&self) -> Option<Cow<'_, str>> {
         if self.holds_secret { None } else { self.text() }
     }

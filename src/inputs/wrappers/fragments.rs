@@ -34,7 +34,7 @@ impl Part<'_> {
     }
 }
 
-/// Lets such a template use names that it does not declare. All else in it is judged.
+/// Lets each template that seems to be a fragment use names that it does not declare. All else in it is judged.
 pub fn open(discovery: &mut Discovery) -> Result<(), Refusal> {
     if discovery.files.all().len() == 1 {
         return Ok(());
@@ -71,6 +71,7 @@ pub fn open(discovery: &mut Discovery) -> Result<(), Refusal> {
     Ok(())
 }
 
+/// Each name that a file declares, and whether it is a resource's.
 fn declared<'a>(part: &Part<'a>) -> impl Iterator<Item = (&'a str, bool)> {
     let members = |section| part.root.get(section).map(Node::entries).unwrap_or_default();
     SECTIONS

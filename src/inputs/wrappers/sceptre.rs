@@ -104,7 +104,7 @@ fn parse<'a>(discovery: &mut Discovery<'a, '_>, file: FileId) -> Result<Option<C
     }
 }
 
-/// `configs` are the stack's own, and then its groups'. None stands for one that could not be read.
+/// `configs` are the stack's own, and then its groups'. One that could not be read is None.
 fn add_stack<'a>(
     discovery: &mut Discovery<'a, '_>,
     file: &SourceFile,

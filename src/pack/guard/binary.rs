@@ -49,7 +49,7 @@ impl<'r> Evaluation<'r, '_> {
         };
         let has_right = logic.any_of(right);
         let mut outcomes = vec![logic.only_if(logic.and(logic.any_of(left), has_right), outcome)];
-        // No value is one of none.
+        // Where the right side finds nothing, no value on the left can match it.
         if !test.is_negated && !scope.is_condition && has_right.surely != Truth::TRUE.surely {
             outcomes.extend(fail_each(left, logic.not(has_right)));
         }

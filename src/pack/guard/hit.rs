@@ -11,7 +11,7 @@ use crate::source::{Entry, Node, Scalar, ScalarType, Span};
 
 const IF: &str = "Fn::If";
 
-/// It is no choice, and it is absent where the query led nowhere.
+/// One alternative of a value that a query finds. The value is absent where the query led nowhere.
 #[derive(Clone, Copy, Debug)]
 pub struct Hit<'r> {
     pub value: Value<'r>,

@@ -11,7 +11,7 @@ use crate::source::Span;
 pub struct Truth {
     pub surely: Guard,
     pub maybe: Guard,
-    /// An unknown value that keeps the two apart.
+    /// Where `surely` and `maybe` differ, the place of an unknown value that is the cause.
     pub doubt: Option<Span>,
 }
 

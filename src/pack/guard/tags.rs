@@ -20,6 +20,7 @@ pub struct Tagger<'t, 'a> {
 }
 
 impl<'a> Tagger<'_, 'a> {
+    /// Adds the stack's tags to each resource that takes tags.
     /// `are_sams` says that the parts are SAM's resources as they are written, which all take a map.
     pub fn hand_on(&self, parts: &mut [Part<'a>], are_sams: bool) {
         if self.tags.known.is_empty() && !self.tags.open.is_possible() {

@@ -29,7 +29,7 @@ pub fn document<'a>(at: At<'a>, resources: impl IntoIterator<Item = Field<'a>>) 
     map! {at; "Version": "2012-10-17", "Statement": [statement]}.done()
 }
 
-/// Likewise for a queue or a topic, which a service is let to send to.
+/// The policy document of a queue or a topic that a service may send to.
 pub fn resource_policy<'a>(at: At<'a>, resources: impl IntoIterator<Item = Node<'a>>) -> Node<'a> {
     let statement = map! {at;
         "Effect": "Allow", "Principal": at.opaque(), "Action": at.opaque(), "Resource": at.built_from(resources),

@@ -243,7 +243,7 @@ impl<'c, 'a> Walk<'c, 'a> {
                 let twin = unmatched.iter().position(|&was| !self.differs(was, is, within).is_possible());
                 twin.map(|twin| unmatched.remove(twin)).is_some()
             };
-            // The search compares aside, where lists within do not search in their turn.
+            // The items may only be in another order. Lists within them are not searched again, which bounds the cost.
             if self.found.len() > before + 1 && self.depth == 0 && are.iter().all(|it| takes_one(it.1)) {
                 self.found[before..].iter_mut().for_each(|difference| difference.is_cosmetic = true);
                 // Tags have no order. SAM even makes their list from a map.

@@ -14,7 +14,7 @@ const VOLATILE: [(&str, &str, &str); 4] = [
     ("AWS::EC2::LaunchTemplate", "LatestVersionNumber", "VersionDescription"),
 ];
 
-/// Whether no two resources give the same for it. None is `Ref`.
+/// Whether an attribute, or with None the `Ref`, differs between any two resources.
 fn is_identity(attribute: Option<&str>) -> bool {
     matches!(attribute, None | Some("Arn" | "ARN" | "Id" | "GroupId" | "QueueUrl" | "DNSName" | "Endpoint.Address"))
 }

@@ -43,7 +43,7 @@ pub fn check<'a>(judge: &Judge<'_, 'a>) {
         if leaving.is_empty() {
             continue;
         }
-        // What evaluating the stack found has been said.
+        // Drops what evaluating the stack found, which has been reported.
         stack.cx.stack.conclude();
         let mut cx: StackCx = stack.cx;
         cx.leaving = comparison.session.arena.alloc_slice_copy(&leaving);

@@ -25,7 +25,7 @@ use crate::eval::{Guard, Resource};
 use crate::source::Span;
 use crate::template::DefaultValue;
 
-/// A resource whose name or range is refused gets no word on its data, as nothing would happen to that.
+/// The checks for clashes come before that for data: an update that is refused loses none, so none is reported.
 pub fn check(judge: &Judge) {
     identity::check(judge);
     claims::check(judge);

@@ -79,7 +79,7 @@ struct Filler {
     unescaped: Vec<Unescaped>,
 }
 
-/// Each step gives None if the text's very lines are unknown.
+/// Each step gives None if an unknown may add or remove whole lines, so that no hole can stand for it.
 impl Filler {
     fn template(&mut self, scope: &Scope, template: &Template) -> Option<()> {
         let mut is_known = true;

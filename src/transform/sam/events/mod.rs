@@ -29,7 +29,7 @@ enum Source {
     Iot,
     Cognito,
     Alexa,
-    /// With the property that names what is polled.
+    /// With the property that holds the source's ARN. Self-managed Kafka has none, and an empty name.
     Poller(&'static str),
 }
 

@@ -179,7 +179,7 @@ impl<'a> Sam<'a, '_> {
         }
     }
 
-    /// Checks how Lambda logs in to the source, and gives what the role must be let to read for that.
+    /// Checks how Lambda logs in to the source, and gives the secrets that the role must read for that.
     fn secrets(&self, event: Event<'a>, source: Field<'a>) -> Vec<Field<'a>> {
         let access = event.get("SourceAccessConfigurations");
         let uris = |wanted: &dyn Fn(&Field) -> bool| {

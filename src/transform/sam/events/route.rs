@@ -1,4 +1,4 @@
-//! `Api` and `HttpApi` events: a route in an API's definition, and leave for the API to make the call.
+//! `Api` and `HttpApi` events: a route in an API's definition, and the permission for the API to make the call.
 
 use super::{Event, Source};
 use crate::catalogue::coded;
