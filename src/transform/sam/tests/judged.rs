@@ -66,3 +66,23 @@ fn what_sam_generates_draws_no_finding() {
         ",
     );
 }
+
+#[test]
+fn what_sam_generates_for_a_graphql_api_draws_no_finding() {
+    check(
+        "
+        Transform: AWS::Serverless-2016-10-31
+        Resources:
+          Shop:
+            Type: AWS::Serverless::GraphQLApi
+            Properties:
+              Auth: {Type: AWS_LAMBDA, LambdaAuthorizer: {AuthorizerUri: !ImportValue vetting}}
+              SchemaUri: schema.graphql
+              Functions:
+                load: {DataSource: NONE, CodeUri: load.js, Runtime: {Name: APPSYNC_JS, Version: 1.0.0}}
+              Resolvers:
+                Query:
+                  links: {Pipeline: [load], Runtime: {Name: APPSYNC_JS, Version: 1.0.0}}
+        ",
+    );
+}
