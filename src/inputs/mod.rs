@@ -30,16 +30,16 @@ use crate::report::FileKind;
 use crate::request::Request;
 use crate::rules::syntax;
 use crate::source::{self, Document, FileId, Files, Node, ParseError, SourceFile};
-use classify::Role;
 use plan::{Call, Plan, TemplateId, TemplateSource};
 pub use project::{MALFORMED_PROJECT, PROJECT_FILES, PROJECT_SCHEMA, companions, is_settings_file};
 pub use relevance::{is_in_foreign_folder, is_worth_reading};
+use role::Role;
 pub use sets::check_count;
 pub use signs::{opens_as_template, shows_template};
 
 type Parsed<'a> = Result<Document<'a>, ParseError>;
 
-/// There is one arena for each thread that may be used, and one more.
+/// Reads the request's files into a plan. `arenas` has one arena for each thread that may be used, and one more.
 pub fn discover<'a>(
     request: &'a Request,
     files: &Files<'a>,
@@ -77,7 +77,7 @@ pub fn discover<'a>(
     wrappers::read(&mut discovery)?;
     sets::read(request, &mut discovery, &claimed)?;
     cdk::read(&mut discovery)?;
-    discovery.note_doubts()?;
+    discovery.note_suspects()?;
     Ok(discovery.plan)
 }
 
@@ -93,8 +93,9 @@ struct Discovery<'a, 'r> {
     template_ids: Vec<Option<TemplateId>>,
     /// The calls of the templates in each file.
     call_counts: Vec<usize>,
-    /// The templates that were made of fragments, and the files that seem to be such though nothing says so.
+    /// By their fragments, the templates that a project file merges.
     merged: FxHashMap<Vec<FileId>, TemplateId>,
+    /// The files that seem to be fragments though no project file says so. They may use names that they lack.
     unmerged: FxHashSet<FileId>,
     plan: Plan<'a>,
 }
@@ -114,7 +115,7 @@ impl<'a, 'r> Discovery<'a, 'r> {
     /// Those that are no templates, and that nothing has read or left out so far.
     fn unclaimed(&self) -> Vec<&'r SourceFile<'a>> {
         let is_free = |file: &&SourceFile| {
-            matches!(self.role(file.id), Role::Other | Role::Values | Role::Doubtful(_))
+            matches!(self.role(file.id), Role::Other | Role::Values | Role::Suspect(_))
                 && self.plan.kinds[file.id.index()] == FileKind::Other
                 && !self.plan.excluded.contains(&file.id)
                 && !is_in_foreign_folder(file.path)
@@ -216,24 +217,24 @@ impl<'a, 'r> Discovery<'a, 'r> {
         Some(self.files.locate(None, url, |file| self.role(file) == Role::Template)?.file)
     }
 
-    /// Speaks of the files that might have been ours and that nothing has claimed.
-    fn note_doubts(&mut self) -> Result<(), Refusal> {
+    /// Lists as unchecked the suspect files that nothing has claimed.
+    fn note_suspects(&mut self) -> Result<(), Refusal> {
         for file in self.files.all() {
-            let (Role::Doubtful(doubt), FileKind::Other) = (self.role(file.id), self.plan.kinds[file.id.index()])
+            let (Role::Suspect(suspicion), FileKind::Other) = (self.role(file.id), self.plan.kinds[file.id.index()])
             else {
                 continue;
             };
             let mut span = file.head();
             match self.parsed[file.id.index()].take() {
                 Some(Err(ParseError::Syntax(error))) => span = error.span,
-                Some(Ok(document)) if document.root.get("Resources").is_some() && doubt.is_filled_in() => {
+                Some(Ok(document)) if document.root.get("Resources").is_some() && suspicion.is_filled_in() => {
                     let id = self.add_template(file.id, Ok(document), file.text.len())?;
                     self.plan.templates[id].is_left_out = true;
                     self.plan.first_templates[file.id.index()] = None;
                 }
                 _ => {}
             }
-            self.sink.unchecked(span, doubt.reason());
+            self.sink.unchecked(span, suspicion.reason());
         }
         Ok(())
     }

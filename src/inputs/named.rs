@@ -1,10 +1,10 @@
 //! Files that another names, which are what it takes them for: a nested stack, a snippet, or a part of a service.
 
-use super::classify::{self, Role, file_name};
+use super::role::{Role, Suspicion};
 use super::{Discovery, shows_template, unfilled};
 use crate::budget::Refusal;
 use crate::rules::syntax;
-use crate::source::{FileId, Node, ParseError};
+use crate::source::{FileId, Located, Node, ParseError, file_name};
 use crate::transform::{self, Snippet};
 
 pub fn follow(discovery: &mut Discovery) -> Result<(), Refusal> {
@@ -23,7 +23,7 @@ pub fn follow(discovery: &mut Discovery) -> Result<(), Refusal> {
                 parents.push(discovery.files.get(child));
             }
         }
-        for include in transform::includes(&root, discovery.files) {
+        for include in transform::includes(&root) {
             discovery.budget.proceed()?;
             let template_in = |file: FileId| match &discovery.parsed[file.index()] {
                 Some(Ok(document)) if discovery.role(file) == Role::Template => Some(document.root),
@@ -47,17 +47,21 @@ fn child_url<'a>(resource: &Node<'a>, root: &Node<'a>) -> Option<&'a str> {
     transform::ending(resource.dig(&["Properties", property])?, root)
 }
 
-/// A mere tail may match by chance, so the file must then look like a template too.
+/// The file that a nested stack's URL names, if it was not taken for a template so far. The mere end of a URL may
+/// match by chance, so the file must then look like a template too.
 fn unrecognised_child(discovery: &Discovery, parent: FileId, url: &str) -> Option<FileId> {
     let files = discovery.files;
-    let is_unrecognised = |file| matches!(discovery.role(file), Role::Other | Role::Values | Role::Doubtful(_));
-    let is_plausible = |file| discovery.role(file) == Role::Other && shows_template(files.get(file).text);
-    let located = files.locate(Some(parent), url, |_| true);
-    let child = located.filter(|it| !it.is_by_tail || is_plausible(it.file)).map(|it| it.file);
-    child.filter(|&file| is_unrecognised(file) && discovery.role(file) != Role::Doubtful(classify::Suspicion::Unfilled))
+    let Located { file, is_by_tail } = files.locate(Some(parent), url, |_| true)?;
+    let is_child = match discovery.role(file) {
+        Role::Other => !is_by_tail || shows_template(files.get(file).text),
+        Role::Suspect(Suspicion::Unfilled) => false,
+        Role::Values | Role::Suspect(_) => !is_by_tail,
+        _ => false,
+    };
+    if is_child { Some(file) } else { None }
 }
 
-/// One that could be deployed by itself is still checked by itself.
+/// Keeps a snippet from being checked as a template, unless it could be deployed by itself.
 fn set_snippet_aside(discovery: &mut Discovery, Snippet { file, is_guess }: Snippet) {
     let is_whole = |root: Node| root.get("Resources").is_some() || root.get("AWSTemplateFormatVersion").is_some();
     let (files, sink, role) = (discovery.files, discovery.sink, discovery.role(file));
@@ -81,7 +85,7 @@ fn set_serverless_parts_aside(discovery: &mut Discovery) -> Result<(), Refusal> 
         for part in unfilled::serverless_parts(service.text).filter_map(|path| files.find_beside(service.id, path)) {
             discovery.budget.proceed()?;
             if discovery.role(part) == Role::Template {
-                discovery.roles[part.index()] = Role::Doubtful(classify::Suspicion::Serverless);
+                discovery.roles[part.index()] = Role::Suspect(Suspicion::Serverless);
             }
         }
     }

@@ -9,9 +9,8 @@ use sha2::{Digest, Sha256};
 use super::document::FileError;
 use super::guard::GuardFile;
 use super::setting::{ConstraintSetting, Grading, Setting};
-use super::silence::Exception;
 use crate::catalogue::{Constraint, Rule};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Exception};
 use crate::registry::ResourceType;
 use crate::request::File;
 
@@ -86,7 +85,7 @@ impl Content {
     pub fn settings_of_constraints(&self) -> impl Iterator<Item = (&str, &String, ConstraintSetting)> {
         self.constraints.iter().filter_map(|(id, &setting)| {
             let (rule, _) = id.split_once('/')?;
-            self.setting(rule).map(|_| (rule, id, setting))
+            if self.setting(rule).is_some() { Some((rule, id, setting)) } else { None }
         })
     }
 

@@ -153,6 +153,15 @@ fn loops_nest_and_run_in_conditions_outputs_and_properties() {
 }
 
 #[test]
+fn a_condition_whose_operands_are_unknown_chooses_no_items() {
+    for function in ["Fn::And", "Fn::Or"] {
+        let conditions = format!("Conditions: {{IsBig: {{{function}: {{{}}}}}}}", include("gone.yaml"));
+        let resources = "Resources: {Fn::ForEach::L: [N, !If [IsBig, [a], [b]], {'Q${N}': {Type: T}}]}";
+        assert_eq!(extended(&format!("{conditions}\n{resources}"), &[]).ids("Resources"), ["QN", MACRO_CALL]);
+    }
+}
+
+#[test]
 fn a_loop_is_malformed_misplaced_or_undeclared_once() {
     extended("Resources:\n  Fn::ForEach::A: [X, [a]]", &[]).has_only("3 error malformed-loop", "three items");
     extended("Resources:\n  Fn::ForEach::A: [X, !Ref No, {}]", &[])
@@ -187,6 +196,35 @@ fn snippets_are_found_by_path_or_tail_and_a_missing_one_leaves_the_map_open() {
         json!({"A": {"Type": "T", "DependsOn": "B"}, "B": [1], "C": {"Type": "T", MACRO_CALL: null}, "D": null})
     );
     assert_eq!((outcome.findings.len(), outcome.unchecked.len()), (0, 2));
+}
+
+#[test]
+fn a_map_of_one_key_stays_open_under_the_language_extensions() {
+    crate::testing::check(
+        "
+        Transform: AWS::LanguageExtensions
+        Resources:
+          Worker:
+            Type: AWS::IAM::Role
+            Properties:
+              RoleName: worker
+              Fn::Transform: {Name: AWS::Include, Parameters: {Location: 's3://shop/trust.yaml'}}",
+    );
+}
+
+#[test]
+fn a_template_that_may_have_more_names_keeps_them_beside_a_snippet() {
+    crate::testing::check(
+        "
+        Modules:
+          Store: {Source: store.yaml}
+        Resources:
+          Jobs:
+            Type: AWS::SQS::Queue
+            Properties:
+              QueueName: !Ref StoreBucket
+              Fn::Transform: {Name: AWS::Include, Parameters: {Location: 's3://shop/queue.yaml'}}",
+    );
 }
 
 #[test]

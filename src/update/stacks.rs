@@ -21,9 +21,9 @@ impl<'a> StackPair<'a> {
         anchor: Span,
         doubt: Option<Doubt>,
     ) -> Option<Self> {
-        let own_doubt = |stack: &Evaluated| match stack.cx.template.expansion.has_unknown_macro {
-            true => stack.doubt.max(Some(Doubt::Rewritten)),
-            false => stack.doubt,
+        let own_doubt = |stack: &Evaluated| {
+            let has_macro = stack.cx.template.expansion.has_unknown_macro;
+            if has_macro { stack.doubt.max(Some(Doubt::Rewritten)) } else { stack.doubt }
         };
         let section = new.and_then(|new| new.cx.template.written.entry("Resources"));
         let doubt = old.into_iter().chain(new).map(own_doubt).fold(doubt, Option::max);
@@ -46,7 +46,8 @@ fn children<'a>(stack: Option<&'a Evaluated<'a>>) -> FxHashMap<&'a str, Vec<&'a 
 }
 
 impl<'a> Comparison<'a> {
-    /// Gives when anything in the stack changes. Under `abandoned` it leaves its parent as it is.
+    /// Settles the fates in a stack, and gives when anything in it changes. Under `abandoned` a stack above it is
+    /// removed but retained, so none of its resources is deleted.
     pub fn compare(&mut self, mut pair: StackPair<'a>, abandoned: Guard) -> When {
         if let Some((old, new)) = pair.old.zip(pair.new) {
             self.presume_defaults(old, new);

@@ -37,7 +37,7 @@ pub fn claim<'p, 'a>(
                 [only] if is_whole => vec![discovery.template(only)?],
                 [_, ..] if is_whole => vec![merge::merged(discovery, &parts)?],
                 _ => {
-                    parts.iter().for_each(|part| discovery.roles[part.index()] = Role::Doubtful(Suspicion::Fragment));
+                    parts.iter().for_each(|part| discovery.roles[part.index()] = Role::Suspect(Suspicion::Fragment));
                     continue;
                 }
             };
@@ -69,12 +69,12 @@ pub fn claim<'p, 'a>(
     Ok(claimed)
 }
 
-/// A glob may match other files too, but what it alone matches is meant as a template.
+/// The templates among the files that a pattern matches. If it matches just one file, that is meant as a template.
 fn templates_among(discovery: &mut Discovery, files: &[FileId]) -> Result<Vec<TemplateId>, Refusal> {
     let mut templates = Vec::new();
     for &file in files {
         let role = discovery.role(file);
-        if role == Role::Template || (files.len() == 1 && !matches!(role, Role::Doubtful(it) if it.is_filled_in())) {
+        if role == Role::Template || (files.len() == 1 && !matches!(role, Role::Suspect(it) if it.is_filled_in())) {
             discovery.roles[file.index()] = Role::Template;
             templates.push(discovery.template(file)?);
         }
@@ -129,7 +129,7 @@ impl<'a> Claimed<'_, 'a> {
         self.deployment.name
     }
 
-    /// Makes a call of a parameter file's set, or with none of the deployment's own values.
+    /// Makes a call of a parameter file's set, if there is one, and of the deployment's own values.
     pub fn add(&self, discovery: &mut Discovery<'a, '_>, found: Option<Set<'a>>) -> Result<(), Refusal> {
         let (deployment, has_file) = (self.deployment, found.is_some());
         let Some(place) = deployment.templates.first().map(|pattern| pattern.span) else { return Ok(()) };
@@ -149,7 +149,7 @@ impl<'a> Claimed<'_, 'a> {
             origin: if has_values { Origin::Listed } else { Origin::Tool },
             is_partial: call.is_partial || !has_values,
             site: if has_file { call.site } else { Some(place) },
-            region: call.region.filter(|_| deployment.regions.is_empty()),
+            region: if deployment.regions.is_empty() { call.region } else { None },
             regions: discovery.arena.alloc_slice_copy(&deployment.regions),
             account_id: deployment.account_id,
             stack_name: deployment.stack_name.or(call.stack_name),

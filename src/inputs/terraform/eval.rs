@@ -159,14 +159,27 @@ impl<'s, 'e> Scope<'s, 'e> {
         Some(Self { file, ..*self }.eval(expression))
     }
 
+    /// An argument of a stack resource, unless it is null. If Terraform would fail on it, the report says so.
+    pub fn stack_setting(&self, resource: &Declaration, name: &str) -> Option<Value> {
+        let (value, outcome) = self.attempt(false, || self.setting(resource, name));
+        if let Outcome::Fails(span) = outcome {
+            let reason = format!("with the values seen here, Terraform fails on this part of `{name}`");
+            self.interpreter.sink.unchecked(span, reason);
+        }
+        value.filter(|value| !value.is_null()).map(|value| self.paid(value))
+    }
+
     pub fn eval(&self, expression: &Expression) -> Value {
         let span = self.span(expression);
         let (depth, deepest) = (&self.interpreter.depth, self.interpreter.budget.limits.nesting);
         let mut value = Data::Unknown.at(span);
         if depth.get() < deepest && self.spend(size_of::<Value>(), span) {
             depth.update(|depth| depth + 1);
-            value = Some(self.compute(expression, span)).filter(|value| value.depth < deepest).unwrap_or(value);
+            let computed = self.compute(expression, span);
             depth.update(|depth| depth - 1);
+            if computed.depth < deepest {
+                value = computed;
+            }
         }
         if !value.is_known {
             self.note(Outcome::Doubtful);

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::stack::{self, Templates};
-use super::{STACK, STACK_SET};
+use super::body::{self, BuiltTemplates};
+use super::{STACK, STACK_SET, stack};
 use crate::budget::Refusal;
 use crate::inputs::Discovery;
 use crate::inputs::plan::{Argument, ArgumentValue, Call, ChangeSet, TemplateId};
@@ -25,7 +25,7 @@ struct Resource<'a> {
 
 pub fn read<'a>(
     discovery: &mut Discovery<'a, '_>,
-    templates: &mut Templates<'a>,
+    templates: &mut BuiltTemplates<'a>,
     file: &SourceFile<'a>,
 ) -> Result<(), Refusal> {
     let Some(root) = discovery.root(file.id) else { return Ok(()) };
@@ -67,8 +67,10 @@ fn collect<'a>(module: &'a Node<'a>, resources: &mut Vec<Resource<'a>>) {
 /// The region of the plan's AWS provider, if there is just one.
 fn only_region<'a>(root: &Node<'a>) -> Option<&'a str> {
     let providers = root.dig(&["configuration", "provider_config"])?.entries().iter().map(|provider| &provider.value);
-    let mut providers = providers.filter(|provider| provider.get("name").and_then(Node::text) == Some("aws"));
-    providers.next().filter(|_| providers.next().is_none())?.dig(&["expressions", "region", "constant_value"])?.text()
+    let of_aws: Vec<_> =
+        providers.filter(|provider| provider.get("name").and_then(Node::text) == Some("aws")).collect();
+    let [only] = of_aws[..] else { return None };
+    only.dig(&["expressions", "region", "constant_value"])?.text()
 }
 
 fn is_flagged(flags: Option<&Node>) -> bool {
@@ -125,7 +127,7 @@ impl<'a> Resource<'a> {
     fn read(
         &self,
         discovery: &mut Discovery<'a, '_>,
-        templates: &mut Templates<'a>,
+        templates: &mut BuiltTemplates<'a>,
         region: Option<&'a str>,
     ) -> Result<(), Refusal> {
         let site = self.node.get("address").unwrap_or(self.node).span;
@@ -163,7 +165,7 @@ impl<'a> Resource<'a> {
     fn template(
         &self,
         discovery: &mut Discovery<'a, '_>,
-        templates: &mut Templates<'a>,
+        templates: &mut BuiltTemplates<'a>,
     ) -> Result<Option<TemplateId>, Refusal> {
         // With a URL, the body is what the state remembers of the last deployment.
         if let Some(url) = self.text("template_url") {
@@ -172,7 +174,7 @@ impl<'a> Resource<'a> {
         let Some((text, body)) = self.text("template_body").zip(self.values.get("template_body")) else {
             return Ok(None);
         };
-        stack::from_text(
+        body::from_text(
             discovery,
             templates,
             &TracedText::unquoted(text, body.span, discovery.files),

@@ -34,10 +34,13 @@ impl Part<'_> {
     }
 }
 
-/// Lets such a template use names that it does not declare. All else in it is judged.
+/// Lets each template that seems to be a fragment use names that it does not declare. All else in it is judged.
 pub fn open(discovery: &mut Discovery) -> Result<(), Refusal> {
+    if discovery.files.all().len() == 1 {
+        return Ok(());
+    }
     let mut parts = Vec::new();
-    for role in [Role::Template, Role::Doubtful(Suspicion::Fragment)] {
+    for role in [Role::Template, Role::Suspect(Suspicion::Fragment)] {
         for file in discovery.with_role(role) {
             let Some(root) = discovery.root(file.id) else { continue };
             let is_headed = root.get("AWSTemplateFormatVersion").is_some() || root.get("Transform").is_some();
@@ -68,6 +71,7 @@ pub fn open(discovery: &mut Discovery) -> Result<(), Refusal> {
     Ok(())
 }
 
+/// Each name that a file declares, and whether it is a resource's.
 fn declared<'a>(part: &Part<'a>) -> impl Iterator<Item = (&'a str, bool)> {
     let members = |section| part.root.get(section).map(Node::entries).unwrap_or_default();
     SECTIONS

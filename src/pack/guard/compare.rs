@@ -6,8 +6,8 @@ use std::cmp::Ordering;
 use cloudformation_guard_lang::path_value::{Path, PathAwareValue as Literal, compare_eq};
 use cloudformation_guard_lang::values::CmpOperator;
 
-use super::clauses::{Judged, Run, Stop};
-use super::hit::{Hit, Kind};
+use super::clauses::{Evaluation, Judged, Stop};
+use super::hit::{Hit, HitKind};
 use super::outcome::Truth;
 use super::template::NULL;
 use crate::eval::{Data, Source, Value};
@@ -42,10 +42,11 @@ impl From<bool> for Answer {
     }
 }
 
-impl<'r> Run<'r, '_> {
+impl<'r> Evaluation<'r, '_> {
     /// Where a clause passes that asks this, or with `is_negated` the opposite.
     pub fn verdict(&self, answer: Answer, is_negated: bool) -> Truth {
-        self.logic.without(self.logic.negated_if(is_negated, answer.holds), answer.is_incomparable)
+        let holds = if is_negated { self.logic.not(answer.holds) } else { answer.holds };
+        self.logic.without(holds, answer.is_incomparable)
     }
 
     pub fn equal(&self, left: Hit<'r>, right: Hit<'r>) -> Judged<Answer> {
@@ -113,7 +114,7 @@ impl<'r> Run<'r, '_> {
                 }
             }
         }
-        self.equal_parts(self.logic.negated_if(true, has_other_keys), pairs.into_iter())
+        self.equal_parts(self.logic.not(has_other_keys), pairs.into_iter())
     }
 
     /// Compares items or members, each given by its alternatives, until two differ.
@@ -162,7 +163,7 @@ impl<'r> Run<'r, '_> {
 fn dynamic_reference(hit: Hit) -> Option<String> {
     let node = hit.expression()?;
     if let Some(text) = node.text() {
-        return Some(text.to_owned()).filter(|text| text.contains(RESOLVE));
+        return if text.contains(RESOLVE) { Some(text.to_owned()) } else { None };
     }
     let mut pieces = String::new();
     node.any(&mut |piece: &Node| {
@@ -184,7 +185,7 @@ fn is_otherwise_computed(hit: Hit) -> bool {
 
 fn equal_unknown(unknown: Hit, other: Hit) -> Answer {
     let value = unknown.value;
-    if let (Kind::AtLeast(least), Some(number)) = (unknown.kind, other.value.number())
+    if let (HitKind::AtLeast(least), Some(number)) = (unknown.kind, other.value.number())
         && number < least as f64
     {
         return false.into();
@@ -228,7 +229,7 @@ pub fn order(operator: CmpOperator, left: Hit, right: Hit) -> Answer {
         CmpOperator::Gt => (Ordering::is_gt, true),
         _ => (Ordering::is_ge, true),
     };
-    if let (Kind::AtLeast(least), Some(number)) = (left.kind, right.value.number())
+    if let (HitKind::AtLeast(least), Some(number)) = (left.kind, right.value.number())
         && holds((least as f64).total_cmp(&number)) == wants_more
     {
         return wants_more.into();
@@ -250,9 +251,8 @@ pub fn order(operator: CmpOperator, left: Hit, right: Hit) -> Answer {
 
 /// `in` with a string on the right.
 pub fn is_substring(part: Hit, whole: Hit) -> Answer {
-    let test = |part: Scalar, whole: Scalar| match part == NULL {
-        true => Answer::INCOMPARABLE,
-        false => whole.text.contains(part.text).into(),
+    let test = |part: Scalar, whole: Scalar| {
+        if part == NULL { Answer::INCOMPARABLE } else { whole.text.contains(part.text).into() }
     };
     on_scalar(part.value, |part| on_scalar(whole.value, |whole| test(part, whole)))
 }

@@ -3,9 +3,9 @@
 use cloudformation_guard_lang::exprs::{GuardAccessClause, QueryPart};
 use cloudformation_guard_lang::values::CmpOperator;
 
-use super::clauses::{Judged, Run, Scope};
+use super::clauses::{Evaluation, Judged, Scope};
 use super::compare::{Answer, integer};
-use super::hit::{Hit, Kind};
+use super::hit::{Hit, HitKind};
 use super::outcome::{Outcome, Site, Truth};
 use super::template::NULL;
 use crate::eval::Data;
@@ -22,7 +22,7 @@ pub struct Test<'r> {
     pub site: Site<'r>,
 }
 
-impl<'r> Run<'r, '_> {
+impl<'r> Evaluation<'r, '_> {
     pub fn access(&self, clause: &'r GuardAccessClause<'r>, scope: &Scope<'_, 'r>) -> Judged<Outcome<'r>> {
         let (access, parts) = (&clause.access_clause, clause.access_clause.query.query.as_slice());
         let test = Test {
@@ -34,13 +34,13 @@ impl<'r> Run<'r, '_> {
         let mut left = self.subjects(&access.query, scope)?;
         let mut right = access.compare_with.as_ref().map(|right| self.operand(right, scope)).transpose()?;
         let sides = std::iter::once(&mut left).chain(&mut right);
-        let unfit: Vec<_> = sides.flat_map(|hits| hits.extract_if(.., |hit| hit.kind == Kind::Unfit)).collect();
+        let unfit: Vec<_> = sides.flat_map(|hits| hits.extract_if(.., |hit| hit.kind == HitKind::Unfit)).collect();
         let outcome = match (&right, parts) {
             (Some(right), _) => self.binary(test, &left, right, scope)?,
             (None, [.., QueryPart::Filter(..) | QueryPart::MapKeyFilter(..)])
                 if test.operator == CmpOperator::Empty =>
             {
-                self.is_nothing_selected(test, left, scope, |hit| self.logic.negated_if(true, exists(hit)))?
+                self.is_nothing_selected(test, left, scope, |hit| self.logic.not(exists(hit)))?
             }
             (None, [only]) if test.operator == CmpOperator::Empty && only.is_variable() => {
                 self.is_nothing_selected(test, left, scope, |hit| self.is_written_empty(hit))?
@@ -53,7 +53,7 @@ impl<'r> Run<'r, '_> {
             return Ok(outcome);
         }
         let mut outcomes: Vec<_> = unfit.iter().map(|&hit| self.logic.check(test.site, hit, Truth::FALSE)).collect();
-        outcomes.push(self.logic.only_if(self.logic.negated_if(true, self.logic.any_of(&unfit)), outcome));
+        outcomes.push(self.logic.only_if(self.logic.not(self.logic.any_of(&unfit)), outcome));
         Ok(self.logic.all(outcomes))
     }
 
@@ -78,7 +78,7 @@ impl<'r> Run<'r, '_> {
             _ if hit.is_opaque() => None,
             (CmpOperator::Empty, Data::List(_) | Data::Map { .. }) => {
                 let children = self.children(hit.under(Truth::TRUE)).into_iter();
-                return self.logic.negated_if(true, self.logic.any(children.map(|child| self.presence(child))));
+                return self.logic.not(self.logic.any(children.map(|child| self.presence(child))));
             }
             (CmpOperator::Empty, Data::Scalar(scalar)) => Some(scalar.text.is_empty()),
             (CmpOperator::Empty, _) if value.least_length() > 0 || self.stack.target(value).is_some() => Some(false),
@@ -120,7 +120,7 @@ impl<'r> Run<'r, '_> {
     ) -> Judged<Outcome<'r>> {
         self.prefer_written(&mut hits);
         let selected = self.each(&hits, test.needs_all, |hit| Ok(self.ask(test, hit, is_empty(hit))))?;
-        let void = scope.this.under(self.logic.negated_if(true, self.logic.any_of(&hits)));
+        let void = scope.this.under(self.logic.not(self.logic.any_of(&hits)));
         let mut outcome = self.logic.all(vec![selected, self.ask(test, void, true)]);
         if outcome.failures.is_empty() {
             outcome.passes = Truth::TRUE;

@@ -23,7 +23,7 @@ pub struct Parts<'a> {
 }
 
 /// What one rule sees of the template.
-pub struct Document<'a> {
+pub struct GuardInput<'a> {
     pub root: Hit<'a>,
     resources: Option<Value<'a>>,
     /// The listed resources that SAM generates.
@@ -32,7 +32,7 @@ pub struct Document<'a> {
     unlisted: FxHashMap<&'a str, (Choice<'a>, &'a Node<'a>)>,
 }
 
-impl<'a> Document<'a> {
+impl<'a> GuardInput<'a> {
     pub fn is_resources(&self, value: Value) -> bool {
         self.resources.is_some_and(|own| own.span == value.span && own.name == value.name)
     }
@@ -80,7 +80,7 @@ impl<'a> Parts<'a> {
         }
     }
 
-    pub fn document(&self, stack: &Stack<'a>, serverless: &Serverless<'a>, view: &View) -> Document<'a> {
+    pub fn input(&self, stack: &Stack<'a>, serverless: &Serverless<'a>, view: &View) -> GuardInput<'a> {
         let (arena, root) = (stack.session.arena, stack.template.expansion.root);
         let resources = serverless.arrange(&self.resources, view);
         let mut sections: Vec<_> = self.sections.iter().copied().chain(serverless.globals).collect();
@@ -94,7 +94,7 @@ impl<'a> Parts<'a> {
         let value = Value { span: head, ..value.or_unknown() };
         let unlisted =
             resources.unlisted.iter().map(|&(value, entry)| (entry.key, (value, &*arena.alloc(entry.value))));
-        Document {
+        GuardInput {
             root: Hit::new(value, arena.alloc(entry.value)),
             resources: section,
             generated: resources.generated,
@@ -150,9 +150,8 @@ fn without_secrets<'a>(stack: &Stack<'a>, section: Value<'a>) -> Value<'a> {
         "AllowedValues" => member.with(Data::Unknown(&const { Unknown::new(Shape::List, Source::Computed) })),
         _ => member,
     };
-    map_members(stack, section, |declaration| match secret.contains(declaration.name) {
-        true => map_members(stack, declaration, hide),
-        false => declaration,
+    map_members(stack, section, |declaration| {
+        if secret.contains(declaration.name) { map_members(stack, declaration, hide) } else { declaration }
     })
 }
 
@@ -199,8 +198,7 @@ pub fn written<'a>(arena: &'a Bump, entry: &Entry<'a>, guard: Guard) -> Value<'a
             Data::List(arena.alloc_slice_fill_iter(items.iter().map(item)))
         }
         Kind::Map(entries) => {
-            let known = entries.iter();
-            let members: Vec<_> = known.map(|entry| written(arena, entry, guard).into()).collect();
+            let members: Vec<_> = entries.iter().map(|entry| written(arena, entry, guard).into()).collect();
             return map_of(arena, entry, &members, guard);
         }
     };

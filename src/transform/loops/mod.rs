@@ -5,22 +5,16 @@ mod rules;
 use rustc_hash::FxHashMap;
 
 use super::constant::{Constants, Failure};
-use super::rewrite::{Allowance, has_escaped, map_of, with_children};
+use super::rewrite::{Allowance, map_of, with_children};
 use super::substitute::Substitution;
 use super::{Context, Expansion, LANGUAGE_EXTENSIONS, Reading, add_transform_patch};
 use crate::budget::Refusal;
 use crate::catalogue::Severity;
-use crate::source::{Entry, Files, Node, Span};
+use crate::source::{Entry, Node, Span};
 use crate::words::quote;
 use rules::{BODY_IS_INDENTED, KEY_IS_UNIQUE, LAYOUT, LOOP_KEY, LOOP_SECTION, LOOP_WITHOUT_TRANSFORM, MALFORMED_LOOP};
 
 const FUNCTION: &str = "Fn::ForEach";
-
-/// A test on the file's text that spares most templates the walk.
-pub fn may_be_in(root: &Node, files: &Files) -> bool {
-    files.text_of(root).is_none_or(|bytes| memchr::memmem::find(bytes, FUNCTION.as_bytes()).is_some())
-        || has_escaped(FUNCTION, root, files)
-}
 
 pub fn is_loop(entry: &Entry) -> bool {
     entry.key.starts_with(FUNCTION)
@@ -132,11 +126,12 @@ impl<'a> Expander<'a, '_> {
     fn run(&mut self, entry: &Entry<'a>, target: &mut Target<'a>) -> Result<(), Refusal> {
         self.first_loop.get_or_insert(*entry);
         let (outer, span) = (self.scope, entry.key_span.to(entry.value.span));
-        let Some((identifier, collection, body)) =
-            self.parts(entry).filter(|(_, _, body)| !target.has_ids || self.is_indented(body))
-        else {
-            target.is_open = true;
-            return Ok(());
+        let (identifier, collection, body) = match self.parts(entry) {
+            Some(parts @ (_, _, body)) if !target.has_ids || self.check_indentation(body) => parts,
+            _ => {
+                target.is_open = true;
+                return Ok(());
+            }
         };
         target.was_open |= body.is_open;
         let mut items = self.items(entry, collection)?;
@@ -194,7 +189,8 @@ impl<'a> Expander<'a, '_> {
     }
 
     /// Reports a resource whose `Type` stands level with its name, where each turn would make it again.
-    fn is_indented(&self, body: &Node) -> bool {
+    /// False if it did.
+    fn check_indentation(&self, body: &Node) -> bool {
         let Some(slipped) = body.entry("Type").filter(|entry| entry.value.text().is_some()) else { return true };
         self.cx.sink.report(
             &BODY_IS_INDENTED,
@@ -245,8 +241,12 @@ impl<'a> Expander<'a, '_> {
     fn admit(&self, made: &Entry<'a>, target: &mut Target<'a>) -> bool {
         let earlier = target.places.insert(made.key, made.key_span);
         let is_unfit = target.has_ids && !is_alphanumeric(made.key);
-        if self.scope.is_unknown || (earlier.is_none() && !is_unfit) {
-            return earlier.is_none() && !is_unfit;
+        if earlier.is_none() && !is_unfit {
+            return true;
+        }
+        // The key is a stand-in for those of an unknown item.
+        if self.scope.is_unknown {
+            return false;
         }
         let (key, sink) = (quote(made.key), self.cx.sink);
         if is_unfit {

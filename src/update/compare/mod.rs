@@ -72,10 +72,9 @@ impl<'a> Difference<'a> {
         // A whole block came or went, which may not hold the path at all.
         let guards = comparison.guards();
         let inside = [self.old, self.new].into_iter().flat_map(|block| block.at(rest));
-        let set = inside.filter(|value| !value.is_absent()).map(|value| match value.is_present() {
-            true => When::surely(value.guard),
-            false => When::possibly(value.guard),
-        });
+        let set = inside
+            .filter(|value| !value.is_absent())
+            .map(|value| if value.is_present() { When::surely(value.guard) } else { When::possibly(value.guard) });
         self.when.and(guards, When::any(guards, set))
     }
 }
@@ -161,7 +160,8 @@ impl<'c, 'a> Walk<'c, 'a> {
     }
 
     fn values(&mut self, old: Value<'a>, new: Value<'a>, within: Guard) {
-        let is_vague = |value: Value| !value.is_absent() && (!value.is_present() || value.shape() == Shape::Any);
+        let has_unknown_shape =
+            |value: Value| !value.is_absent() && (!value.is_present() || value.shape() == Shape::Any);
         match (old.data, new.data) {
             _ if self.depth + self.path.len() > DEEPEST => self.note(old, new, self.cannot_tell(within), false),
             (Data::Absent, Data::Absent) => {}
@@ -183,7 +183,9 @@ impl<'c, 'a> Walk<'c, 'a> {
                 }
                 self.note(old, new, when, false);
             }
-            _ if is_vague(old) || is_vague(new) => self.note(old, new, self.cannot_tell(within), false),
+            _ if has_unknown_shape(old) || has_unknown_shape(new) => {
+                self.note(old, new, self.cannot_tell(within), false)
+            }
             (Data::Absent, _) | (_, Data::Absent) => {
                 self.note(old, new, When::surely(within), is_empty(old) && is_empty(new))
             }
@@ -241,7 +243,7 @@ impl<'c, 'a> Walk<'c, 'a> {
                 let twin = unmatched.iter().position(|&was| !self.differs(was, is, within).is_possible());
                 twin.map(|twin| unmatched.remove(twin)).is_some()
             };
-            // The search compares aside, where lists within do not search in their turn.
+            // The items may only be in another order. Lists within them are not searched again, which bounds the cost.
             if self.found.len() > before + 1 && self.depth == 0 && are.iter().all(|it| takes_one(it.1)) {
                 self.found[before..].iter_mut().for_each(|difference| difference.is_cosmetic = true);
                 // Tags have no order. SAM even makes their list from a map.

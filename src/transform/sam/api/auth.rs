@@ -1,11 +1,12 @@
 //! Authorizers, and the names by which APIs and events choose them.
 
-use super::authorizer_permission;
-use crate::catalogue::{Severity, coded};
+use super::api_permission;
+use crate::catalogue::coded;
 use crate::transform::sam::Sam;
 use crate::transform::sam::field::Field;
 use crate::transform::sam::function::PERMISSION;
-use crate::transform::sam::owner::{Kind, Owner};
+use crate::transform::sam::owner::{Owner, SamKind};
+use crate::transform::sam::refusals::error_if;
 use crate::transform::sam::rules::{API_AUTH, IGNORED, raised_in};
 use crate::transform::sam::shape::Shape;
 use crate::words::quote;
@@ -153,7 +154,7 @@ impl<'a> Sam<'a, '_> {
     pub(super) fn authorizers(&mut self, api: Owner<'a>) {
         let auth = api.get("Auth");
         for authorizer in auth.get("Authorizers").fields() {
-            let is_permitted = if api.kind == Kind::Api {
+            let is_permitted = if api.kind == SamKind::Api {
                 self.check_rest_authorizer(authorizer);
                 !authorizer.get("DisableFunctionDefaultPermissions").is_set()
             } else {
@@ -165,7 +166,7 @@ impl<'a> Sam<'a, '_> {
             {
                 let id =
                     api.at.join(&[api.stem, self.id_part(authorizer.key, authorizer.at.span), "AuthorizerPermission"]);
-                self.add(api, id, PERMISSION, authorizer_permission(api, function));
+                self.add(api, id, PERMISSION, api_permission(api, function));
             }
         }
         if let Some(default) = auth.get("DefaultAuthorizer").if_set() {
@@ -174,7 +175,7 @@ impl<'a> Sam<'a, '_> {
     }
 
     fn check_default_authorizer(&self, default: Field<'a>, api: Owner<'a>) {
-        let is_rest = api.kind == Kind::Api;
+        let is_rest = api.kind == SamKind::Api;
         let is_name =
             default.is_string() || (is_rest && default.node.is_some_and(|node| self.is_parameter_reference(node)));
         if is_rest && api.get("Auth").get("Authorizers").is_missing() {
@@ -243,7 +244,7 @@ impl<'a> Sam<'a, '_> {
         let Some(name) = self.resolve(field) else { return };
         let (auth, authorizers) = (api.get("Auth"), api.get("Auth").get("Authorizers"));
         let iam = auth.get("EnableIamAuthorizer");
-        let has_iam = api.kind == Kind::Api || iam.is_true() || self.is_undecided(iam);
+        let has_iam = api.kind == SamKind::Api || iam.is_true() || self.is_undecided(iam);
         if authorizers.get(name.text).node.is_some() || authorizers.is_open() || (name.text == "AWS_IAM" && has_iam) {
             return;
         }
@@ -255,7 +256,7 @@ impl<'a> Sam<'a, '_> {
         self.refuse(&API_AUTH, field.span(), format!("{} has no authorizer {}", quote(api.id), quote(name.text)))
             .help(help)
             .suggest_name(self.cx.files, name.text, authorizers.fields().map(|authorizer| authorizer.key))
-            .at_most(if name.is_certain { Severity::Error } else { Severity::Warning });
+            .at_most(error_if(name.is_certain));
     }
 
     fn check_route_authorizer(&self, auth: Field<'a>, api: Owner<'a>) {
