@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Found, Sink};
 use crate::inputs::discover;
 use crate::mend::vet_patch;
 use crate::pack::Pack;
+use crate::parallel;
 use crate::report::assemble::{self, Assembler};
 use crate::report::{Description, Report, Secrets, Summary};
 use crate::request::{File, Request};
@@ -52,7 +53,7 @@ fn judge<T>(
     budget: &Budget,
     conclude: impl FnOnce(&Deployments, Found) -> T,
 ) -> Result<T, Refusal> {
-    let (mut trees, mut templates, sink) = (arenas(budget), deployment::arenas(budget), Sink::default());
+    let (mut trees, mut templates, sink) = (tree_arenas(budget), parallel::arenas(budget), Sink::default());
     let plan = &discover(request, files, &mut trees, budget, &sink, policy.has_locks())?;
     let mut deployments = Deployments::read(Inputs { request, files, plan, policy, budget }, &mut templates, &sink)?;
     let mut found = deployments.judge(sink.take())?;
@@ -130,13 +131,14 @@ fn report(new: &Deployments, mut found: Found, pack: &Pack, deployed: Option<&De
 /// Says what each template asks for and what it makes, even where it has errors.
 pub fn describe(request: &Request, budget: &Budget) -> Result<Description, Refusal> {
     let files = Files::new(admit(&request.files, budget)?);
-    let (mut arenas, sink) = (arenas(budget), Sink::default());
+    let (mut arenas, sink) = (tree_arenas(budget), Sink::default());
     let plan = discover(request, &files, &mut arenas, budget, &sink, false)?;
     deployment::describe(Inputs { request, files: &files, plan: &plan, policy: &*Pack::baseline(), budget })
 }
 
-fn arenas(budget: &Budget) -> Vec<Bump> {
-    std::iter::repeat_with(Bump::new).take(budget.threads.max(1) + 1).collect()
+/// For [`discover`], which keeps one for itself.
+fn tree_arenas(budget: &Budget) -> Vec<Bump> {
+    parallel::arenas(budget).into_iter().chain([Bump::new()]).collect()
 }
 
 fn of_previous(refusal: Refusal) -> Refusal {

@@ -43,7 +43,7 @@ pub fn check(
     let stacks = root.as_ref().map(Evaluated::stacks).unwrap_or_default();
     let mut passed = Vec::new();
     for (index, stack) in stacks.iter().enumerate() {
-        passed.push(rules::check_evaluated(&stack.cx, elsewhere.get(index))?);
+        passed.push(rules::check_evaluated(&stack.cx, elsewhere.get(index).unwrap_or(&Passed::default()))?);
     }
     if let Some(root) = &root {
         tags::check(inputs.policy, root, run, calls)?;

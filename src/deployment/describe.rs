@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::evaluate::{Evaluated, OtherSide, evaluate};
 use super::prepare;
 use super::schedule::Run;
-use super::{Inputs, arenas, capabilities};
+use super::{Inputs, capabilities};
 use crate::budget::Refusal;
 use crate::eval::{Arenas, Stack};
 use crate::inputs::capabilities::{AUTO_EXPAND, IAM, NAMED_IAM};
@@ -19,7 +19,7 @@ use crate::source::Node;
 use crate::template::{DefaultValue, Parameter};
 
 pub fn describe(inputs: Inputs) -> Result<Description, Refusal> {
-    let mut arenas = arenas(inputs.budget);
+    let mut arenas = crate::parallel::arenas(inputs.budget);
     let templates = prepare::all(inputs, &mut arenas)?;
     let secrets = Secrets::new([], templates.iter().flat_map(|prepared| prepared.found.secret_texts.iter().cloned()));
     let describe_one = |id: TemplateId| {

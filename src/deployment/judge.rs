@@ -4,7 +4,7 @@ use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 
 use super::Inputs;
-use super::batches::Batches;
+use super::batches::check_all;
 use super::coverage::Coverage;
 use super::exports::{self, Boundary};
 use super::prepare::{self, Prepared};
@@ -89,19 +89,16 @@ impl<'a> Progress<'_, 'a> {
         if runs.is_empty() {
             return Ok(incomplete);
         }
-        let (inputs, templates, calls, known) = (self.inputs, self.templates, self.calls, self.gathered.known());
-        for batch in Batches::new(inputs, templates, runs, calls) {
-            for (run, outcome) in batch {
-                let mut outcome = outcome?;
-                outcome.found.diagnostics.retain(|diagnostic| !known.covers(diagnostic));
-                self.gathered.add(outcome.found)?;
-                self.coverage.add(run, outcome.visits);
-                self.done.push((run.clone(), outcome.boundary));
-                if outcome.is_incomplete && run.doubt.is_none() && run.reading == Reading::Cautious {
-                    incomplete.push(run.clone());
-                }
+        let known = self.gathered.known();
+        check_all(self.inputs, self.templates, runs, self.calls, |run, mut checked| {
+            checked.found.diagnostics.retain(|diagnostic| !known.covers(diagnostic));
+            self.coverage.add(run, checked.visits);
+            self.done.push((run.clone(), checked.boundary));
+            if checked.is_incomplete && run.doubt.is_none() && run.reading == Reading::Cautious {
+                incomplete.push(run.clone());
             }
-        }
+            self.gathered.add(checked.found)
+        })?;
         Ok(incomplete)
     }
 }

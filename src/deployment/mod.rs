@@ -22,8 +22,6 @@ mod siblings;
 mod tags;
 mod values;
 
-use bumpalo::Bump;
-
 pub use describe::describe;
 pub use evaluate::{Evaluated, OtherSide, evaluate};
 pub use judge::Deployments;
@@ -56,11 +54,6 @@ impl<'a> Inputs<'a> {
     pub fn path_of(&self, template: TemplateId) -> &'a str {
         self.files.get(self.plan.templates[template].file).path
     }
-}
-
-/// One for each thread that may be used.
-pub fn arenas(budget: &Budget) -> Vec<Bump> {
-    std::iter::repeat_with(Bump::new).take(budget.threads.max(1)).collect()
 }
 
 #[cfg(test)]

@@ -36,7 +36,7 @@ pub struct Prepared<'a> {
 
 pub fn all<'a>(inputs: Inputs<'a>, arenas: &'a mut [Bump]) -> Result<Vec<Prepared<'a>>, Refusal> {
     let (sources, filed) = (&inputs.plan.templates, AtomicUsize::new(0));
-    let prepare = |arena: &mut &'a Bump, source: &TemplateSource<'a>| {
+    let prepare = |arena: &'a Bump, source: &TemplateSource<'a>| {
         if source.is_left_out && !inputs.policy.has_locks() {
             return Ok(Prepared::default());
         }
@@ -45,8 +45,7 @@ pub fn all<'a>(inputs: Inputs<'a>, arenas: &'a mut [Bump]) -> Result<Vec<Prepare
         filed.fetch_add(prepared.found.bytes, Ordering::Relaxed);
         Ok(prepared)
     };
-    let mut all: Vec<_> =
-        parallel::map(sources, arenas, |arena| arena, prepare).into_iter().collect::<Result<_, _>>()?;
+    let mut all: Vec<_> = parallel::map_in(sources, arenas, prepare).into_iter().collect::<Result<_, _>>()?;
 
     // A snippet for the top level looks like a template, but is judged as part of the one that includes it.
     fn merged<'p>(prepared: &'p Prepared) -> &'p [FileId] {

@@ -51,10 +51,10 @@ pub fn discover<'a>(
     let given_roles = sets::given_roles(request, files, budget)?;
     let (arena, arenas) = arenas.split_first_mut().expect("the caller makes at least two arenas");
     let is_alone = request.is_one_given_file();
-    let classify = |arena: &mut &'a Bump, file: &SourceFile<'a>| {
+    let classify = |arena: &'a Bump, file: &SourceFile<'a>| {
         classify::classify(arena, file, given_roles[file.id.index()], is_alone, budget)
     };
-    let (roles, parsed) = crate::parallel::map(files.all(), arenas, |arena| arena, classify).into_iter().unzip();
+    let (roles, parsed) = crate::parallel::map_in(files.all(), arenas, classify).into_iter().unzip();
     budget.proceed()?;
 
     let count = files.all().len();

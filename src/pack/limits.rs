@@ -55,7 +55,10 @@ check!(Stack, [], [TYPE_NOT_ALLOWED], limit_types);
 /// A nested stack is where its parent is, which is one mistake.
 fn limit_region(cx: &StackCx) {
     let allowed = cx.policy.texts(REGION_NOT_ALLOWED.rule, "allow");
-    let (Some(section), false) = (cx.template.written.entry("Resources"), cx.is_nested) else { return };
+    let Some(section) = cx.template.written.entry("Resources") else { return };
+    if cx.is_nested {
+        return;
+    }
     match cx.region() {
         Some(region) if !matches_any(allowed, region.name()) => {
             cx.report_at(

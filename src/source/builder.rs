@@ -27,7 +27,8 @@ pub struct Builder<'a, 'b> {
 
 impl<'a, 'b> Builder<'a, 'b> {
     pub fn new(arena: &'a Bump, locate: &'b dyn Fn(Range<usize>) -> Span, budget: &'b Budget) -> Self {
-        let (quirks, hidden, aliased, items, entries) = Default::default();
+        let (quirks, hidden, aliased) = Default::default();
+        let (items, entries) = (Vec::with_capacity(SMALL_MAP), Vec::with_capacity(4 * SMALL_MAP));
         Self { arena, budget, quirks, hidden, aliased, items, entries, locate }
     }
 
@@ -57,12 +58,18 @@ impl<'a, 'b> Builder<'a, 'b> {
         let open = size_of_val(self.items.as_slice()) + size_of_val(self.entries.as_slice());
         let closed = self.arena.allocated_bytes() - self.arena.chunk_capacity();
         if closed + 3 * open + size_of_val(self.quirks.as_slice()) > self.budget.tree_bytes {
-            let detail = format!("the files hold so many values that they need over {} bytes", self.budget.tree_bytes);
-            return Err(ParseError::Refused(Refusal::Limit { limit: "tree_bytes", detail }));
+            return Err(self.too_many());
         }
         self.budget.proceed().map_err(ParseError::Refused)
     }
 
+    #[cold]
+    fn too_many(&self) -> ParseError {
+        let detail = format!("the files hold so many values that they need over {} bytes", self.budget.tree_bytes);
+        ParseError::Refused(Refusal::Limit { limit: "tree_bytes", detail })
+    }
+
+    #[cold]
     pub fn too_deep(&self) -> ParseError {
         let detail = format!("lists and maps are nested more than {} deep", self.budget.limits.nesting);
         ParseError::Refused(Refusal::Limit { limit: "nesting", detail })

@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::Node;
 use super::{file_name, normalize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -261,12 +260,6 @@ impl<'a> Files<'a> {
         let namesakes = self.by_name.get(file_name(path)).into_iter().flatten().filter(|&&other| other != file);
         let shared = namesakes.map(|&other| shared_names(self.get(other).path, path)).max().unwrap_or(0);
         path.rmatch_indices(['/', '\\']).nth(shared).map_or(path, |(slash, _)| &path[slash + 1..])
-    }
-
-    /// The text that a template's tree was read from. None if its sections were merged from several files.
-    pub fn text_of(&self, root: &Node) -> Option<&'a [u8]> {
-        let mut members = root.entries().iter().flat_map(|section| section.value.entries().iter().chain([section]));
-        members.all(|member| member.key_span.file == root.span.file).then(|| self.get(root.span.file).text.as_bytes())
     }
 
     /// The text as the user wrote it, quotes and all.

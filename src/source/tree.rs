@@ -105,7 +105,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// None unless this is a list.
+    /// Empty unless this is a list.
     pub fn items(&self) -> &'a [Node<'a>] {
         self.as_list().unwrap_or_default()
     }
@@ -115,7 +115,7 @@ impl<'a> Node<'a> {
         self.as_list().unwrap_or(std::slice::from_ref(self))
     }
 
-    /// None unless this is a map.
+    /// Empty unless this is a map.
     pub fn entries(&self) -> &'a [Entry<'a>] {
         self.as_map().unwrap_or_default()
     }
@@ -165,8 +165,11 @@ impl<'a> Node<'a> {
     /// Whether `test` holds for this node or any below it.
     pub fn any(&self, test: &mut impl FnMut(&Node<'a>) -> bool) -> bool {
         test(self)
-            || self.items().iter().any(|item| item.any(test))
-            || self.entries().iter().any(|entry| entry.value.any(test))
+            || match self.kind {
+                Kind::List(items) => items.iter().any(|item| item.any(test)),
+                Kind::Map(entries) => entries.iter().any(|entry| entry.value.any(test)),
+                _ => false,
+            }
     }
 
     /// The keys and indexes that lead down to what is written at `span`, in a tree as it was read.

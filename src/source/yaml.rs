@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StrInput, StructureStyle, Tag};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle, Tag};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
@@ -110,19 +110,24 @@ impl<'a, 'b> YamlReader<'a, 'b> {
         }
     }
 
+    /// An event is large, and is copied once for each call that it is returned from.
+    #[inline(always)]
     fn next(&mut self) -> Result<Marked<'a>, ParseError> {
         match self.parser.next_event() {
             Some(Ok(event)) => Ok(event),
-            Some(Err(error)) if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) => {
-                Err(self.builder.too_deep())
-            }
-            Some(Err(error)) => {
-                self.met_yaml_1_1 = yaml_dialect::is_yaml_1_1(&error);
-                let (range, message, help) = yaml_errors::describe(&error, self.text);
-                Err(self.error(range, message, help))
-            }
+            Some(Err(error)) => Err(self.failure(&error)),
             None => Err(self.error(self.end..self.end, "the file ends too early".to_owned(), None)),
         }
+    }
+
+    #[cold]
+    fn failure(&mut self, error: &ScanError) -> ParseError {
+        if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
+            return self.builder.too_deep();
+        }
+        self.met_yaml_1_1 = yaml_dialect::is_yaml_1_1(error);
+        let (range, message, help) = yaml_errors::describe(error, self.text);
+        self.error(range, message, help)
     }
 
     fn error(&self, range: Range<usize>, message: String, help: Option<&'static str>) -> ParseError {
@@ -239,6 +244,7 @@ impl<'a, 'b> YamlReader<'a, 'b> {
     }
 
     /// The event that opens a collection's next member, or none at its end.
+    #[inline(always)]
     fn member(&mut self, style: StructureStyle) -> Result<Option<Marked<'a>>, ParseError> {
         let (event, place) = self.next()?;
         if !matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. }) {

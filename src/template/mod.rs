@@ -219,10 +219,12 @@ impl<'a> Template<'a> {
         entries.iter().map(|entry| reader.member(entry)).collect()
     }
 
-    /// False if no string of the template can hold this text, which spares a search of them all.
-    pub fn may_hold(&self, files: &Files, text: &str) -> bool {
-        !self.expansion.transforms.is_empty()
-            || files.text_of(&self.written).is_none_or(|whole| memchr::memmem::find(whole, text.as_bytes()).is_some())
+    /// Whether any key or string of the template holds this text. It is far quicker than a check that walks them all.
+    pub fn has_text(&self, wanted: &str) -> bool {
+        self.expansion.root.any(&mut |node| match node.text() {
+            Some(text) => text.contains(wanted),
+            None => node.entries().iter().any(|entry| entry.key.contains(wanted)),
+        })
     }
 
     pub fn parameter(&self, name: &str) -> Option<&Parameter<'a>> {

@@ -23,7 +23,7 @@ use rustc_hash::FxHashSet;
 
 use crate::budget::Refusal;
 use crate::catalogue::{Category, Rule, Severity};
-use crate::deployment::{Deployments, OtherSide, Run, arenas, evaluate};
+use crate::deployment::{Deployments, OtherSide, Run, evaluate};
 use crate::diagnostic::merge::Gathered;
 use crate::diagnostic::{Diagnostic, Doubt, Found, Sink};
 use crate::eval::{Arenas, Guard};
@@ -38,9 +38,6 @@ use plan::ChangePlan;
 use rules::exports::{self, ExportEffects};
 use rules::{Judge, Refused};
 use touched::Touches;
-
-/// The stacks that each thread compares before their results are merged.
-const PAIRS_PER_THREAD: usize = 32;
 
 /// The previous files, judged by themselves.
 pub struct Deployed<'d, 'a> {
@@ -79,12 +76,12 @@ impl<'d, 'a> Update<'d, 'a> {
         pairs.sort_by_key(|pair| pair.is_extra);
 
         let (mut plan, mut touches, mut export_effects) = (ChangePlan::default(), Touches::default(), Vec::new());
-        let (mut gathered, mut arenas) = (Gathered::new(budget), arenas(budget));
+        let mut gathered = Gathered::new(budget);
         for alike in pairs.chunk_by(|a, b| a.is_extra == b.is_extra) {
             let known = gathered.known();
-            for batch in alike.chunks(PAIRS_PER_THREAD * arenas.len()) {
-                let compare = |(): &mut (), pair| compare(old, new, pair, &files, &refused, &roots);
-                for compared in parallel::map(batch, &mut arenas, |_| (), compare) {
+            for batch in alike.chunks(parallel::batch_size(budget)) {
+                let compare = |pair| compare(old, new, pair, &files, &refused, &roots);
+                for compared in parallel::map(batch, budget, compare) {
                     let mut compared = compared?;
                     compared.found.diagnostics.retain(|diagnostic| !known.covers(diagnostic));
                     gathered.add(compared.found)?;

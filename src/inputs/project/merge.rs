@@ -46,10 +46,14 @@ pub fn merged(discovery: &mut Discovery, parts: &[FileId]) -> Result<TemplateId,
         discovery.budget.proceed()?;
         discovery.absorb(part, FileKind::Template);
         let parsed = discovery.parse(part).clone();
-        documents.extend(discovery.admit_document(part, parsed)?.filter(|document| !document.root.is_null()));
+        documents.extend(discovery.admit_document(part, parsed)?);
         bytes = discovery.files.get(part).text.len().max(bytes);
     }
-    let is_open = documents.len() < parts.len() && parts.iter().any(|&part| discovery.root(part).is_none());
+    let is_open = documents.len() < parts.len();
+    // An empty part adds nothing. If all are empty, so is the template, which is a finding.
+    if is_open || documents.iter().any(|document| !document.root.is_null()) {
+        documents.retain(|document| !document.root.is_null());
+    }
     let roots: Vec<_> = documents.iter().map(|document| document.root).collect();
     let whole = documents.into_iter().reduce(|mut whole, part| {
         whole.quirks.extend(part.quirks);

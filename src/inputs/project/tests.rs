@@ -178,6 +178,21 @@ fn fragments_share_their_sections_transforms_and_silencers() {
 }
 
 #[test]
+fn fragments_that_are_all_empty_make_an_empty_template() {
+    check(
+        "
+        === .stackvet.yaml
+        format: 1
+        deployments: [{template: [jobs.yaml, news.yaml]}]
+        === jobs.yaml
+        # To come. #~ error not-a-template: empty
+        === news.yaml
+        # To come.
+        ",
+    );
+}
+
+#[test]
 fn cfn_lints_settings_serve_only_without_a_project_file() {
     let fixture = |marker: &str, project: &str| {
         format!(

@@ -120,47 +120,48 @@ pub fn check_template(cx: &TemplateCx, policy: &dyn Policy) {
     }
 }
 
-/// For each resource of a stack, the checks that found nothing and did not read the region, as bits in their order.
+/// The checks that found nothing in a stack and did not read the region.
 #[derive(Default)]
-pub struct Passed(Vec<u64>);
+pub struct Passed {
+    by_resource: Vec<CheckSet>,
+    whole: CheckSet,
+}
+
+/// A bit for each check, in the order in which they run. A check past the last bit is never in the set.
+type CheckSet = u128;
 
 /// Of two rules that fault one value, the earlier is heard. So each resource meets its schema first, then the checks
 /// of its own type, then those of every type. The checks of the whole stack come last.
 ///
 /// `elsewhere` is what the same stack has passed in a region that looks alike, which is not run again.
-pub fn check_evaluated(cx: &StackCx, elsewhere: Option<&Passed>) -> Result<Passed, Refusal> {
+pub fn check_evaluated(cx: &StackCx, elsewhere: &Passed) -> Result<Passed, Refusal> {
     let every_type: Vec<_> = wanted_on_resources(&PHASES.every_type, cx.policy).collect();
-    let (watch, mut passed) = (&cx.session.region_watch, vec![0; cx.template.resources.len()]);
-    for (index, passed) in passed.iter_mut().enumerate() {
-        let (Some(resource), is_regional) = watch.observe(|| cx.stack.resource(index)) else { continue };
+    let mut by_resource = vec![0; cx.template.resources.len()];
+    for (index, passed) in by_resource.iter_mut().enumerate() {
+        let (Some(resource), is_regional) = cx.session.region_watch.observe(|| cx.stack.resource(index)) else {
+            continue;
+        };
         cx.stack.checked.set(Some(index));
-        let skipped = elsewhere.and_then(|elsewhere| elsewhere.0.get(index)).copied().unwrap_or(0);
         let own_type = PHASES.own_type.get(resource.type_name).map_or(&[][..], Vec::as_slice);
         let every_type = if resource.type_name.is_empty() { &[][..] } else { &every_type };
-        let checks = wanted_on_resources(own_type, cx.policy).chain(every_type.iter().copied());
-        // A check past the last bit has none, and so always runs.
-        let mut bit = 1;
-        for run in std::iter::once(schema::check_properties as ResourceHook).chain(checks) {
-            if skipped & bit == 0 {
-                cx.session.proceed()?;
-                let said = cx.stack.amount_said();
-                let ((), has_read_region) = watch.observe(|| run(cx, resource));
-                if !is_regional && !has_read_region && cx.stack.amount_said() == said {
-                    *passed |= bit;
-                }
-            }
-            bit <<= 1;
+        let checks = std::iter::once(schema::check_properties as ResourceHook)
+            .chain(wanted_on_resources(own_type, cx.policy))
+            .chain(every_type.iter().copied());
+        let skipped = elsewhere.by_resource.get(index).copied().unwrap_or_default();
+        let clean = run_each(cx, checks, skipped, |run| run(cx, resource))?;
+        if !is_regional {
+            *passed = clean;
         }
     }
     cx.stack.checked.set(None);
-    for check in PHASES.stack.concerning(cx.template).filter(|check| check.is_wanted(cx.policy)) {
-        cx.session.proceed()?;
+    let checks = PHASES.stack.concerning(cx.template).filter(|check| check.is_wanted(cx.policy));
+    let whole = run_each(cx, checks, elsewhere.whole, |check| {
         if let Hook::Stack(run) | Hook::Claims(run) = check.hook {
             run(cx);
         }
-    }
+    })?;
     cx.policy.check_own_rules(cx)?;
-    Ok(Passed(passed))
+    Ok(Passed { by_resource, whole })
 }
 
 fn wanted_on_resources(checks: &[&Check], policy: &dyn Policy) -> impl Iterator<Item = ResourceHook> {
@@ -168,6 +169,28 @@ fn wanted_on_resources(checks: &[&Check], policy: &dyn Policy) -> impl Iterator<
         Hook::Resource(run) if check.is_wanted(policy) => Some(run),
         _ => None,
     })
+}
+
+/// Gives those that found nothing and did not read the region.
+fn run_each<T>(
+    cx: &StackCx,
+    checks: impl Iterator<Item = T>,
+    skipped: CheckSet,
+    run: impl Fn(T),
+) -> Result<CheckSet, Refusal> {
+    let (mut passed, mut bit) = (0, 1);
+    for check in checks {
+        if skipped & bit == 0 {
+            cx.session.proceed()?;
+            let said = cx.stack.amount_said();
+            let ((), has_read_region) = cx.session.region_watch.observe(|| run(check));
+            if !has_read_region && cx.stack.amount_said() == said {
+                passed |= bit;
+            }
+        }
+        bit <<= 1;
+    }
+    Ok(passed)
 }
 
 /// Runs the checks that concern any of the resources which are leaving.

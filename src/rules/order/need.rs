@@ -1,7 +1,5 @@
 //! One row of the tables on order, and the search for the resources that fit it.
 
-use rustc_hash::FxHashMap;
-
 use super::require_first;
 use crate::catalogue::Constraint;
 use crate::eval::{Part, Resource, Value};
@@ -63,14 +61,17 @@ pub fn each_setting<'a>(
     needs: &[Need],
     mut visit: impl FnMut(&Need, (&'a Resource<'a>, Value<'a>), &[&'a Resource<'a>]),
 ) {
-    let mut by_type = FxHashMap::<_, Vec<_>>::default();
-    for resource in cx.stack.resources() {
-        by_type.entry(resource.type_name.strip_prefix("AWS::").unwrap_or_default()).or_default().push(resource);
-    }
-    for need in needs {
-        let Some(users) = by_type.get(need.user.0) else { continue };
-        let Some(candidates) = by_type.get(need.provider.0) else { continue };
-        for &user in users {
+    // Few stacks have both types of a row.
+    let mut types: Vec<_> = cx.template.resources.iter().filter_map(|it| it.type_name.strip_prefix("AWS::")).collect();
+    types.sort_unstable();
+    types.dedup();
+    let of_type = |name| cx.stack.resources_of(&format!("AWS::{name}")).collect::<Vec<_>>();
+    for need in needs.iter().filter(|need| types.contains(&need.user.0) && types.contains(&need.provider.0)) {
+        let (users, candidates) = (of_type(need.user.0), &of_type(need.provider.0));
+        if candidates.is_empty() {
+            continue;
+        }
+        for user in users {
             user.present(need.user.1).into_iter().for_each(|setting| visit(need, (user, setting), candidates));
         }
     }
