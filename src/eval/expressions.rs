@@ -138,8 +138,13 @@ impl<'a> Stack<'a> {
     where
         'a: 'v,
     {
-        let possible = alternatives.into_iter().flat_map(|it| it.into().each()).filter(|it| it.guard.is_possible());
-        let kept: smallvec::SmallVec<[_; 4]> = possible.take(MOST_ALTERNATIVES + 1).collect();
+        let mut kept = smallvec::SmallVec::<[Value; 4]>::new();
+        for choice in alternatives {
+            kept.extend(choice.into().alternatives().iter().filter(|value| value.guard.is_possible()).copied());
+            if kept.len() > MOST_ALTERNATIVES {
+                break;
+            }
+        }
         match kept[..] {
             [] => here.with(Data::OPAQUE).into(),
             [only] => Value { key_span: here.key_span, ..only }.into(),
@@ -156,7 +161,7 @@ impl<'a> Stack<'a> {
 
     /// A choice from elsewhere as it is at `here`, and so under the guard of both.
     pub(super) fn relocate(&self, choice: Choice<'a>, here: Value<'a>) -> Choice<'a> {
-        let move_one = |value: Value<'a>| {
+        let move_one = |value: &Value<'a>| {
             let (guard, reach) =
                 (self.guards().and(value.guard, here.guard), self.guards().and(value.reach, here.reach));
             let moved =
@@ -166,7 +171,7 @@ impl<'a> Stack<'a> {
                 self.relocate(child, Value { name, ..moved })
             })
         };
-        self.choose(choice.each().map(move_one), here)
+        self.choose(choice.alternatives().iter().map(move_one), here)
     }
 
     /// What is left of a choice where a guard holds, with all that it contains.

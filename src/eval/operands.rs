@@ -142,7 +142,7 @@ impl<'a> Stack<'a> {
         aws_error: Option<&'static str>,
     ) -> Choice<'a> {
         let fits = |value: &Value| value.shape() == wanted || value.shape() == Shape::Any;
-        if value.each().all(|value| fits(&value)) {
+        if value.alternatives().iter().all(fits) {
             return value;
         }
         let mend = |value: Value<'a>| {

@@ -13,14 +13,14 @@ macro_rules! impl_paths {
             /// an unknown, or below a value of the wrong shape, is unknown. `*` passes over absent items.
             pub fn at(&self, path: &'a str) -> Alternatives<'a> {
                 let mut found = Alternatives::new();
-                self.descend(path, &mut found);
+                self.descend(path, Sought::All, &mut found);
                 found
             }
 
             /// Like [`Self::at`], but only the alternatives that are surely there.
             pub fn present(&self, path: &'a str) -> Alternatives<'a> {
-                let mut found = self.at(path);
-                found.retain(|value| value.is_present());
+                let mut found = Alternatives::new();
+                self.descend(path, Sought::Present, &mut found);
                 found
             }
 
@@ -33,12 +33,12 @@ macro_rules! impl_paths {
 
             /// The known scalars at a path, each with its text.
             pub fn texts(&self, path: &'a str) -> impl Iterator<Item = (Value<'a>, &'a str)> + use<'a> {
-                self.at(path).into_iter().filter_map(|value| Some((value, value.text()?)))
+                self.present(path).into_iter().filter_map(|value| Some((value, value.text()?)))
             }
 
             /// The known numbers at a path, each with its value.
             pub fn numbers(&self, path: &'a str) -> impl Iterator<Item = (Value<'a>, f64)> + use<'a> {
-                self.at(path).into_iter().filter_map(|value| Some((value, value.number()?)))
+                self.present(path).into_iter().filter_map(|value| Some((value, value.number()?)))
             }
 
             /// Likewise for a property that has a default, which each absent alternative then stands for.
@@ -80,31 +80,42 @@ macro_rules! impl_paths {
 
 impl_paths!(Value, Choice);
 
+#[derive(Clone, Copy, PartialEq)]
+enum Sought {
+    All,
+    Present,
+}
+
 impl<'a> Choice<'a> {
-    fn descend(&self, path: &'a str, found: &mut Alternatives<'a>) {
-        self.alternatives().iter().for_each(|value| value.descend(path, found));
+    fn descend(&self, path: &'a str, sought: Sought, found: &mut Alternatives<'a>) {
+        self.alternatives().iter().for_each(|value| value.descend(path, sought, found));
     }
 }
 
 impl<'a> Value<'a> {
-    fn descend(&self, path: &'a str, found: &mut Alternatives<'a>) {
+    fn descend(&self, path: &'a str, sought: Sought, found: &mut Alternatives<'a>) {
         if path.is_empty() {
-            return found.push(*self);
+            if sought == Sought::All || self.is_present() {
+                found.push(*self);
+            }
+            return;
         }
         let slash = path.bytes().position(|byte| byte == b'/');
         let (step, rest) = slash.map_or((path, ""), |slash| (&path[..slash], &path[slash + 1..]));
         match (step, self.data) {
             ("*", Data::List(children) | Data::Map { members: children, .. }) => {
                 for child in children.iter().flat_map(Choice::alternatives).filter(|child| !child.is_absent()) {
-                    child.descend(rest, found);
+                    child.descend(rest, sought, found);
                 }
             }
             ("*", Data::Absent) => {}
-            ("*", Data::Unknown(list)) => self.with(list.member()).descend(rest, found),
-            ("*", _) => self.with(Data::OPAQUE).descend(rest, found),
+            ("*", Data::Unknown(list)) => self.with(list.member()).descend(rest, sought, found),
+            ("*", _) => self.with(Data::OPAQUE).descend(rest, sought, found),
             _ => match self.member(step) {
-                Some(member) => member.descend(rest, found),
-                None => self.without_member(step).descend(rest, found),
+                Some(member) => member.descend(rest, sought, found),
+                // Most paths that rules ask for end here.
+                None if sought == Sought::Present => {}
+                None => self.without_member(step).descend(rest, sought, found),
             },
         }
     }

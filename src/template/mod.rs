@@ -219,8 +219,15 @@ impl<'a> Template<'a> {
         entries.iter().map(|entry| reader.member(entry)).collect()
     }
 
-    /// Whether any key or string of the template holds this text. It is far quicker than a check that walks them all.
-    pub fn has_text(&self, wanted: &str) -> bool {
+    /// False if no key or string of the template holds this text, which spares a check its walk.
+    pub fn may_hold(&self, files: &Files, wanted: &str) -> bool {
+        // A search of the text is far quicker, where that is all that the tree is made from.
+        if let [only] = files.all()
+            && only.id == self.written.span.file
+            && self.expansion.transforms.is_empty()
+        {
+            return memchr::memmem::find(only.text.as_bytes(), wanted.as_bytes()).is_some();
+        }
         self.expansion.root.any(&mut |node| match node.text() {
             Some(text) => text.contains(wanted),
             None => node.entries().iter().any(|entry| entry.key.contains(wanted)),

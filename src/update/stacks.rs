@@ -32,7 +32,7 @@ impl<'a> StackPair<'a> {
 }
 
 fn is_expanded_by_sam(stack: &Evaluated) -> bool {
-    let has_mark = |mark: &&str| stack.cx.template.has_text(mark);
+    let has_mark = |mark: &&str| stack.cx.template.may_hold(stack.cx.files(), mark);
     stack.cx.template.expansion.transforms.is_empty() && ["SamResourceId", ":createdBy"].iter().any(has_mark)
 }
 

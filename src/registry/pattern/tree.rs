@@ -9,10 +9,18 @@ pub enum Node {
     Literal(Box<str>),
     Class(Class),
     Look(Look),
-    Repeat { body: Box<Node>, least: u32, most: Option<u32> },
+    Repeat {
+        body: Box<Node>,
+        least: u32,
+        most: Option<u32>,
+    },
     LookAround(Box<Around>),
     Concatenation(Box<[Node]>),
-    Alternation(Box<[Node]>),
+    Alternation {
+        branches: Box<[Node]>,
+        /// See [`Node::most_left`].
+        most_left: Option<usize>,
+    },
 }
 
 #[derive(Debug)]
@@ -50,7 +58,23 @@ impl Node {
                 None => Self::of(&group.sub),
             },
             HirKind::Concat(parts) => Self::Concatenation(parts.iter().map(Self::of).collect()),
-            HirKind::Alternation(branches) => Self::Alternation(branches.iter().map(Self::of).collect()),
+            HirKind::Alternation(branches) => {
+                let branches: Box<[_]> = branches.iter().map(Self::of).collect();
+                let most_left = branches.iter().try_fold(0, |most, branch| Some(branch.most_left()?.max(most)));
+                Self::Alternation { branches, most_left }
+            }
+        }
+    }
+
+    /// For a node that can match only near the end of the text, as Java's `$` can, how many characters may be left.
+    pub fn most_left(&self) -> Option<usize> {
+        match self {
+            Self::Look(Look::End) => Some(0),
+            Self::LookAround(around) if around.ends_the_text && !around.look.behind && !around.look.negated => {
+                around.longest
+            }
+            Self::Alternation { most_left, .. } => *most_left,
+            _ => None,
         }
     }
 
@@ -59,7 +83,7 @@ impl Node {
         match self {
             Self::Look(look) => *look == Look::Start,
             Self::Concatenation(parts) => parts.first().is_some_and(Self::is_anchored),
-            Self::Alternation(branches) => branches.iter().all(Self::is_anchored),
+            Self::Alternation { branches, .. } => branches.iter().all(Self::is_anchored),
             _ => false,
         }
     }

@@ -20,6 +20,7 @@ pub fn could_match(tree: &Node, pieces: &[Piece]) -> Option<bool> {
     let mut cells = SmallVec::<[Cell; 128]>::new();
     for piece in pieces {
         match piece {
+            Piece::Known(text) if text.is_ascii() => cells.extend(text.bytes().map(|byte| Cell::Known(byte.into()))),
             Piece::Known(text) => cells.extend(text.chars().map(Cell::Known)),
             Piece::Any => cells.push(Cell::Run { colons: true }),
             Piece::Word => cells.extend([Cell::NotColon, Cell::Run { colons: false }]),
@@ -94,6 +95,11 @@ impl Walk<'_> {
     /// Where a match of the node may end. The parser's nesting limit bounds the recursion.
     fn ends(&mut self, node: &Node, mut starts: Positions, mode: Mode) -> Option<Positions> {
         self.spend(starts.len() + 1)?;
+        // After a repeat, `$` is asked at every position. Runs may be empty, and so do not count as characters.
+        if let Some(most_left) = node.most_left() {
+            let first = self.cells.len().saturating_sub(most_left.saturating_add(self.runs));
+            starts.drain(..starts.partition_point(|&start| start < first));
+        }
         if starts.is_empty() {
             return Some(starts);
         }
@@ -119,7 +125,7 @@ impl Walk<'_> {
             Node::Repeat { body, least, most } => self.repeat(body, *least, *most, starts, mode),
             Node::LookAround(around) => self.look_around(around, starts, mode),
             Node::Concatenation(parts) => self.concatenation(parts, starts, mode),
-            Node::Alternation(branches) => {
+            Node::Alternation { branches, .. } => {
                 let mut ends = Positions::new();
                 for branch in branches {
                     ends.extend(self.ends(branch, starts.clone(), mode)?);
@@ -256,19 +262,12 @@ impl Walk<'_> {
     }
 
     fn look_around(&mut self, around: &Around, starts: Positions, mode: Mode) -> Option<Positions> {
-        let Around { look, ref body, longest, ends_the_text } = *around;
+        let Around { look, ref body, .. } = *around;
         let mode = if look.negated == (mode == Mode::Possibly) { Mode::Certainly } else { Mode::Possibly };
-        // Java's `$` is such a look-ahead, and is asked at every position of a repeat.
-        let first_possible = match longest {
-            Some(length) if ends_the_text => self.cells.len().saturating_sub(length.saturating_add(self.runs)),
-            _ => 0,
-        };
         let mut kept = Positions::new();
         for start in starts {
             let found = if look.behind {
                 self.matches_before(around, start, mode)?
-            } else if start < first_possible {
-                false
             } else {
                 let mut from = Positions::new();
                 self.reach(&mut from, start, mode);

@@ -50,7 +50,7 @@ check!(
     ["AWS::EC2::Instance", "AWS::EC2::LaunchTemplate", "AWS::AutoScaling::LaunchConfiguration"],
     [ARGUMENT],
     |cx| {
-        if cx.template.has_text("cfn-") {
+        if cx.template.may_hold(cx.files, "cfn-") {
             cx.template.resources.iter().for_each(|resource| visit(cx, &resource.properties.value));
         }
     }

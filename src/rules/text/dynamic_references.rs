@@ -244,7 +244,7 @@ struct Search<'s> {
 }
 
 fn check_references(cx: &TemplateCx) {
-    if !cx.template.has_text("resolve:") {
+    if !cx.template.may_hold(cx.files, "resolve:") {
         return;
     }
     cx.template.parameters.iter().for_each(|parameter| check_description(cx, parameter));
