@@ -57,7 +57,9 @@ pub fn read(revision: &str, paths: &[PathBuf], sources: &Sources, limits: &Limit
     // A file may be named, and lie in a named folder too.
     past.files.sort_by(|a, b| (&a.path, a.is_found).cmp(&(&b.path, b.is_found)));
     past.files.dedup_by(|later, kept| later.path == kept.path);
-    if let (Some(path), true) = (paths.first(), past.files.is_empty()) {
+    if past.files.is_empty()
+        && let Some(path) = paths.first()
+    {
         let reason = format!(
             "`{revision}` has none of these files, so all was judged as new; for generated files use --previous"
         );

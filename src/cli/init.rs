@@ -13,6 +13,8 @@ use super::{Outcome, output};
 
 /// Of the files that one comment lists.
 const MOST_LISTED: usize = 20;
+const OWN_NAMES: &[&str] = PROJECT_FILES[0];
+const CFN_LINT_NAMES: &[&str] = PROJECT_FILES[1];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,22 +27,22 @@ pub struct Args {
 }
 
 pub fn run(Args { folder, print }: Args, registry: &'static Registry) -> Outcome {
-    let target = folder.join(PROJECT_FILES[0][0]);
+    let target = folder.join(OWN_NAMES[0]);
     if !folder.is_dir() {
         return Err(format!("{} is not a folder", folder.display()).into());
     }
-    if let Some(name) = PROJECT_FILES[0].iter().find(|name| folder.join(name).exists()).filter(|_| !print) {
-        return Err(format!(
-            "{} is there already; use --print to see what would be written",
-            folder.join(name).display()
-        )
-        .into());
+    if !print && let Some(existing) = OWN_NAMES.iter().map(|name| folder.join(name)).find(|path| path.exists()) {
+        return Err(format!("{} is there already; use --print to see what would be written", existing.display()).into());
     }
     let mut sources = Sources::new(String::new())?;
     sources.add(&folder)?;
-    let (mut files, own) = (sources.read(&Limits::default())?, format!("{}/", sources.name(&folder)));
-    files.iter_mut().for_each(|file| file.path = file.path.strip_prefix(&own).unwrap_or(&file.path).to_owned());
-    files.retain(|file| !PROJECT_FILES[0].contains(&file.path.as_str()));
+    let mut files = sources.read(&Limits::default())?;
+    // A project file's paths start from its own folder.
+    let prefix = format!("{}/", sources.name(&folder));
+    for file in &mut files {
+        file.path = file.path.strip_prefix(&prefix).unwrap_or(&file.path).to_owned();
+    }
+    files.retain(|file| !OWN_NAMES.contains(&file.path.as_str()));
     let mut budget = Budget::default();
     budget.threads = crate::cores();
     let request = Request { registry, ..Request::new(files, crate::today()) };
@@ -55,18 +57,17 @@ pub fn run(Args { folder, print }: Args, registry: &'static Registry) -> Outcome
 }
 
 fn project_file(request: &Request, report: &Report) -> String {
-    let cfn_lint = request.files.iter().find(|file| PROJECT_FILES[1].contains(&file.path.as_str()));
+    let cfn_lint = request.files.iter().find(|file| CFN_LINT_NAMES.contains(&file.path.as_str()));
     let mut regions = listed_for_cfn_lint(cfn_lint, "regions");
     regions.retain(|name| request.registry.region(name).is_some());
     let mut lines =
         vec!["# How stackvet reads this folder. Paths and globs start from here.".to_owned(), "format: 1".to_owned()];
-    lines.push(match regions.is_empty() {
-        true => {
-            "\n# Without regions, a template is wrong only where it is wrong in all of them.\n# regions: [eu-west-1]"
-                .to_owned()
-        }
-        false => format!("\nregions: {}", json!(regions)),
-    });
+    if regions.is_empty() {
+        lines.push("\n# Without regions, a template is wrong only where it is wrong in all of them.".to_owned());
+        lines.push("# regions: [eu-west-1]".to_owned());
+    } else {
+        lines.push(format!("\nregions: {}", json!(regions)));
+    }
 
     let mut exclude: Vec<_> =
         listed_for_cfn_lint(cfn_lint, "ignore_templates").iter().map(|it| item(json!(it))).collect();
@@ -154,9 +155,10 @@ fn deployments(report: &Report) -> Vec<String> {
     };
     let fragments = report.unchecked.iter().filter(|note| note.reason.contains("as one `template`"));
     let mut by_folder = BTreeMap::<_, Vec<_>>::new();
-    fragments.for_each(|note| {
-        by_folder.entry(note.file.split('/').next().filter(|_| note.file.contains('/'))).or_default().push(&note.file)
-    });
+    for note in fragments {
+        let top_folder = note.file.split_once('/').map(|(folder, _)| folder);
+        by_folder.entry(top_folder).or_default().push(&note.file);
+    }
     let merged = by_folder.into_values().map(|files| format!("{{template: {}}}", json!(files)));
     [
         sure.into_iter().map(entry).map(item).collect(),

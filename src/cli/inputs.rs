@@ -123,8 +123,8 @@ impl Inputs {
         Ok(progress::during(&activity, || stackvet::validate(&self.request, &self.pack, &self.budget))?)
     }
 
-    /// The indexes of the named files that were taken for `other`. So is a snippet that a template includes,
-    /// but the template has its name in it.
+    /// The indexes of the named files that were taken for `other`, but for those whose name stands in a checked file,
+    /// as an included snippet's does.
     fn strays(&self, report: &Report) -> impl Iterator<Item = usize> {
         let is_mentioned = |path: &str| {
             let name = path.rsplit('/').next().unwrap_or(path);

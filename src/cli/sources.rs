@@ -13,7 +13,7 @@ pub const STANDARD_INPUT: &str = "-";
 
 struct Source {
     path: PathBuf,
-    /// Of a file that was found in a folder. One that the user named may be a stream.
+    /// Known for a file that was found in a folder. None for one that the user named, which may be a stream.
     size: Option<u64>,
 }
 
@@ -100,17 +100,19 @@ impl Sources {
         absolute
     }
 
-    /// The way to an absolute path from the working directory.
+    /// The way to an absolute path from the working directory. It stays absolute if the two share only the root.
     pub fn relative(&self, path: &Path) -> PathBuf {
-        let mut ways = self.working_directory.ancestors().enumerate();
-        let way =
-            ways.find_map(|(steps, above)| Some((steps, path.strip_prefix(above).ok()?, above.parent().is_some())));
-        match way {
-            Some((steps, rest, true)) => std::iter::repeat_n("..", steps).collect::<PathBuf>().join(rest),
-            _ => path.to_owned(),
+        let mut up = PathBuf::new();
+        for above in self.working_directory.ancestors().filter(|folder| folder.parent().is_some()) {
+            if let Ok(rest) = path.strip_prefix(above) {
+                return up.join(rest);
+            }
+            up.push("..");
         }
+        path.to_owned()
     }
 
+    /// What the request calls the file.
     pub fn name(&self, path: &Path) -> String {
         let path = path.strip_prefix(&self.working_directory).unwrap_or(path);
         let path: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();

@@ -86,7 +86,7 @@ impl Settings {
             ("queue", self.queue != new.queue),
             ("connections", self.connections != new.connections),
         ];
-        changes.into_iter().find_map(|(name, changed)| changed.then_some(name))
+        changes.into_iter().find(|&(_, has_changed)| has_changed).map(|(name, _)| name)
     }
 }
 
@@ -105,8 +105,10 @@ impl TryFrom<f64> for Seconds {
     type Error = &'static str;
 
     fn try_from(seconds: f64) -> Result<Self, Self::Error> {
-        let in_range = (0.0..=86_400.0).contains(&seconds);
-        in_range.then(|| Self(Duration::from_secs_f64(seconds))).ok_or("expected a number of seconds from 0 to 86400")
+        if !(0.0..=86_400.0).contains(&seconds) {
+            return Err("expected a number of seconds from 0 to 86400");
+        }
+        Ok(Self(Duration::from_secs_f64(seconds)))
     }
 }
 

@@ -18,7 +18,10 @@ impl fmt::Debug for SigningSecret {
 impl SigningSecret {
     /// None for a blank text, with which anyone could sign.
     pub fn new(text: &str) -> Option<Self> {
-        let secret = Some(text.trim()).filter(|secret| !secret.is_empty())?;
+        let secret = text.trim();
+        if secret.is_empty() {
+            return None;
+        }
         Hmac::new_from_slice(secret.as_bytes()).ok().map(Self)
     }
 

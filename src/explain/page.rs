@@ -16,20 +16,19 @@ pub const UNKNOWN: &str = "Unknown: stackvet does not know this error text. If i
 impl Rule {
     /// All that is known of the rule, as plain text.
     pub fn page(&self) -> String {
-        let list = |title: &str, items: &[&str]| {
-            let lines = items.iter().map(|item| format!("\n  {}", item.replace("{}", "…")));
-            (!items.is_empty()).then(|| format!("{title}:{}", lines.collect::<String>()))
-        };
         let head = format!("{} ({}, {})\n{}", self.id, self.severity.name(), self.category.name(), wrap(self.summary));
-        let body = [head, advice(self.explanation, self.cure), before_and_after(&self.example())];
+        let mut blocks = vec![head, advice(self.explanation, self.cure), before_and_after(&self.example())];
+        let mut add_list = |title: &str, items: &[&str]| {
+            if !items.is_empty() {
+                blocks.push(format!("{title}:\n  {}", items.join("\n  ").replace("{}", "…")));
+            }
+        };
         let constraints: Vec<_> = self.constraints().into_iter().map(constraint_line).collect();
-        let lists = [
-            list("Constraints", &constraints.iter().map(String::as_str).collect::<Vec<_>>()),
-            list("AWS says", &self.aws_errors()),
-            list("cfn-lint", self.cfn_lint),
-            list("Sources", self.sources),
-        ];
-        body.into_iter().chain(lists.into_iter().flatten()).collect::<Vec<_>>().join("\n\n") + "\n"
+        add_list("Constraints", &constraints.iter().map(String::as_str).collect::<Vec<_>>());
+        add_list("AWS says", &self.aws_errors());
+        add_list("cfn-lint", self.cfn_lint);
+        add_list("Sources", self.sources);
+        blocks.join("\n\n") + "\n"
     }
 }
 
@@ -130,7 +129,9 @@ pub fn before_and_after(example: &Example) -> String {
     let paths: Vec<_> = example.bad.iter().chain(added).map(|file| file.path.as_str()).collect();
     let mut lines = vec!["Before (-) and after (+):".to_owned()];
     for path in &paths {
-        lines.extend((paths.len() > 1).then(|| format!("    # {path}")));
+        if paths.len() > 1 {
+            lines.push(format!("    # {path}"));
+        }
         let diff = TextDiff::from_lines(text_of(&example.bad, path), text_of(&example.good, path));
         lines.extend(diff.iter_all_changes().map(|line| format!("  {} {}", line.tag(), line.value().trim_end())));
     }

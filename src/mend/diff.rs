@@ -18,7 +18,7 @@ pub struct Side<'s> {
 }
 
 impl<'s> Side<'s> {
-    /// It need not parse: its lines are shown only beside those of the other side.
+    /// It is shown even if it does not parse, since the secrets of the mended side mark the same lines.
     pub fn before(file: &'s File, report: &'s Report) -> Self {
         let secrets = report.secrets.iter().filter(|secret| secret.file == file.path).collect();
         Self { file, report, secrets, is_opaque: false }
@@ -40,27 +40,36 @@ impl<'s> Side<'s> {
     }
 }
 
-/// Where the context would show a secret there is none, and a change on a secret's own line is left out, with a remark.
+/// If any line of context would show a secret, the diff has no context. A change on a secret's own line is left out,
+/// with a remark.
 pub fn unified(old: &Side, new: &Side) -> String {
     let diff = TextDiff::from_lines(&old.file.text, &new.file.text);
     let is_secret = |line: Change<&str>| {
         old.is_secret(line.old_index(), line.value()) || new.is_secret(line.new_index(), line.value())
     };
-    let hunks = |context| -> Vec<Option<String>> {
-        let mut unified = diff.unified_diff();
-        let hunks = unified.context_radius(context).iter_hunks();
-        hunks.map(|hunk| (!hunk.iter_changes().any(is_secret)).then(|| hunk.to_string())).collect()
+    // The hunks that can be shown, and how many cannot.
+    let hunks = |context_lines| {
+        let (mut shown, mut hidden) = (String::new(), 0);
+        for hunk in diff.unified_diff().context_radius(context_lines).iter_hunks() {
+            if hunk.iter_changes().any(is_secret) {
+                hidden += 1;
+            } else {
+                shown += &hunk.to_string();
+            }
+        }
+        (shown, hidden)
     };
-    let hunks =
-        Some(hunks(CONTEXT_LINES)).filter(|hunks| hunks.iter().all(Option::is_some)).unwrap_or_else(|| hunks(0));
-    let (path, hidden) = (inert::line(&new.file.path), hunks.iter().filter(|hunk| hunk.is_none()).count());
+    let (mut shown, mut hidden) = hunks(CONTEXT_LINES);
+    if hidden > 0 {
+        (shown, hidden) = hunks(0);
+    }
+    let path = inert::line(&new.file.path);
     let mut text = String::new();
     if hidden > 0 {
         text += &format!("# {path}: {} not shown, since the lines may hold a NoEcho value\n", count(hidden, "change"));
     }
-    if hidden < hunks.len() {
-        text += &format!("--- a/{path}\n+++ b/{path}\n");
+    if !shown.is_empty() {
+        text += &format!("--- a/{path}\n+++ b/{path}\n{shown}");
     }
-    text.extend(hunks.into_iter().flatten());
     text
 }

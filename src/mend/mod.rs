@@ -140,7 +140,7 @@ impl State {
             let File { path, text, .. } = new.file;
             files.push(MendedFile {
                 path: path.clone(),
-                text: if !new.has_secrets() { Some(text.clone()) } else { None },
+                text: if new.has_secrets() { None } else { Some(text.clone()) },
                 edits: self.edits.iter().filter(|edit| edit.location.file == *path).cloned().collect(),
             });
         }
@@ -148,7 +148,7 @@ impl State {
     }
 }
 
-/// The files that do not parse: a syntax error in one that does has a path in its tree.
+/// The files that do not parse. Their syntax errors have no `path`, as there is no tree to point into.
 pub(crate) fn unparsed(report: &Report) -> BTreeSet<&str> {
     let is_fatal = |finding: &&Finding| {
         finding.category == Category::Syntax && finding.severity == Severity::Error && finding.path.is_none()

@@ -114,19 +114,18 @@ fn save(inputs: &Inputs, mended: &Mended, fixes: Fixes, format: Format, view: Vi
 /// The fixes that were `tried` and are still offered have been taken back, so the hint does not promise them again.
 fn print(report: &Report, tried: Option<Fixes>, format: Format, view: View) -> Result<(), Failure> {
     output::print_in_colour(&format.render_with(report, view))?;
+    if format != Format::Text || tried == Some(Fixes::All) {
+        return Ok(());
+    }
     let fixes = || report.findings.iter().filter_map(|finding| finding.fix.as_ref());
     let safe = if tried.is_none() { fixes().filter(|fix| fix.safe).count() } else { 0 };
     let hint = match (safe, fixes().count() - safe) {
-        _ if tried == Some(Fixes::All) => return Ok(()),
         (0, 0) => return Ok(()),
         (safe, 0) => format!("--fix mends {safe}.\n"),
         (0, other) => format!("--fix --unsafe-fixes mends {other}.\n"),
         (safe, other) => format!("--fix mends {safe}, and {other} more with --unsafe-fixes.\n"),
     };
-    if format == Format::Text {
-        output::print(hint)?;
-    }
-    Ok(())
+    Ok(output::print(hint)?)
 }
 
 fn tally(mended: &Mended) -> String {

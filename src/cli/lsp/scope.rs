@@ -32,8 +32,9 @@ pub enum Scope {
 impl Scope {
     /// The widest first. The later ones serve where a limit refuses the earlier.
     pub fn candidates(path: &Path, workspace_folders: &[PathBuf]) -> Vec<Self> {
-        let Some(own_folder) = path.parent().filter(|_| path.is_absolute()) else {
-            return vec![Self::Untitled(path.to_owned())];
+        let own_folder = match path.parent() {
+            Some(folder) if path.is_absolute() => folder,
+            _ => return vec![Self::Untitled(path.to_owned())],
         };
         let workspace = workspace_folders.iter().filter(|folder| own_folder.starts_with(folder)).min().cloned();
         let top = workspace
@@ -57,7 +58,7 @@ impl Scope {
         }
     }
 
-    /// Without files yet. They name each file as the command would if it were run in the scope's folder.
+    /// Empty sources, which name each file as the command would if it were run in the scope's folder.
     pub fn sources(&self) -> Sources {
         Sources::at(match self {
             Self::Tree(folder) | Self::Stray(folder) => folder.clone(),

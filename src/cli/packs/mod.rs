@@ -105,7 +105,7 @@ fn lock(config: &Path, registry: &'static Registry, only_check: bool, overwrite:
     let mut lock = match (file.path.exists(), overwrite) {
         (false, _) => Lock::default(),
         (true, false) => file.verify(&config.packs)?,
-        // No pack of the team's is among the built-in ones, so none is found changed.
+        // Only the built-in packs are held against the lock file, so the team's own may have changed.
         (true, true) => file.verify(&stackvet::Packs::built_in())?,
     };
     let (entered, path) = (lock.publish(&config.packs).join(", "), file.path.display());

@@ -101,13 +101,13 @@ pub fn title(rest: &[&Finding]) -> String {
     format!("{} more of this rule{from_before}", rest.len())
 }
 
-/// What fails the gate keeps every place, and its message if there is room. An error always does.
-pub fn brief_findings(rest: &[&Finding], view: View, has_room: bool) -> Vec<Brief> {
+/// Errors, and whatever else fails the gate, keep every place. Of the others only the first few places are given.
+pub fn brief_findings(rest: &[&Finding], view: View, with_messages: bool) -> Vec<Brief> {
     let places = rest.iter().map(|finding| (finding.location.file.as_str(), finding.location.line));
     if !view.gates(rest[0]) {
         return by_file(places, MOST_FILES, MOST_LINES_IN_A_FILE);
     }
-    if !has_room {
+    if !with_messages {
         return by_file(places, usize::MAX, usize::MAX);
     }
     let line = |finding: &&Finding| Brief {

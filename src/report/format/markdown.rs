@@ -43,30 +43,31 @@ pub fn render(report: &Report, view: View) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-/// The items that there is room for, and how many findings they stand for. Detail goes before an error's place does.
+/// The items that there is room for, and how many findings they stand for. Each try gives up more detail, so that every
+/// error keeps at least its place.
 fn findings(report: &Report, view: View) -> (Vec<String>, usize) {
     let errors = report.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
     let mut fitted = (Vec::new(), 0);
-    for (in_full, has_room) in [(fold::IN_FULL, true), (fold::IN_FULL, false), (1, false)] {
+    for (in_full, with_messages) in [(fold::IN_FULL, true), (fold::IN_FULL, false), (1, false)] {
         let blocks = fold::findings(prose::gravest_first(report), view, in_full);
-        let items: Vec<_> = blocks.iter().map(|block| finding_item(block, view, has_room)).collect();
+        let items: Vec<_> = blocks.iter().map(|block| finding_item(block, view, with_messages)).collect();
         let all = items.len();
         fitted = fitting(items, FINDINGS_BYTES);
-        if fitted.0.len() == all || view.verbose || (!has_room && fitted.1 >= errors) {
+        if fitted.0.len() == all || view.verbose || (!with_messages && fitted.1 >= errors) {
             break;
         }
     }
     fitted
 }
 
-fn finding_item(block: &Block<Finding>, view: View, has_room: bool) -> Item {
+fn finding_item(block: &Block<Finding>, view: View, with_messages: bool) -> Item {
     match block {
         Block::Full(found) => (finding(found), 1),
         Block::Rest(rest) => {
             let (severity, rule) = (rest[0].severity.name(), code(&inert::line(&rest[0].rule)));
             in_brief(
                 format!("- **{severity}** {} ({rule})", fold::title(rest)),
-                fold::brief_findings(rest, view, has_room),
+                fold::brief_findings(rest, view, with_messages),
             )
         }
     }
@@ -104,10 +105,13 @@ fn fitting(items: impl IntoIterator<Item = Item>, most_bytes: usize) -> (Vec<Str
 fn finding(finding: &Finding) -> String {
     let place = code(&prose::place(&finding.location.file, finding.location.line));
     let (message, rule) = (sentence(&inert::line(&finding.message)), code(&inert::line(&finding.rule)));
-    let source = Some(finding.excerpt.text.trim()).filter(|line| !line.is_empty()).map(|line| code(&inert::line(line)));
-    let details = prose::details(finding).into_iter().map(|detail| sentence(&detail));
-    let head = format!("- **{}** {place}: {message} ({rule})", finding.severity.name());
-    source.into_iter().chain(details).fold(head, |item, line| item + "<br>" + &line)
+    let mut lines = vec![format!("- **{}** {place}: {message} ({rule})", finding.severity.name())];
+    let source = finding.excerpt.text.trim();
+    if !source.is_empty() {
+        lines.push(code(&inert::line(source)));
+    }
+    lines.extend(prose::details(finding).iter().map(|detail| sentence(detail)));
+    lines.join("<br>")
 }
 
 fn unchecked(unchecked: &Unchecked) -> String {

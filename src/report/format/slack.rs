@@ -63,6 +63,9 @@ fn finding(finding: &Finding) -> String {
 }
 
 fn unchecked(report: &Report) -> Option<Value> {
+    if report.unchecked.is_empty() {
+        return None;
+    }
     let mut text = "*Not checked*".to_owned();
     for unchecked in report.unchecked.iter().take(MOST_UNCHECKED) {
         let line =
@@ -72,7 +75,7 @@ fn unchecked(report: &Report) -> Option<Value> {
     if report.unchecked.len() > MOST_UNCHECKED {
         text += &format!("\n{} not shown.", count(report.unchecked.len() - MOST_UNCHECKED, "more part"));
     }
-    if !report.unchecked.is_empty() { Some(section(&text)) } else { None }
+    Some(section(&text))
 }
 
 pub fn section(text: &str) -> Value {

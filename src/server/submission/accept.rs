@@ -6,14 +6,26 @@ use stackvet::Format;
 /// The format that the header likes best. JSON wins a tie, and serves a client that likes none.
 pub fn preferred(headers: &HeaderMap) -> Format {
     let values = headers.get_all(header::ACCEPT).iter().filter_map(|value| value.to_str().ok());
-    let liked = values.flat_map(|value| value.split(',')).filter_map(|range| {
-        let mut parts = range.split(';').map(str::trim);
+    let wishes = values.flat_map(|value| value.split(',')).filter_map(Wish::parse).filter(|wish| wish.quality > 0.0);
+    let tie_break = |wish: &Wish| (!wish.is_wildcard, wish.format == Format::Json);
+    let best = wishes.max_by(|a, b| a.quality.total_cmp(&b.quality).then(tie_break(a).cmp(&tie_break(b))));
+    best.map_or(Format::Json, |wish| wish.format)
+}
+
+/// One entry of the header, such as `text/*;q=0.5`.
+struct Wish {
+    format: Format,
+    quality: f32,
+    is_wildcard: bool,
+}
+
+impl Wish {
+    fn parse(entry: &str) -> Option<Self> {
+        let mut parts = entry.split(';').map(str::trim);
         let media_type = parts.next()?.to_ascii_lowercase();
-        let quality = parts.find_map(|part| part.strip_prefix("q=")).map_or(Some(1.0), |q| q.parse::<f32>().ok())?;
-        let format = format_for(&media_type).filter(|_| quality > 0.0)?;
-        Some((format, quality, (!media_type.ends_with('*'), format == Format::Json)))
-    });
-    liked.max_by(|a, b| a.1.total_cmp(&b.1).then(a.2.cmp(&b.2))).map(|(format, ..)| format).unwrap_or_default()
+        let quality = parts.find_map(|part| part.strip_prefix("q=")).unwrap_or("1").parse().ok()?;
+        Some(Self { format: format_for(&media_type)?, quality, is_wildcard: media_type.ends_with('*') })
+    }
 }
 
 fn format_for(media_type: &str) -> Option<Format> {

@@ -145,7 +145,8 @@ impl Submission {
             if options.fail_on.is_some() && !has_files {
                 return Err(Problem::new(Code::NoTemplate, "`fail_on` needs a template; send one with the error text"));
             }
-            work(&error, has_files.then(|| envelope.into_job(options, caller, budget)).transpose()?)
+            let job = if has_files { Some(envelope.into_job(options, caller, budget)?) } else { None };
+            work(&error, job)
         })
         .await
     }

@@ -73,9 +73,9 @@ fn answer(payload: &Payload, region: Option<Region>, caller: &Caller, budget: &B
 fn judge(report: &Report, allows_unknown_types: bool) -> Result<Vec<&str>, Fault> {
     let (mut errors, mut unknown_types) = (Vec::new(), Vec::new());
     for finding in report.findings.iter().filter(|finding| finding.severity == Severity::Error) {
-        match unknown_type(finding).filter(|_| allows_unknown_types) {
-            Some(type_name) => unknown_types.push(type_name),
-            None => errors.push(finding),
+        match unknown_type(finding) {
+            Some(type_name) if allows_unknown_types => unknown_types.push(type_name),
+            _ => errors.push(finding),
         }
     }
     let total = report.summary.errors - unknown_types.len();

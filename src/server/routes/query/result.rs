@@ -19,8 +19,11 @@ pub fn summary(template: &TemplateDescription, unknown_types: &[&str], registry:
     for (id, type_name) in &template.resources {
         ids_by_type.entry(type_name).or_default().push(id);
     }
-    let warnings = (!unknown_types.is_empty())
-        .then(|| Xml::element("Warnings", [Xml::list("UnrecognizedResourceTypes", unknown_types)]));
+    let warnings = if unknown_types.is_empty() {
+        Xml::default()
+    } else {
+        Xml::element("Warnings", [Xml::list("UnrecognizedResourceTypes", unknown_types)])
+    };
     let fields = template_fields(template, template.parameters.iter().map(declaration)).into_iter().chain([
         Xml::list("ResourceTypes", ids_by_type.keys()),
         Xml::text("Version", FORMAT_VERSION),
@@ -29,30 +32,36 @@ pub fn summary(template: &TemplateDescription, unknown_types: &[&str], registry:
             "ResourceIdentifierSummaries",
             ids_by_type.iter().filter_map(|(name, ids)| importable(registry, name, ids)),
         ),
-        warnings.unwrap_or_default(),
+        warnings,
     ]);
     Xml::element("GetTemplateSummaryResult", fields)
 }
 
 fn template_fields(template: &TemplateDescription, parameters: impl Iterator<Item = Xml>) -> [Xml; 5] {
     let types = &template.capability_types;
-    let reason =
-        (!types.is_empty()).then(|| format!("The following resource(s) require capabilities: [{}]", types.join(", ")));
+    let reason = if types.is_empty() {
+        Xml::default()
+    } else {
+        Xml::text(
+            "CapabilitiesReason",
+            format!("The following resource(s) require capabilities: [{}]", types.join(", ")),
+        )
+    };
     [
         Xml::element("Parameters", parameters),
         Xml::optional("Description", template.description.as_ref()),
         Xml::list("Capabilities", &template.capabilities),
-        Xml::optional("CapabilitiesReason", reason),
+        reason,
         Xml::list("DeclaredTransforms", &template.transforms),
     ]
 }
 
 fn parameter_fields(parameter: &ParameterDescription) -> [Xml; 4] {
     // Scripts take a missing `DefaultValue` to mean that a value is required, so a secret one is masked.
-    let masked = (parameter.no_echo && !parameter.required).then_some("****");
+    let default = if parameter.no_echo && !parameter.required { Some("****") } else { parameter.default.as_deref() };
     [
         Xml::text("ParameterKey", &parameter.name),
-        Xml::optional("DefaultValue", masked.or(parameter.default.as_deref())),
+        Xml::optional("DefaultValue", default),
         Xml::text("NoEcho", parameter.no_echo),
         Xml::optional("Description", parameter.description.as_ref()),
     ]
@@ -66,10 +75,13 @@ fn declaration(parameter: &ParameterDescription) -> Xml {
 
 fn importable(registry: &Registry, type_name: &str, logical_ids: &[&str]) -> Option<Xml> {
     let identifiers = registry.primary_identifier(type_name);
+    if identifiers.is_empty() {
+        return None;
+    }
     let fields = [
         Xml::text("ResourceType", type_name),
         Xml::list("LogicalResourceIds", logical_ids),
         Xml::list("ResourceIdentifiers", identifiers),
     ];
-    (!identifiers.is_empty()).then(|| Xml::element("member", fields))
+    Some(Xml::element("member", fields))
 }
