@@ -45,7 +45,7 @@ impl Checker {
 
     /// The edits of all the safe fixes in one file, if it has any.
     pub fn mend(&self, mut request: Request, name: &str, budget: &Budget) -> Result<Option<Vec<Edit>>, Unfinished> {
-        // No fix is applied to a lossy file, so this also rules out one that needs a second file changed.
+        // No fix touches a lossy file, so calling all the others lossy keeps the fixes to this one.
         request.files.iter_mut().for_each(|file| file.is_lossy = file.path != name);
         let mended = survive(|| Ok(stackvet::fix(&request, &self.pack, budget, Fixes::Safe)?))?;
         Ok(mended.files.into_iter().next().map(|file| file.edits))

@@ -42,11 +42,12 @@ impl<'r> Diagnostics<'r> {
             columns: FxHashMap::default(),
             open: documents.iter().filter(|(_, it)| it.buffer.is_some()).map(|(name, _)| name.as_str()).collect(),
         };
-        report
-            .findings
-            .iter()
-            .for_each(|finding| all.findings.entry(&finding.location.file).or_default().push(finding));
-        report.unchecked.iter().for_each(|part| all.unchecked.entry(&part.file).or_default().push(part));
+        for finding in &report.findings {
+            all.findings.entry(&finding.location.file).or_default().push(finding);
+        }
+        for part in &report.unchecked {
+            all.unchecked.entry(&part.file).or_default().push(part);
+        }
         all
     }
 

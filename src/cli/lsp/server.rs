@@ -25,6 +25,8 @@ use crate::cli::Outcome;
 pub enum Event {
     Message(Message),
     Surveyed(Box<Surveyed>),
+    /// A check or a survey is due, and no other event waits.
+    WorkDue,
     EndOfInput,
 }
 
@@ -46,9 +48,9 @@ pub fn serve(checker: Checker) -> Outcome {
     let mut server = Server { checker: Arc::new(checker), interrupt, events, workspace: None, is_shut_down: false };
     loop {
         match server.next_event(&inbox) {
-            Some(Event::EndOfInput) => break,
-            Some(Event::Message(message)) if is_notification(&message, NotificationMethod::Exit) => break,
-            Some(Event::Message(Message::Request(request))) => server.answer(request),
+            Event::EndOfInput => break,
+            Event::Message(message) if is_notification(&message, NotificationMethod::Exit) => break,
+            Event::Message(Message::Request(request)) => server.answer(request),
             event => server.take(event),
         }
     }
@@ -73,35 +75,35 @@ fn is_notification(message: &Message, method: NotificationMethod) -> bool {
 }
 
 impl Server {
-    /// None when work is due and no event waits.
-    fn next_event(&self, inbox: &Receiver<Event>) -> Option<Event> {
+    fn next_event(&self, inbox: &Receiver<Event>) -> Event {
         let event = match self.workspace.as_ref().and_then(Workspace::next_work) {
             Some(due) => match inbox.recv_timeout(due.saturating_duration_since(Instant::now())) {
-                Err(RecvTimeoutError::Timeout) => return None,
+                Err(RecvTimeoutError::Timeout) => Event::WorkDue,
                 received => received.unwrap_or(Event::EndOfInput),
             },
             None => inbox.recv().unwrap_or(Event::EndOfInput),
         };
-        if matches!(&event, Event::Message(message) if is_notification(message, NotificationMethod::TextDocumentDidChange))
+        if let Event::Message(message) = &event
+            && is_notification(message, NotificationMethod::TextDocumentDidChange)
         {
             self.interrupt.edit_taken();
         }
-        Some(event)
+        event
     }
 
     /// All that needs no answer.
-    fn take(&mut self, event: Option<Event>) {
+    fn take(&mut self, event: Event) {
         let Some(workspace) = &mut self.workspace else { return };
         let outcome = survive(|| {
             match event {
-                Some(Event::Message(Message::Notification(Notification { method, params }))) => {
-                    if heed(workspace, &method, params).is_err() {
+                Event::Message(Message::Notification(Notification { method, params })) => {
+                    if take_notification(workspace, &method, params).is_err() {
                         transport::log(&format!("passed over a `{method}` with wrong parameters"));
                     }
                 }
-                Some(Event::Surveyed(surveyed)) => workspace.take_survey(*surveyed),
-                Some(_) => {}
-                None => workspace.work(),
+                Event::Surveyed(surveyed) => workspace.take_survey(*surveyed),
+                Event::WorkDue => workspace.work(),
+                Event::Message(_) | Event::EndOfInput => {}
             }
             Ok(())
         });
@@ -151,7 +153,7 @@ impl Server {
     }
 }
 
-fn heed(workspace: &mut Workspace, method: &str, params: Value) -> serde_json::Result<()> {
+fn take_notification(workspace: &mut Workspace, method: &str, params: Value) -> serde_json::Result<()> {
     match NotificationMethod::from(method) {
         NotificationMethod::Initialized => workspace.client.ask_to_watch_files(),
         NotificationMethod::TextDocumentDidOpen => {

@@ -25,11 +25,7 @@ impl Workspace {
         let scope = self.scope_of(path);
         let documents = self.documents(&scope);
         let Some(document) = documents.values().find(|document| document.path == path) else { return Ok(()) };
-        let outcome = match self.check_whole(&scope, &documents) {
-            Ok(false) | Err(Unfinished::Refused(_)) => self.check_around(&scope, &documents, document),
-            outcome => outcome.map(drop),
-        };
-        match outcome {
+        match self.check_whole_or_around(&scope, &documents, document) {
             Ok(()) => {}
             Err(Unfinished::Refused(cause)) => self.show_refusal(&scope, document, &cause),
             Err(Unfinished::Stopped) => {
@@ -50,18 +46,31 @@ impl Workspace {
         self.checker.mend(request, name, &self.interrupt.watch(self.checker.budget()))
     }
 
-    /// False if the project is too large for that.
-    fn check_whole(&mut self, scope: &Scope, documents: &Documents) -> Result<bool, Unfinished> {
-        if documents.values().map(|document| document.file.text.len()).sum::<usize>() > SMALL_PROJECT_BYTES {
-            return Ok(false);
+    fn check_whole_or_around(
+        &mut self,
+        scope: &Scope,
+        documents: &Documents,
+        document: &Document,
+    ) -> Result<(), Unfinished> {
+        let bytes: usize = documents.values().map(|document| document.file.text.len()).sum();
+        if bytes > SMALL_PROJECT_BYTES {
+            return self.check_around(scope, documents, document);
         }
+        match self.check_whole(scope, documents) {
+            // The file that is past a limit may have nothing to do with this one.
+            Err(Unfinished::Refused(_)) => self.check_around(scope, documents, document),
+            outcome => outcome,
+        }
+    }
+
+    fn check_whole(&mut self, scope: &Scope, documents: &Documents) -> Result<(), Unfinished> {
         let request = self.request(scope, documents, &documents.keys().map(String::as_str).collect());
         let report = self.checker.validate(&request, &self.interrupt.watch(self.checker.budget()))?;
         self.show_whole(scope, documents, &report);
         if let Some(project) = self.projects.get_mut(scope).filter(|project| !project.is_outdated) {
             project.next_survey = None;
         }
-        Ok(true)
+        Ok(())
     }
 
     fn check_around(&mut self, scope: &Scope, documents: &Documents, document: &Document) -> Result<(), Unfinished> {
@@ -120,7 +129,7 @@ impl Workspace {
         self.checker.request(scope.sources().folder(), project::files(chosen, &self.checker.limits))
     }
 
-    /// The widest scope that can be read. Its project is there afterwards.
+    /// The widest scope that can be read. From here on, `self.projects` holds its project.
     fn scope_of(&mut self, path: &Path) -> Scope {
         if let Some(scope) = self.buffers.get(path).and_then(|buffer| buffer.scope.clone()) {
             return scope;

@@ -10,7 +10,7 @@ use crate::cli::lsp::server::Event;
 use crate::cli::lsp::survey::{self, Job, Surveyed};
 
 impl Workspace {
-    /// A survey of the scope that is under way has been overtaken.
+    /// Schedules a survey of the scope, and stops one that is under way, since its result would be out of date.
     pub(super) fn survey_after(&mut self, pause: Duration, scope: &Scope) {
         if let Some((_, budget)) = self.running_survey.as_ref().filter(|(running, _)| running == scope) {
             budget.stop();
