@@ -65,5 +65,6 @@ pub use report::{
     Unchecked,
 };
 pub use request::{File, Inventory, ParameterSet, Previous, Request};
+pub use source::normalize as normalize_path;
 pub use template::is_resource_attribute;
 pub use validate::{describe, validate};

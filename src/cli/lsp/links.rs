@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
-use stackvet::{FileKind, FileRole, Report};
+use stackvet::{FileKind, FileRole, Report, normalize_path};
 
 use super::document::{Document, Documents};
 use super::mentions::{self, Finder};
@@ -117,16 +117,17 @@ impl<'d> Links<'d> {
         let code: Vec<_> =
             (0..self.paths.len()).filter(|&index| ends_in(index, &[".tf", ".tofu", ".tf.json"])).collect();
         for &file in &code {
-            let first = *modules.entry(self.folder(file)).or_insert(file);
+            let first = *modules.entry(normalize_path(self.folder(file))).or_insert(file);
             links.extend([(file, first), (first, file)]);
         }
+        let module_in = |folder: &str| modules.get(&normalize_path(folder)).copied();
         for &file in &code {
             let sources = self.documents[file].mentions().iter().filter(|mention| mention.starts_with('.'));
-            let called = sources.filter_map(|path| modules.get(mentions::join(self.folder(file), path).as_str()));
-            links.extend(called.map(|&module| (file, module)));
+            let called = sources.filter_map(|path| module_in(&format!("{}/{path}", self.folder(file))));
+            links.extend(called.map(|module| (file, module)));
         }
         for values in (0..self.paths.len()).filter(|&index| ends_in(index, &[".tfvars", ".tfvars.json"])) {
-            if let Some(&module) = mentions::folders(&self.paths[values]).find_map(|folder| modules.get(folder)) {
+            if let Some(module) = mentions::folders(&self.paths[values]).find_map(module_in) {
                 links.extend([(values, module), (module, values)]);
             }
         }

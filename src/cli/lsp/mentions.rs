@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
+use stackvet::normalize_path;
 
 /// No file system takes a longer path.
 const LONGEST_PATH: usize = 4_096;
@@ -23,7 +24,8 @@ pub fn in_text(text: &str) -> Vec<String> {
 
 /// Finds files by their index in a list of paths.
 pub struct Finder<'p> {
-    by_path: FxHashMap<&'p str, usize>,
+    /// By [`normalize_path`].
+    by_path: FxHashMap<String, usize>,
     /// By each end of a path, in whole names. None where several files share it.
     by_tail: FxHashMap<&'p str, Option<usize>>,
 }
@@ -36,13 +38,16 @@ impl<'p> Finder<'p> {
                 by_tail.entry(tail).and_modify(|only| *only = None).or_insert(Some(index));
             }
         }
-        Self { by_path: paths.iter().map(String::as_str).zip(0..).collect(), by_tail }
+        Self { by_path: paths.iter().map(|path| normalize_path(path)).zip(0..).collect(), by_tail }
     }
 
     /// The file at that path from the folder of `from` or from one above, or else the one with the longest common tail.
     pub fn find(&self, from: &str, mention: &str) -> Option<usize> {
-        self.by_tail.get(tails(mention).last()?)?;
-        let beside = folders(from).find_map(|folder| self.by_path.get(join(folder, mention).as_str()));
+        // Most words are no file's name.
+        if !self.by_tail.contains_key(tails(mention).last()?) {
+            return None;
+        }
+        let beside = folders(from).find_map(|folder| self.by_path.get(&normalize_path(&format!("{folder}/{mention}"))));
         beside.copied().or_else(|| *tails(mention).find_map(|tail| self.by_tail.get(tail))?)
     }
 }
@@ -50,19 +55,6 @@ impl<'p> Finder<'p> {
 /// The folders above a path, the nearest first.
 pub fn folders(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('/').map(|(slash, _)| &path[..slash])
-}
-
-/// Resolves `.` and `..` by the names alone.
-pub fn join(folder: &str, path: &str) -> String {
-    let mut joined = folder.to_owned();
-    for name in path.split('/') {
-        match name {
-            "" | "." => {}
-            ".." => joined.truncate(joined.rfind('/').unwrap_or(0)),
-            _ => joined.extend(["/", name]),
-        }
-    }
-    joined
 }
 
 /// The longest first.
