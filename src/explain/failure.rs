@@ -77,7 +77,7 @@ pub struct Failure {
 }
 
 /// One of a failure's texts.
-pub struct Sign {
+pub struct FailureText {
     pub failure: &'static Failure,
     pub text: &'static str,
     pub is_loose: bool,
@@ -94,20 +94,20 @@ impl Failure {
     }
 }
 
-impl Sign {
+impl FailureText {
     /// Those of one failure stand together.
-    pub fn all() -> &'static [Sign] {
-        static ALL: LazyLock<Vec<Sign>> = LazyLock::new(|| {
-            let mut signs = Vec::new();
+    pub fn all() -> &'static [FailureText] {
+        static ALL: LazyLock<Vec<FailureText>> = LazyLock::new(|| {
+            let mut all = Vec::new();
             for failure in Failure::all() {
                 for (texts, is_loose) in [(&failure.texts, false), (&failure.loose_texts, true)] {
                     for text in texts {
                         let patterns = text.split(AND).map(Pattern::new).collect();
-                        signs.push(Sign { failure, text, is_loose, patterns });
+                        all.push(FailureText { failure, text, is_loose, patterns });
                     }
                 }
             }
-            signs
+            all
         });
         &ALL
     }

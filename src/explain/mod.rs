@@ -3,13 +3,13 @@
 mod cause;
 mod events;
 mod failure;
+mod focus;
 mod names;
 mod page;
 mod pasted;
 mod pattern;
 mod pointing;
 mod reading;
-mod scope;
 mod slack;
 #[cfg(test)]
 mod tests;
@@ -20,8 +20,8 @@ use utoipa::ToSchema;
 use crate::{Constraint, Finding, Refusal, Report, Rule, Severity, Unchecked};
 pub use cause::{Cause, CauseKind};
 use failure::Failure;
+use focus::{Focus, Passage};
 use names::Names;
-use scope::{Scope, Survey};
 
 const MOST_CAUSES: usize = 10;
 
@@ -89,9 +89,9 @@ pub fn explain_in_regions(error: &str, report: Option<&Report>, regions: &[Strin
         let most = Explanation::LONGEST_ERROR;
         return Err(Refusal::BadRequest(format!("the error text is longer than {most} bytes; give only the error")));
     }
-    let survey = scope::survey(error);
-    let names = names_in(&survey, regions);
-    let Survey { scope: Scope { pasted, mut readings }, first_failure, .. } = survey;
+    let focus = focus::find(error);
+    let names = names_in(&focus, regions);
+    let Focus { passage: Passage { pasted, mut readings }, first_failure, .. } = focus;
     let findings = report.map(|report| report.findings.as_slice()).unwrap_or_default();
     pointing::confirm(&mut readings, &pasted, findings, names.get("logical"));
 
@@ -129,10 +129,10 @@ pub fn explain_in_regions(error: &str, report: Option<&Report>, regions: &[Strin
 }
 
 /// The names nearest to the failure come first.
-fn names_in(survey: &Survey, regions: &[String]) -> Names {
+fn names_in(focus: &Focus, regions: &[String]) -> Names {
     let mut names = Names::default();
-    names.read(&survey.scope.pasted);
-    if let Some(event) = &survey.first_failure {
+    names.read(&focus.passage.pasted);
+    if let Some(event) = &focus.first_failure {
         // A stack's event may be about any resource in it, and the CDK shortens long ids.
         let is_stack = event.resource_type.as_deref() == Some("AWS::CloudFormation::Stack");
         if event.has_failed() && !is_stack && event.resource.chars().all(char::is_alphanumeric) {
@@ -140,7 +140,7 @@ fn names_in(survey: &Survey, regions: &[String]) -> Names {
         }
         names.add("type", event.resource_type.as_deref().unwrap_or_default());
     }
-    if let Some(surroundings) = &survey.surroundings {
+    if let Some(surroundings) = &focus.surroundings {
         let mut further = Names::default();
         further.read(surroundings);
         for name in ["stack", "region"] {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 
-use super::failure::{Failure, Rank, Sign};
+use super::failure::{Failure, FailureText, Rank};
 use super::pasted::Pasted;
 use super::pattern::{Fit, Pattern};
 use crate::{Constraint, Finding, Rule};
@@ -99,8 +99,8 @@ pub fn all(pasted: &Pasted) -> Vec<Reading<'static>> {
     }
     let lower_case = pasted.text().to_lowercase();
     let is_from_aws = MARKS_OF_AWS.iter().any(|mark| lower_case.contains(mark));
-    let by_failure = Sign::all().chunk_by(|a, b| a.failure.id == b.failure.id);
-    let mut readings: Vec<_> = by_failure.filter_map(|signs| of_failure(signs, pasted, is_from_aws)).collect();
+    let by_failure = FailureText::all().chunk_by(|a, b| a.failure.id == b.failure.id);
+    let mut readings: Vec<_> = by_failure.filter_map(|texts| of_failure(texts, pasted, is_from_aws)).collect();
     for rule in &mut rules {
         if let Some(failure) = readings.iter().find(|failure| speaks_for(failure, rule)) {
             (rule.rank, rule.fit.letters) = failure.strength();
@@ -130,16 +130,16 @@ fn of_rule(texts: &'static [RuleText], pasted: &Pasted) -> Option<Reading<'stati
     Some(best)
 }
 
-fn of_failure(signs: &'static [Sign], pasted: &Pasted, is_from_aws: bool) -> Option<Reading<'static>> {
-    let signs = signs.iter().filter(|sign| is_from_aws || !sign.is_loose);
-    let mut fits: Vec<_> = signs.filter_map(|sign| Some((sign, sign.fit(pasted)?))).collect();
+fn of_failure(texts: &'static [FailureText], pasted: &Pasted, is_from_aws: bool) -> Option<Reading<'static>> {
+    let texts = texts.iter().filter(|known| is_from_aws || !known.is_loose);
+    let mut fits: Vec<_> = texts.filter_map(|known| Some((known, known.fit(pasted)?))).collect();
     fits.sort_by_key(|(_, fit)| Reverse(fit.letters));
     let start = fits.iter().map(|(_, fit)| fit.range.start).min()?;
     let mut fits = fits.into_iter();
-    let (sign, mut fit) = fits.next()?;
+    let (known, mut fit) = fits.next()?;
     fit.holes.extend(fits.flat_map(|(_, lesser)| lesser.holes));
-    let subject = Subject::Failure(sign.failure);
-    Some(Reading { subject, text: sign.text, rank: sign.failure.rank, start, fit, findings: Vec::new() })
+    let subject = Subject::Failure(known.failure);
+    Some(Reading { subject, text: known.text, rank: known.failure.rank, start, fit, findings: Vec::new() })
 }
 
 /// Whether the failure lists the rule, and has read at least as much of the text.

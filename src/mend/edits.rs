@@ -2,16 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::trial::Offer;
 use crate::source::{Files, Position, SourceFile};
-use crate::{Edit, Finding, Fix, Location, Request};
+use crate::{Edit, Location, Request};
 
 /// Up to `most` fixes, no two of which touch. One that is passed over comes up again in the next round.
-pub fn compatible<'r>(
-    candidates: impl Iterator<Item = (&'r Finding, &'r Fix)>,
-    most: usize,
-) -> Vec<(&'r Finding, &'r Fix)> {
+pub fn compatible<'r>(candidates: impl Iterator<Item = Offer<'r>>, most: usize) -> Vec<Offer<'r>> {
     let mut ends_by_start = BTreeMap::new();
-    let is_free = |(_, fix): &(&'r Finding, &'r Fix)| {
+    let is_free = |(_, fix): &Offer<'r>| {
         let ranges = || fix.edits.iter().map(|edit| bounds(&edit.location));
         let is_taken = |(start, end)| ends_by_start.range(..=end).next_back().is_some_and(|(_, taken)| *taken >= start);
         let is_free = !ranges().any(is_taken);

@@ -46,11 +46,11 @@ enum Command {
         name: String,
     },
     /// Print a JSON Schema, for editors
-    Schema { of: FileKind },
+    Schema { of: SchemaOf },
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum FileKind {
+enum SchemaOf {
     Config,
     Pack,
     Project,
@@ -72,9 +72,9 @@ pub fn run(Args { config, command }: Args, registry: &'static Registry) -> Outco
         Command::Schema { of } => {
             let generator = schemars::generate::SchemaSettings::draft07().into_generator();
             let schema = match of {
-                FileKind::Config => generator.into_root_schema_for::<ConfigFile>(),
-                FileKind::Pack => generator.into_root_schema_for::<PackFile>(),
-                FileKind::Project => return print(stackvet::PROJECT_SCHEMA),
+                SchemaOf::Config => generator.into_root_schema_for::<ConfigFile>(),
+                SchemaOf::Pack => generator.into_root_schema_for::<PackFile>(),
+                SchemaOf::Project => return print(stackvet::PROJECT_SCHEMA),
             };
             print(&format!("{:#}\n", schema.as_value()))
         }

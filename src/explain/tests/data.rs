@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::explain::failure::Sign;
+use crate::explain::failure::FailureText;
 use crate::explain::pattern::split_at_holes;
 
 #[test]
@@ -29,12 +29,12 @@ fn each_failure_is_the_first_cause_of_its_sample() {
 
 #[test]
 fn each_text_of_a_failure_can_be_found() {
-    let is_lost = |sign: &&Sign| {
-        let stretches = split_at_holes(sign.text).into_iter();
+    let is_lost = |known: &&FailureText| {
+        let stretches = split_at_holes(known.text).into_iter();
         let sample: String = stretches.flat_map(|(fixed, hole)| [fixed, hole.map_or("", |_| " Orders ")]).collect();
-        sign.fit(&Pasted::new(&sample)).is_none()
+        known.fit(&Pasted::new(&sample)).is_none()
     };
-    assert_eq!(Sign::all().iter().filter(is_lost).map(|sign| sign.text).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(FailureText::all().iter().filter(is_lost).map(|known| known.text).collect::<Vec<_>>(), [""; 0]);
 }
 
 /// A failure may come before a rule only if it lists the rule.

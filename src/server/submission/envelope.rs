@@ -95,7 +95,7 @@ impl Envelope {
 
     /// Reads an envelope, or else a template in JSON.
     pub fn from_json(body: File, config: &Config) -> Result<Self, Problem> {
-        let Some(scan) = Scan::of(&body.text, ("the envelope", KEYS), config)? else {
+        let Some(scan) = Scan::of(&body.text, "the envelope", KEYS, config)? else {
             return Ok(Self::from_template(body));
         };
         let mut envelope = scan.into_envelope(config)?;
@@ -111,10 +111,12 @@ impl Envelope {
 /// The body's top level. Values other than `files` stay unread until it is known to be an envelope.
 #[derive(Default)]
 struct Scan<'a> {
-    /// What messages call the object, and the keys that it may have.
-    kind: (&'static str, &'static [&'static str]),
+    /// What messages call the object.
+    name: &'static str,
+    /// Those that it may have.
+    keys: &'static [&'static str],
     is_envelope: bool,
-    files: Files,
+    files: FileList,
     values: BTreeMap<&'static str, &'a RawValue>,
     /// What is wrong with the first key that an envelope may not have.
     stray_key: Option<Problem>,
@@ -135,16 +137,16 @@ impl<'a> Visitor<'a> for &mut Scan<'a> {
                 continue;
             }
             let value = map.next_value()?;
-            let (owner, keys) = self.kind;
+            let Scan { name, keys, .. } = *self;
             let Some(&known) = keys.iter().find(|known| **known == key) else {
                 self.stray_key.get_or_insert_with(|| {
-                    let detail = format!("{owner} has no key {}; its keys are `{}`", quoted(&key), keys.join("`, `"));
+                    let detail = format!("{name} has no key {}; its keys are `{}`", quoted(&key), keys.join("`, `"));
                     Problem::new(Code::UnknownKey, detail)
                 });
                 continue;
             };
             if self.values.insert(known, value).is_some() {
-                self.stray_key.get_or_insert_with(|| Problem::bad_request(format!("{owner} gives `{known}` twice")));
+                self.stray_key.get_or_insert_with(|| Problem::bad_request(format!("{name} gives `{known}` twice")));
             }
         }
         Ok(())
@@ -155,10 +157,12 @@ impl<'a> Scan<'a> {
     /// None if the text has neither `template` nor `files`, and so is a template, whether or not it parses.
     fn of(
         text: &'a str,
-        kind: (&'static str, &'static [&'static str]),
+        name: &'static str,
+        keys: &'static [&'static str],
         config: &Config,
     ) -> Result<Option<Self>, Problem> {
-        let mut scan = Scan { kind, files: Files { read: Vec::new(), limit: config.limits.files }, ..Scan::default() };
+        let mut scan =
+            Scan { name, keys, files: FileList { read: Vec::new(), limit: config.limits.files }, ..Scan::default() };
         let mut json = serde_json::Deserializer::from_str(text);
         let outcome = json.deserialize_map(&mut scan).and_then(|()| json.end());
         match outcome {
@@ -176,7 +180,7 @@ impl<'a> Scan<'a> {
         let Some(text) = self.values.get("previous").map(|raw| raw.get()).filter(|&text| text != "null") else {
             return Ok(None);
         };
-        let scan = Scan::of(text, ("`previous`", PREVIOUS_KEYS), config)?
+        let scan = Scan::of(text, "`previous`", PREVIOUS_KEYS, config)?
             .ok_or_else(|| Problem::bad_request("`previous` must be an object with `files` or `template`"))?;
         let has_sets = scan.values.get("parameter_sets").is_some_and(|raw| raw.get() != "null");
         let Envelope { template, mut files, parameter_sets, .. } = scan.into_envelope(config)?;
@@ -211,11 +215,8 @@ impl<'a> Scan<'a> {
             pack: self.read("pack", inline_bytes)?,
             as_of: self.read::<String>("as_of", inline_bytes)?.as_deref().map(options::date).transpose()?,
             error: self.read("error", inline_bytes)?,
-            is_bare: false,
-            is_lossy: false,
             files: self.files.read,
-            unread: Vec::new(),
-            links: Vec::new(),
+            ..Envelope::default()
         })
     }
 
@@ -249,12 +250,12 @@ fn misshapen(key: &str, error: &serde_json::Error) -> Problem {
 
 /// Reads `files` in their order, and gives up at the first past the limit.
 #[derive(Default)]
-struct Files {
+struct FileList {
     read: Vec<File>,
     limit: usize,
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Files {
+impl<'de> DeserializeSeed<'de> for &mut FileList {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -262,7 +263,7 @@ impl<'de> DeserializeSeed<'de> for &mut Files {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Files {
+impl<'de> Visitor<'de> for &mut FileList {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use stackvet::{Budget, Unchecked, is_in_foreign_folder, is_worth_reading};
 
-use super::{Failure, proceed};
+use super::{UnpackError, proceed};
 use crate::folder::{Entry, unread};
 use crate::server::problem::Problem;
 use crate::server::submission::check_path;
@@ -17,7 +17,7 @@ pub const LONGEST_PATH: usize = 4_096;
 
 pub struct Listing {
     /// One path may be given several times.
-    files: BTreeMap<String, Vec<Content>>,
+    files: BTreeMap<String, Vec<Stored>>,
     symbolic_links: BTreeMap<String, String>,
     /// Hard links to a file that the archive lacks.
     orphans: Vec<String>,
@@ -26,7 +26,7 @@ pub struct Listing {
 }
 
 #[derive(Clone, Copy)]
-struct Content {
+struct Stored {
     size: u64,
     place: usize,
 }
@@ -39,7 +39,7 @@ impl Listing {
 
     pub fn add_file(&mut self, path: &str, size: u64, place: usize) -> Result<(), Problem> {
         if let Some(path) = self.admit(path, "")? {
-            self.files.entry(path).or_default().push(Content { size, place });
+            self.files.entry(path).or_default().push(Stored { size, place });
         }
         Ok(())
     }
@@ -55,7 +55,7 @@ impl Listing {
     /// The target is the path of an earlier entry.
     pub fn add_hard_link(&mut self, path: &str, target: &str) -> Result<(), Problem> {
         let target = normalise(target);
-        if let Some(&Content { size, place }) = self.files.get(&target).and_then(|contents| contents.last()) {
+        if let Some(&Stored { size, place }) = self.files.get(&target).and_then(|contents| contents.last()) {
             return self.add_file(path, size, place);
         }
         if let Some(further) = self.symbolic_links.get(&target).cloned() {
@@ -87,9 +87,9 @@ impl Listing {
     }
 
     /// The files, and notes on the links that may stand for templates and lead to nothing in the archive.
-    pub fn into_entries(mut self, budget: &Budget) -> Result<(Vec<Entry>, Vec<Unchecked>), Failure> {
+    pub fn into_entries(mut self, budget: &Budget) -> Result<(Vec<Entry>, Vec<Unchecked>), UnpackError> {
         let (mut entries, mut broken) = (Vec::new(), std::mem::take(&mut self.orphans));
-        let entry = |path: &String, &Content { size, place }: &Content| Entry { path: path.clone(), size, place };
+        let entry = |path: &String, &Stored { size, place }: &Stored| Entry { path: path.clone(), size, place };
         for path in self.symbolic_links.keys().filter(|path| !is_in_foreign_folder(path)) {
             proceed(budget)?;
             let target = self.follow(path);

@@ -57,36 +57,36 @@ impl Archive {
             Self::TarGz => read(tar::Tar::gzipped(bytes, settings, budget), settings, budget, reservation),
             Self::Zip => read(zip::Zip::open(bytes, budget), settings, budget, reservation),
         };
-        outcome.map_err(|failure| match failure {
-            Failure::Refused(problem) => problem,
-            Failure::Broken(cause) => self.not_whole(name, cause),
+        outcome.map_err(|error| match error {
+            UnpackError::Refused(problem) => problem,
+            UnpackError::Broken(cause) => self.not_whole(name, cause),
         })
     }
 
-    fn not_whole(self, bytes: &str, cause: &str) -> Problem {
-        let (name, advice) = match self {
+    fn not_whole(self, name: &str, cause: &str) -> Problem {
+        let (format, advice) = match self {
             Self::Tar => ("tar", "send it with `curl --data-binary`, and a tar.gz as `application/gzip`"),
             Self::TarGz => ("tar.gz", "one gzipped template goes with `Content-Encoding: gzip` instead"),
             Self::Zip => ("zip", "its files must be stored or deflated, with no password"),
         };
         Problem::bad_request(format!(
-            "{bytes} is not a whole {name} archive: {cause}. Check that the command that made it succeeded; {advice}"
+            "{name} is not a whole {format} archive: {cause}. Check that the command that made it succeeded; {advice}"
         ))
     }
 }
 
-/// A format of archive.
-trait Format: Store<Error = Failure> {
+/// An open archive of one format.
+trait Container: Store<Error = UnpackError> {
     /// Adds every entry, and fails unless the archive is whole.
-    fn list(&mut self, listing: &mut Listing) -> Result<(), Failure>;
+    fn list(&mut self, listing: &mut Listing) -> Result<(), UnpackError>;
 }
 
 fn read(
-    archive: Result<impl Format, Failure>,
+    archive: Result<impl Container, UnpackError>,
     settings: &Settings,
     budget: &Budget,
     reservation: &mut Reservation,
-) -> Result<Envelope, Failure> {
+) -> Result<Envelope, UnpackError> {
     let (mut archive, mut listing) = (archive?, Listing::new(settings.body_bytes));
     archive.list(&mut listing)?;
     let links = listing.symbolic_links();
@@ -102,25 +102,25 @@ fn proceed(budget: &Budget) -> Result<(), Refusal> {
     if budget.is_stopped() { Err(Refusal::Stopped) } else { Ok(()) }
 }
 
-pub enum Failure {
+pub enum UnpackError {
     Refused(Problem),
     /// The cause, in our words: the readers' own messages quote the bytes that they met.
     Broken(&'static str),
 }
 
-impl From<Problem> for Failure {
+impl From<Problem> for UnpackError {
     fn from(problem: Problem) -> Self {
         Self::Refused(problem)
     }
 }
 
-impl From<Refusal> for Failure {
+impl From<Refusal> for UnpackError {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal.into())
     }
 }
 
-impl From<io::Error> for Failure {
+impl From<io::Error> for UnpackError {
     fn from(_: io::Error) -> Self {
         Self::Broken("it is cut short, damaged or of another format")
     }

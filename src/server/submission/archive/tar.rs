@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use stackvet::Budget;
 use tar::EntryType;
 
-use super::{Failure, Format, Listing, proceed};
+use super::{Container, Listing, UnpackError, proceed};
 use crate::config::Settings;
 use crate::folder::{Store, Visitor, decode_name};
 use crate::server::gzip::Inflated;
@@ -33,7 +33,7 @@ impl<'a> Tar<'a> {
         Self { bytes: bytes.into(), is_gzipped: false, most_bytes: settings.archive_bytes, budget }
     }
 
-    pub fn gzipped(bytes: &'a [u8], settings: &Settings, budget: &'a Budget) -> Result<Self, Failure> {
+    pub fn gzipped(bytes: &'a [u8], settings: &Settings, budget: &'a Budget) -> Result<Self, UnpackError> {
         let (mut tar, mut inflated) = (Self::plain(bytes, settings, budget), Vec::new());
         if (Inflated::new(bytes, budget).take(HELD_BYTES).read_to_end(&mut inflated)? as u64) < HELD_BYTES {
             tar.bytes = inflated.into();
@@ -55,8 +55,8 @@ fn archive<R: Read>(reader: R) -> tar::Archive<R> {
     archive
 }
 
-impl Format for Tar<'_> {
-    fn list(&mut self, listing: &mut Listing) -> Result<(), Failure> {
+impl Container for Tar<'_> {
+    fn list(&mut self, listing: &mut Listing) -> Result<(), UnpackError> {
         let (position, fence, mut end) = (Cell::new(0), Cell::new(HEADER_BYTES), 0);
         let mut archive = archive(Fenced { reader: self.reader(), position: &position, fence: &fence });
         for (place, entry) in archive.entries()?.enumerate() {
@@ -84,17 +84,17 @@ impl Format for Tar<'_> {
         }
         // Only a block of zeros after the last entry tells a whole archive from one that was cut between two.
         match position.get() {
-            0 => Err(Failure::Broken("it is empty")),
-            length if length.saturating_sub(end) < BLOCK_BYTES => Err(Failure::Broken("it is cut short")),
+            0 => Err(UnpackError::Broken("it is empty")),
+            length if length.saturating_sub(end) < BLOCK_BYTES => Err(UnpackError::Broken("it is cut short")),
             _ => Ok(()),
         }
     }
 }
 
 impl Store for Tar<'_> {
-    type Error = Failure;
+    type Error = UnpackError;
 
-    fn visit(&mut self, places: &[usize], visitor: &mut Visitor<Failure>) -> Result<(), Failure> {
+    fn visit(&mut self, places: &[usize], visitor: &mut Visitor<UnpackError>) -> Result<(), UnpackError> {
         let count = places.last().map_or(0, |last| last + 1);
         for (place, entry) in archive(self.reader()).entries()?.take(count).enumerate() {
             proceed(self.budget)?;

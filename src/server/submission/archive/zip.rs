@@ -7,7 +7,7 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::listing::LONGEST_PATH;
-use super::{Failure, Format, Listing, proceed};
+use super::{Container, Listing, UnpackError, proceed};
 use crate::folder::{Store, Visitor, decode_name};
 
 /// The record that ends an archive starts so, and has this size without its comment.
@@ -20,23 +20,23 @@ pub struct Zip<'a> {
 }
 
 impl<'a> Zip<'a> {
-    pub fn open(bytes: &'a [u8], budget: &'a Budget) -> Result<Self, Failure> {
+    pub fn open(bytes: &'a [u8], budget: &'a Budget) -> Result<Self, UnpackError> {
         let archive = ZipArchive::new(Cursor::new(bytes))?;
         // The reader settles for any archive within the body, such as a zipped function in one that was cut short.
         let end = memchr::memmem::rfind(bytes, END_SIGNATURE).unwrap_or_default() + END_BYTES + archive.comment().len();
         if archive.offset() > 0 || !bytes.get(end..).is_some_and(|rest| rest.iter().all(|&byte| byte == 0)) {
-            return Err(Failure::Broken("it is cut short, or joined to another file"));
+            return Err(UnpackError::Broken("it is cut short, or joined to another file"));
         }
         // The reader shows only one of them.
         if archive.has_duplicate_names() {
-            return Err(Failure::Broken("two of its entries have the same name"));
+            return Err(UnpackError::Broken("two of its entries have the same name"));
         }
         Ok(Self { archive, budget })
     }
 }
 
-impl Format for Zip<'_> {
-    fn list(&mut self, listing: &mut Listing) -> Result<(), Failure> {
+impl Container for Zip<'_> {
+    fn list(&mut self, listing: &mut Listing) -> Result<(), UnpackError> {
         let directory = self.archive.metadata();
         for place in 0..directory.len() {
             proceed(self.budget)?;
@@ -54,9 +54,9 @@ impl Format for Zip<'_> {
 }
 
 impl Store for Zip<'_> {
-    type Error = Failure;
+    type Error = UnpackError;
 
-    fn visit(&mut self, places: &[usize], visitor: &mut Visitor<Failure>) -> Result<(), Failure> {
+    fn visit(&mut self, places: &[usize], visitor: &mut Visitor<UnpackError>) -> Result<(), UnpackError> {
         for &place in places {
             proceed(self.budget)?;
             visitor(place, &mut self.archive.by_index(place)?)?;
@@ -65,7 +65,7 @@ impl Store for Zip<'_> {
     }
 }
 
-impl From<ZipError> for Failure {
+impl From<ZipError> for UnpackError {
     fn from(error: ZipError) -> Self {
         io::Error::from(error).into()
     }

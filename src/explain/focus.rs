@@ -10,19 +10,21 @@ const MOST_SEARCHED: usize = 256 << 10;
 /// Failed events whose reasons are read.
 const MOST_FAILURES: usize = 40;
 
-pub struct Scope {
+/// A piece of text, and the ways to read it.
+pub struct Passage {
     pub pasted: Pasted,
     pub readings: Vec<Reading<'static>>,
 }
 
-pub struct Survey {
-    pub scope: Scope,
+/// The passage that is explained, and what else of the log bears on the answer.
+pub struct Focus {
+    pub passage: Passage,
     pub first_failure: Option<Event>,
-    /// All that is searched of the log, if that is more than the scope.
+    /// All that is searched of the log, if that is more than the passage.
     pub surroundings: Option<Pasted>,
 }
 
-impl Scope {
+impl Passage {
     fn new(pasted: Pasted) -> Self {
         Self { readings: reading::all(&pasted), pasted }
     }
@@ -37,7 +39,7 @@ impl Scope {
     }
 }
 
-pub fn survey(error: &str) -> Survey {
+pub fn find(error: &str) -> Focus {
     let text = plain(error);
     let Log { events, is_exact } = events::read(error, &text);
     let whole = Pasted::new(&searched(&text));
@@ -50,29 +52,29 @@ pub fn survey(error: &str) -> Survey {
     let Some(first) =
         first_real.map(|(event, _)| *event).or_else(|| failed.iter().copied().find(|it| !it.is_cancelled()))
     else {
-        return Survey { scope: Scope::new(whole), first_failure: None, surroundings: None };
+        return Focus { passage: Passage::new(whole), first_failure: None, surroundings: None };
     };
 
     let first_failure = Some(first.clone());
-    let mut scope = Scope::of(first);
+    let mut passage = Passage::of(first);
     let has_own_reason = first_real.is_some() && !first.reason.trim().is_empty();
-    if has_own_reason && scope.rank() == Some(Rank::Wrapper) {
-        scope.readings.clear();
+    if has_own_reason && passage.rank() == Some(Rank::Wrapper) {
+        passage.readings.clear();
     }
     // Tools also print the reason apart from its event. It can be told from the others' reasons only if they have none.
     let has_rival = real.iter().any(|(event, rank)| rank.is_some() && !std::ptr::eq(*event, first));
-    if is_exact || has_rival || scope.rank() == Some(Rank::Specific) {
-        return Survey { scope, first_failure, surroundings: Some(whole) };
+    if is_exact || has_rival || passage.rank() == Some(Rank::Specific) {
+        return Focus { passage, first_failure, surroundings: Some(whole) };
     }
-    let whole = Scope::new(whole);
-    if whole.rank() > scope.rank() && !(has_own_reason && whole.rank() == Some(Rank::Wrapper)) {
-        return Survey { scope: whole, first_failure, surroundings: None };
+    let whole = Passage::new(whole);
+    if whole.rank() > passage.rank() && !(has_own_reason && whole.rank() == Some(Rank::Wrapper)) {
+        return Focus { passage: whole, first_failure, surroundings: None };
     }
-    Survey { scope, first_failure, surroundings: Some(whole.pasted) }
+    Focus { passage, first_failure, surroundings: Some(whole.pasted) }
 }
 
 fn rank_of_reason(event: &Event) -> Option<Rank> {
-    Scope::new(Pasted::new(&event.reason)).rank()
+    Passage::new(Pasted::new(&event.reason)).rank()
 }
 
 fn searched(text: &str) -> String {
