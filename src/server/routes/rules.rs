@@ -11,6 +11,7 @@ use utoipa::ToSchema;
 use crate::server::caller::Caller;
 use crate::server::problem::{Code, Problem, quoted};
 use crate::server::state::App;
+use crate::server::submission::field;
 
 /// Every built-in rule, and the own rules of the pack that was asked for.
 #[derive(Serialize, ToSchema)]
@@ -208,6 +209,5 @@ pub async fn get_rule(
 }
 
 fn wanted_pack(parts: &Parts) -> Option<String> {
-    let mut options = form_urlencoded::parse(parts.uri.query()?.as_bytes());
-    options.find(|(name, _)| name == "pack").map(|(_, value)| value.into_owned())
+    field(parts.uri.query()?.as_bytes(), "pack").map(String::from)
 }

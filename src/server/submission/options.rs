@@ -1,5 +1,7 @@
 //! The query's options, which go with any body.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use stackvet::{Date, Fixes, Format, Severity, UnknownFormat};
@@ -75,9 +77,14 @@ impl Options {
     }
 }
 
+/// The first value of a name in a query, or in a URL-encoded form.
+pub fn field<'a>(encoded: &'a [u8], name: &str) -> Option<Cow<'a, str>> {
+    form_urlencoded::parse(encoded).find(|(key, _)| key == name).map(|(_, value)| value)
+}
+
 /// For a route whose statuses another protocol defines.
 pub fn refuse_fail_on(query: Option<&str>) -> Result<(), Problem> {
-    if form_urlencoded::parse(query.unwrap_or_default().as_bytes()).any(|(name, _)| name == "fail_on") {
+    if field(query.unwrap_or_default().as_bytes(), "fail_on").is_some() {
         return Err(Problem::new(Code::UnknownOption, "this route does not take `fail_on`; use `/v1/validate`"));
     }
     Ok(())

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 
 use super::fault::Fault;
 use crate::server::problem::quoted;
+use crate::server::submission::field;
 
 const LENIENT: &str = "TemplateSummaryConfig.TreatUnrecognizedResourceTypesAsWarnings";
 
@@ -32,23 +33,22 @@ pub struct Call {
 
 impl Call {
     pub fn parse(form: &[u8]) -> Result<Self, Fault> {
-        let field = |wanted: &str| form_urlencoded::parse(form).find(|(name, _)| name == wanted).map(|field| field.1);
-        let action = match field("Action").as_deref() {
+        let action = match field(form, "Action").as_deref() {
             Some("ValidateTemplate") => Action::ValidateTemplate,
             Some("GetTemplateSummary") => Action::GetTemplateSummary,
             other => return Err(unknown_action(other)),
         };
-        let template_body = field("TemplateBody");
+        let template_body = field(form, "TemplateBody");
         // Given both, ValidateTemplate reads the body, and GetTemplateSummary refuses.
         if template_body.is_none() || action == Action::GetTemplateSummary {
             let in_account = ["TemplateURL", "StackName", "StackSetName"];
-            if let Some(name) = in_account.into_iter().find(|name| field(name).is_some()) {
+            if let Some(name) = in_account.into_iter().find(|name| field(form, name).is_some()) {
                 return Err(Fault::Invalid(format!(
                     "{name} is not supported: stackvet fetches nothing and knows no account. Send TemplateBody alone."
                 )));
             }
         }
-        let is_lenient = field(LENIENT).map_or(Ok(false), |value| value.parse());
+        let is_lenient = field(form, LENIENT).map_or(Ok(false), |value| value.parse());
         let is_lenient = is_lenient.map_err(|_| Fault::Invalid(format!("{LENIENT} must be true or false")))?;
         Ok(Self {
             action,

@@ -19,7 +19,7 @@ use crate::server::openapi::Refusals;
 use crate::server::payload::Payload;
 use crate::server::problem::{Code, Problem};
 use crate::server::state::App;
-use crate::server::submission::{Envelope, Options, refuse_fail_on};
+use crate::server::submission::{Envelope, Options, field, refuse_fail_on};
 use snippet::Snippet;
 
 /// Slack gives up after 3 s, and the network needs some of them.
@@ -50,8 +50,10 @@ struct Command {
 
 impl Command {
     fn parse(form: &[u8]) -> Self {
-        let field = |wanted: &str| form_urlencoded::parse(form).find(|(name, _)| name == wanted).map(|field| field.1);
-        Self { text: field("text").unwrap_or_default().into(), ssl_check: field("ssl_check").as_deref() == Some("1") }
+        Self {
+            text: field(form, "text").unwrap_or_default().into(),
+            ssl_check: field(form, "ssl_check").as_deref() == Some("1"),
+        }
     }
 }
 
