@@ -1,7 +1,7 @@
 //! Tokens, the loopback rule and CORS.
 
 use crate::harness::{Response, Server, stackvet};
-use crate::routes::VALID;
+use crate::templates::MINIMAL;
 
 /// A new token, and its entry for the config.
 pub fn mint(args: &[&str]) -> (String, String) {
@@ -12,7 +12,7 @@ pub fn mint(args: &[&str]) -> (String, String) {
 }
 
 pub fn validate_with(server: &Server, query: &str, secret: &str) -> Response {
-    server.send("POST", &format!("/v1/validate?{query}"), &[("Authorization", &format!("Bearer {secret}"))], VALID)
+    server.send("POST", &format!("/v1/validate?{query}"), &[("Authorization", &format!("Bearer {secret}"))], MINIMAL)
 }
 
 fn with_tokens(entries: &str) -> Server {
@@ -32,20 +32,20 @@ fn a_minted_token_is_needed_for_work_and_not_for_probes() {
     assert!(!entry.contains(&secret));
     let server = with_tokens(&entry);
 
-    let anonymous = server.post("/v1/validate", "text/plain", VALID);
+    let anonymous = server.post("/v1/validate", "text/plain", MINIMAL);
     anonymous.assert_refused(401, "unauthorized", "Bearer");
     assert_eq!(anonymous.header("www-authenticate"), Some("Bearer"));
     validate_with(&server, "", &mint(&["ci"]).0).assert_refused(401, "unauthorized", "not known");
 
     assert_eq!(validate_with(&server, "", &secret).status, 200);
-    assert_eq!(server.send("POST", "/v1/validate", &[("X-Amz-Security-Token", &secret)], VALID).status, 200);
+    assert_eq!(server.send("POST", "/v1/validate", &[("X-Amz-Security-Token", &secret)], MINIMAL).status, 200);
     assert_eq!(["/healthz", "/readyz", "/metrics"].map(|path| server.get(path).status), [200; 3]);
 }
 
 #[test]
 fn anonymous_access_beside_tokens_still_refuses_a_wrong_token() {
     let server = Server::with_args(&["--allow-anonymous", "--tokens", &mint(&["ci"]).1]);
-    assert_eq!(server.post("/v1/validate", "text/plain", VALID).status, 200);
+    assert_eq!(server.post("/v1/validate", "text/plain", MINIMAL).status, 200);
     validate_with(&server, "", "guess").assert_refused(401, "unauthorized", "not known");
 }
 
@@ -69,7 +69,7 @@ fn a_token_that_is_tied_to_a_pack_cannot_choose_another() {
     validate_with(&server, "pack=baseline", &secret).assert_refused(403, "pack_forbidden", "`security`");
 
     let headers = [("Authorization", &*format!("Bearer {secret}")), ("Content-Type", "application/json")];
-    let envelope = serde_json::json!({"template": VALID, "pack": "baseline@1"}).to_string();
+    let envelope = serde_json::json!({"template": MINIMAL, "pack": "baseline@1"}).to_string();
     server.send("POST", "/v1/validate", &headers, envelope).assert_refused(403, "pack_forbidden", "`security`");
 }
 

@@ -1,12 +1,10 @@
 //! Follows `docs/adopting.md` in a repository that has used cfn-lint, and holds the command against the service.
 
-use std::path::Path;
-use std::process::Command;
-
 use serde_json::Value;
 
 use crate::harness::Server;
-use crate::project::{Project, Ran, WITH_DELAY, delay};
+use crate::project::Project;
+use crate::templates::{WITH_DELAY, delay};
 
 const COMMIT: &str = "git add .; git -c user.name=test -c user.email=test@example.com commit -qm test";
 
@@ -20,20 +18,13 @@ fn old_repository() -> Project {
     ])
 }
 
-fn shell(project: &Project, script: &str, server: &Server) -> Ran {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_stackvet")).parent().unwrap();
-    let mut shell = Command::new("sh");
-    shell.args(["-ec", script]).env_clear().env("STACKVET_URL", format!("http://{}", server.address));
-    project.execute(shell.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap())), "")
-}
-
 #[test]
 fn the_page_leads_from_cfn_lint_to_a_gate_on_what_is_new() {
     let page = include_str!("../../docs/adopting.md");
     let steps: Vec<_> = page.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
     let [look, init, gate, by_curl] = steps[..] else { panic!("{steps:?}") };
     let (project, server) = (old_repository(), Server::start());
-    let run = |script: &str| shell(&project, script, &server);
+    let run = |script: &str| project.run_script(script, &server);
     run(&format!("git init -q; {COMMIT}"));
 
     let first = run(look);
@@ -69,11 +60,11 @@ fn the_command_finds_the_project_above_its_paths_and_agrees_with_the_service() {
     ]);
     let server = Server::start();
     let findings = |script: &str| {
-        let report: Value = serde_json::from_str(&shell(&project, script, &server).out).unwrap();
+        let report: Value = serde_json::from_str(&project.run_script(script, &server).out).unwrap();
         let brief = |it: &Value| format!("{} {}", it["file"].as_str().unwrap(), it["rule"].as_str().unwrap());
         report["findings"].as_array().unwrap().iter().map(brief).collect::<Vec<_>>()
     };
-    shell(&project, &format!("git init -q; {COMMIT}"), &server);
+    project.run_script(&format!("git init -q; {COMMIT}"), &server);
     let by_curl =
         "git archive HEAD | curl -s -H 'Content-Type: application/x-tar' --data-binary @- $STACKVET_URL/v1/validate";
     for path in [".", "infra", "infra/app.yaml", "env/prod.json"] {

@@ -7,7 +7,7 @@ use tar::EntryType;
 
 use crate::bodies::{gzip, paths};
 use crate::harness::Server;
-use crate::routes::{BROKEN, VALID};
+use crate::templates::{BROKEN, MINIMAL};
 
 type Files<'a> = [(&'a str, &'a [u8])];
 
@@ -75,7 +75,7 @@ fn a_repository_is_judged_by_the_files_that_can_matter() {
     let (server, long_path) = (Server::start(), format!("{}app.yaml", "deep/".repeat(40)));
     let files: &Files = &[
         ("./infra/app.yaml", BROKEN.as_bytes()),
-        (&long_path, VALID.as_bytes()),
+        (&long_path, MINIMAL.as_bytes()),
         ("infra/boot.sh", b"echo hello\n"),
         ("infra/._app.yaml", b"\0\x05\x16\x07"),
         ("logo.png", b"\x89PNG\0\0"),
@@ -91,7 +91,7 @@ fn a_repository_is_judged_by_the_files_that_can_matter() {
 
 #[test]
 fn only_the_files_that_can_matter_count_against_the_limit() {
-    let (server, valid) = (Server::with_config("format: 1\nlimits: {files: 2}"), VALID.as_bytes());
+    let (server, valid) = (Server::with_config("format: 1\nlimits: {files: 2}"), MINIMAL.as_bytes());
     for (content_type, body) in archives(&[("a.py", b"1"), ("b.py", b"2"), ("y.yaml", valid), ("z.yaml", valid)]) {
         assert_eq!(paths(&server.post("/v1/validate", content_type, body).ok()), ["y.yaml", "z.yaml"]);
     }
@@ -114,8 +114,8 @@ fn what_an_archive_inflates_to_is_bounded() {
 #[test]
 fn a_damaged_archive_is_refused() {
     let server = Server::start();
-    for (content_type, body) in archives(&[("app.yaml", VALID.repeat(200).as_bytes())]) {
-        for damaged in [&body[..body.len() / 2], VALID.as_bytes()] {
+    for (content_type, body) in archives(&[("app.yaml", MINIMAL.repeat(200).as_bytes())]) {
+        for damaged in [&body[..body.len() / 2], MINIMAL.as_bytes()] {
             server.post("/v1/validate", content_type, damaged).assert_refused(400, "bad_request", "not a whole");
         }
     }
@@ -125,8 +125,8 @@ fn a_damaged_archive_is_refused() {
 
 #[test]
 fn several_tars_and_gzip_members_are_read_as_one() {
-    let (server, first) = (Server::start(), tar(&[("a.yaml", VALID.as_bytes())]));
-    let second = tar(&[("a.yaml", VALID.as_bytes()), ("b.yaml", BROKEN.as_bytes())]);
+    let (server, first) = (Server::start(), tar(&[("a.yaml", MINIMAL.as_bytes())]));
+    let second = tar(&[("a.yaml", MINIMAL.as_bytes()), ("b.yaml", BROKEN.as_bytes())]);
     let both = [&first[..], &second].concat();
     let too_large_to_hold = tar(&[("disk.img", &vec![0; 5 << 20])]);
     for (content_type, body) in [
@@ -142,7 +142,7 @@ fn several_tars_and_gzip_members_are_read_as_one() {
 
 #[test]
 fn what_follows_an_archive_is_not_dropped() {
-    let (server, files) = (Server::start(), [("a.yaml", VALID.as_bytes())]);
+    let (server, files) = (Server::start(), [("a.yaml", MINIMAL.as_bytes())]);
     for (content_type, body) in archives(&files) {
         let body = [body, BROKEN.into()].concat();
         server.post("/v1/validate", content_type, body).assert_refused(400, "bad_request", "not a whole");
@@ -153,7 +153,8 @@ fn what_follows_an_archive_is_not_dropped() {
 
 #[test]
 fn two_different_files_of_one_name_are_refused() {
-    let (server, files) = (Server::start(), [("infra/a.yaml", BROKEN.as_bytes()), ("infra\\a.yaml", VALID.as_bytes())]);
+    let (server, files) =
+        (Server::start(), [("infra/a.yaml", BROKEN.as_bytes()), ("infra\\a.yaml", MINIMAL.as_bytes())]);
     for (content_type, body) in archives(&files) {
         server.post("/v1/validate", content_type, body).assert_refused(400, "bad_request", "named `infra/a.yaml`");
     }
@@ -163,7 +164,7 @@ fn two_different_files_of_one_name_are_refused() {
 
 #[test]
 fn a_zips_legacy_names_are_read_as_code_page_437() {
-    let body = zip(&[("caf1.yaml", BROKEN.as_bytes()), ("caf2.yaml", VALID.as_bytes())]);
+    let body = zip(&[("caf1.yaml", BROKEN.as_bytes()), ("caf2.yaml", MINIMAL.as_bytes())]);
     let body = renamed(renamed(body, b"caf1", b"caf\x8a"), b"caf2", b"caf\x82");
     assert_eq!(paths(&Server::start().post("/v1/validate", "application/zip", body).ok()), ["cafè.yaml", "café.yaml"]);
 }

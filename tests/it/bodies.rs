@@ -5,7 +5,7 @@ use std::io::Write;
 use serde_json::{Value, json};
 
 use crate::harness::{Response, Server};
-use crate::routes::{BROKEN, VALID};
+use crate::templates::{BROKEN, MINIMAL};
 
 const JSON_TEMPLATE: &str = r#"{"Resources": {"Jobs": {"Type": "AWS::SQS::Queue"}}}"#;
 
@@ -80,8 +80,11 @@ fn the_envelope_takes_a_template_as_an_object() {
 
 #[test]
 fn a_form_carries_templates_parameters_and_other_files() {
-    let parts =
-        [("file", Some("stacks/db.yaml"), VALID), ("parameters", None, "[]"), ("template", Some("app.yaml"), VALID)];
+    let parts = [
+        ("file", Some("stacks/db.yaml"), MINIMAL),
+        ("parameters", None, "[]"),
+        ("template", Some("app.yaml"), MINIMAL),
+    ];
     let report = post_form(&Server::start(), "/v1/validate", &parts).ok();
     assert_eq!(paths(&report), ["app.yaml", "parameters-1", "stacks/db.yaml"]);
 }
@@ -90,15 +93,15 @@ fn a_form_carries_templates_parameters_and_other_files() {
 fn what_is_unknown_is_refused_by_name() {
     let server = Server::start();
     for (envelope, code, name) in [
-        (json!({"regoins": [], "template": VALID}), "unknown_key", "`regoins`"),
-        (json!({"template": VALID, "parameter_sets": [{"params": {}}]}), "unknown_key", "`params`"),
-        (json!({"template": VALID, "inventory": {"export": []}}), "unknown_key", "`export`"),
-        (json!({"template": VALID, "regions": ["eu-wst-1"]}), "unknown_region", "`eu-wst-1`"),
-        (json!({"template": VALID, "pack": "lax@9"}), "unknown_pack", "lax"),
+        (json!({"regoins": [], "template": MINIMAL}), "unknown_key", "`regoins`"),
+        (json!({"template": MINIMAL, "parameter_sets": [{"params": {}}]}), "unknown_key", "`params`"),
+        (json!({"template": MINIMAL, "inventory": {"export": []}}), "unknown_key", "`export`"),
+        (json!({"template": MINIMAL, "regions": ["eu-wst-1"]}), "unknown_region", "`eu-wst-1`"),
+        (json!({"template": MINIMAL, "pack": "lax@9"}), "unknown_pack", "lax"),
     ] {
         server.post_json("/v1/validate", &envelope).assert_refused(400, code, name);
     }
-    server.post("/v1/validate?failon=error", "text/plain", VALID).assert_refused(400, "unknown_option", "`failon`");
+    server.post("/v1/validate?failon=error", "text/plain", MINIMAL).assert_refused(400, "unknown_option", "`failon`");
     post_form(&server, "/v1/validate", &[("region", None, "eu-west-1")]).assert_refused(400, "unknown_key", "`region`");
 }
 
@@ -107,7 +110,7 @@ fn a_malformed_request_is_refused_with_its_cause() {
     let server = Server::start();
     for (query, words) in [("fail_on=fatal", "`fail_on`"), ("as_of=soon", "`as_of`"), ("pack=a&pack=b", "`pack` twice")]
     {
-        server.post(&format!("/v1/validate?{query}"), "text/plain", VALID).assert_refused(400, "bad_request", words);
+        server.post(&format!("/v1/validate?{query}"), "text/plain", MINIMAL).assert_refused(400, "bad_request", words);
     }
     for (body, words) in [
         (r#"{"files": {}}"#, "no file"),
@@ -118,18 +121,19 @@ fn a_malformed_request_is_refused_with_its_cause() {
     ] {
         server.post("/v1/validate", "application/json", body).assert_refused(400, "bad_request", words);
     }
-    server.post("/v1/validate", "multipart/form-data", VALID).assert_refused(400, "bad_request", "boundary");
-    server.post("/v1/validate", "multipart/form-data; boundary=x", VALID).assert_refused(400, "bad_request", "form");
-    let encoded = |encoding| server.send("POST", "/v1/validate", &[("Content-Encoding", encoding)], VALID);
+    server.post("/v1/validate", "multipart/form-data", MINIMAL).assert_refused(400, "bad_request", "boundary");
+    server.post("/v1/validate", "multipart/form-data; boundary=x", MINIMAL).assert_refused(400, "bad_request", "form");
+    let encoded = |encoding| server.send("POST", "/v1/validate", &[("Content-Encoding", encoding)], MINIMAL);
     encoded("br").assert_refused(415, "unsupported_encoding", "gzip");
     encoded("gzip").assert_refused(400, "bad_request", "gzip");
-    let with_a_tail = [gzip(VALID.as_bytes()), b"   Properties: {}".to_vec()].concat();
+    let with_a_tail = [gzip(MINIMAL.as_bytes()), b"   Properties: {}".to_vec()].concat();
     server.send("POST", "/v1/validate", &[("Content-Encoding", "gzip")], with_a_tail).assert_refused(
         400,
         "bad_request",
         "gzip",
     );
-    let latin1: Vec<_> = form(&[("file", Some("café.yaml"), VALID)]).chars().map(|character| character as u8).collect();
+    let latin1: Vec<_> =
+        form(&[("file", Some("café.yaml"), MINIMAL)]).chars().map(|character| character as u8).collect();
     server.post("/v1/validate", "multipart/form-data; boundary=edge", latin1).assert_refused(
         400,
         "bad_request",
@@ -148,7 +152,7 @@ fn a_problem_never_quotes_a_value() {
         ("inventory", json!({"resources": secret})),
         ("as_of", json!(secret)),
     ] {
-        let response = server.post_json("/v1/validate", &json!({"template": VALID, key: value}));
+        let response = server.post_json("/v1/validate", &json!({"template": MINIMAL, key: value}));
         response.assert_refused(400, "bad_request", key);
         assert!(!response.text().contains("hunter2"), "{}", response.text());
     }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use stackvet::Format;
 
-use crate::harness::Server;
+use crate::harness::{Server, folder_with};
 
 #[derive(Deserialize)]
 struct Case {
@@ -177,14 +177,9 @@ fn brief(finding: &Value) -> String {
 }
 
 fn serve_pack(files: &BTreeMap<String, String>) -> Server {
-    let folder = tempfile::tempdir().unwrap();
     let config = ("stackvet.yaml", "format: 1\npacks: [pack.yaml]\ndefault_pack: team@1\n");
-    for (path, text) in files.iter().map(|(path, text)| (path.as_str(), text.as_str())).chain([config]) {
-        let path = folder.path().join(path);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, text).unwrap();
-    }
-    Server::launch(folder, |command| command.args(["--config", "stackvet.yaml"]))
+    let files: Vec<_> = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).chain([config]).collect();
+    Server::in_folder(folder_with(&files))
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use std::process::Stdio;
 
 use crate::harness::stackvet;
-use crate::project::{Project, SLIPPED, VALID, WITH_DELAY, delay};
+use crate::project::Project;
+use crate::templates::{SLIPPED, VALID, WITH_DELAY, delay};
 
 fn files_read(project: &Project, paths: &str) -> Vec<String> {
     let report = project.run(&format!("check {paths} --format json")).json();

@@ -2,8 +2,10 @@
 
 use serde_json::json;
 
+use crate::bodies::post_form;
 use crate::harness::Server;
-use crate::project::{Project, WITH_DELAY};
+use crate::project::Project;
+use crate::templates::WITH_DELAY;
 
 const ERROR: &str = "An error occurred (ValidationError) when calling the CreateStack operation: Template format error: \
     Unresolved resource dependencies [Pause] in the Resources block of the template";
@@ -29,12 +31,9 @@ fn the_command_explains_a_text_or_a_rule() {
 #[test]
 fn with_the_files_the_route_finds_the_line_that_the_text_is_about() {
     let server = Server::start();
-    let part =
-        |name: &str, text: &str| format!("--b\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n{text}\r\n");
-    let form = part("error", ERROR) + &part("template", &template()) + "--b--\r\n";
     for response in [
         server.post_json("/v1/explain", &json!({"error": ERROR, "template": template()})),
-        server.post("/v1/explain", "multipart/form-data; boundary=b", form),
+        post_form(&server, "/v1/explain", &[("error", None, ERROR), ("template", None, &template())]),
     ] {
         let explanation = response.ok();
         let lines = |findings: &serde_json::Value| {

@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use crate::harness::Server;
-use crate::project::{Project, SLIPPED, VALID, WITH_DELAY};
+use crate::project::Project;
+use crate::templates::{SLIPPED, VALID, WITH_DELAY};
 
 const DIFF: &str = "--- a/app.yaml\n+++ b/app.yaml\n@@ -2,4 +2,4 @@\n   Jobs:\n     Type: AWS::SQS::Queue\n     Properties:\n-      DelaySecond: 5 # short\n+      DelaySeconds: 5 # short\n";
 

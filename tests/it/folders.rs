@@ -11,7 +11,8 @@ use serde_json::Value;
 use crate::archives::zip_folder;
 use crate::bodies::{gzip, paths};
 use crate::harness::Server;
-use crate::project::{Project, SLIPPED, VALID, WITH_DELAY, delay};
+use crate::project::Project;
+use crate::templates::{SLIPPED, VALID, WITH_DELAY, delay};
 
 fn shell(project: &Project, script: &str) -> Vec<u8> {
     let output = Command::new("sh").args(["-ec", script]).current_dir(project.path("")).output().unwrap();

@@ -3,7 +3,8 @@
 use stackvet::Format;
 
 use crate::harness::Server;
-use crate::project::{Project, SLIPPED};
+use crate::project::Project;
+use crate::templates::SLIPPED;
 
 #[test]
 fn every_format_is_served_under_its_media_type_and_gates() {

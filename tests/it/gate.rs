@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use crate::bodies::post_form;
 use crate::harness::Server;
-use crate::project::{Project, VALID, delay};
+use crate::project::Project;
+use crate::templates::{VALID, delay};
 
 const ROUTES: [&str; 4] = ["validate", "fix", "describe", "explain"];
 

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -18,6 +19,42 @@ pub fn stackvet() -> Command {
         command.env_remove(name);
     }
     command
+}
+
+/// Writes a file, and makes the folders above it.
+pub fn write(folder: &Path, path: &str, content: impl AsRef<[u8]>) {
+    let path = folder.join(path);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(path, content).unwrap();
+}
+
+/// A temporary folder with these paths and texts.
+pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, text) in files {
+        write(folder.path(), path, text);
+    }
+    folder
+}
+
+pub fn copy_folder(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let target = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &target);
+        } else {
+            std::fs::copy(entry.path(), target).unwrap();
+        }
+    }
+}
+
+/// Replaces a text that the file must hold.
+#[track_caller]
+pub fn edit(folder: &Path, path: &str, old: &str, new: &str) {
+    let text = std::fs::read_to_string(folder.join(path)).unwrap();
+    assert!(text.contains(old), "{path} lacks {old}");
+    write(folder, path, text.replace(old, new));
 }
 
 /// A running `stackvet serve`, killed when it is dropped.
@@ -40,8 +77,11 @@ impl Server {
 
     /// Starts with this text as the config file.
     pub fn with_config(config: &str) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("stackvet.yaml"), config).unwrap();
+        Self::in_folder(folder_with(&[("stackvet.yaml", config)]))
+    }
+
+    /// Starts with the folder's `stackvet.yaml` as the config file.
+    pub fn in_folder(folder: tempfile::TempDir) -> Self {
         Self::launch(folder, |command| command.args(["--config", "stackvet.yaml"]))
     }
 
@@ -138,7 +178,7 @@ impl Response {
 
     pub fn header(&self, name: &str) -> Option<&str> {
         let mut headers = self.head.lines().filter_map(|line| line.split_once(": "));
-        headers.find_map(|(key, value)| key.eq_ignore_ascii_case(name).then_some(value))
+        headers.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
 
     pub fn text(&self) -> &str {
@@ -170,7 +210,7 @@ impl Response {
 /// Asserts that a file of the project holds this generated text. With `UPDATE_SNAPSHOTS` set, writes it first.
 #[track_caller]
 pub fn assert_pinned(path: &str, text: &str) {
-    let pinned = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    let pinned = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
     if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
         std::fs::write(&pinned, text).unwrap();
     }

@@ -8,29 +8,14 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::harness::{Server, stackvet};
+use crate::harness::{Server, copy_folder, edit, stackvet};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-fn copy(from: &Path, to: &Path) {
-    if from.is_dir() {
-        fs::create_dir_all(to).unwrap();
-        fs::read_dir(from).unwrap().flatten().for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
-    } else {
-        fs::copy(from, to).unwrap();
-    }
-}
-
 fn copy_of_examples() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    copy(&Path::new(ROOT).join("examples"), &folder.path().join("examples"));
+    copy_folder(&Path::new(ROOT).join("examples"), &folder.path().join("examples"));
     folder
-}
-
-fn replace_in(path: &Path, old: &str, new: &str) {
-    let text = fs::read_to_string(path).unwrap();
-    assert!(text.contains(old), "{} lacks {old}", path.display());
-    fs::write(path, text.replace(old, new)).unwrap();
 }
 
 fn holds(line: &str, pattern: &str) -> bool {
@@ -60,7 +45,7 @@ fn each_page_has_an_example_that_gives_what_it_shows() {
                 (_, Some((_, path))) => fs::write(folder.path().join(path), body).unwrap(),
                 ("diff", _) => {
                     for [path, old, new] in body.lines().collect::<Vec<_>>().as_chunks().0 {
-                        replace_in(&folder.path().join(&path["--- ".len()..]), &old[1..], &new[1..]);
+                        edit(folder.path(), &path["--- ".len()..], &old[1..], &new[1..]);
                     }
                 }
                 ("console", _) => run(folder.path(), body),
@@ -85,7 +70,7 @@ fn the_examples_leave_nothing_to_read() {
 fn an_archive_of_the_shop_shows_a_mistake_of_prod_on_its_line() {
     let folder = copy_of_examples();
     let shop = folder.path().join("examples/shop");
-    replace_in(&shop.join("parameters/prod.json"), "\"365\"", "\"366\"");
+    edit(&shop, "parameters/prod.json", "\"365\"", "\"366\"");
     let mut archive = tar::Builder::new(Vec::new());
     archive.append_dir_all("shop", &shop).unwrap();
 

@@ -28,6 +28,7 @@ mod registry;
 mod routes;
 mod secrets;
 mod slack;
+mod templates;
 mod truncation;
 mod undecoded;
 mod updates;

@@ -3,7 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use crate::harness::Server;
-use crate::project::{Project, VALID};
+use crate::project::Project;
+use crate::templates::VALID;
 
 const MOST: usize = 1_000;
 

@@ -6,13 +6,13 @@ use serde_json::json;
 
 use crate::access::{mint, validate_with};
 use crate::bodies::gzip;
-use crate::harness::{Response, Server};
-use crate::routes::{BROKEN, VALID};
+use crate::harness::{PATIENCE, Response, Server, folder_with};
+use crate::templates::{BROKEN, MINIMAL};
 
 fn await_metric(server: &Server, line: &str) {
     let started = std::time::Instant::now();
     while !server.get("/metrics").text().lines().any(|found| found == line) {
-        assert!(started.elapsed() < crate::harness::PATIENCE, "the metrics never said `{line}`");
+        assert!(started.elapsed() < PATIENCE, "the metrics never said `{line}`");
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
 }
@@ -20,9 +20,9 @@ fn await_metric(server: &Server, line: &str) {
 #[test]
 fn the_body_limit_holds_before_and_after_decompression() {
     let server = Server::with_args(&["--body-bytes", "1000"]);
-    assert_eq!(server.post("/v1/validate", "text/plain", format!("{VALID:1000}")).status, 200);
+    assert_eq!(server.post("/v1/validate", "text/plain", format!("{MINIMAL:1000}")).status, 200);
     for response in [
-        server.post("/v1/validate", "text/plain", format!("{VALID:1001}")),
+        server.post("/v1/validate", "text/plain", format!("{MINIMAL:1001}")),
         server.post("/v1/validate", "text/plain", vec![b' '; 8 << 20]),
         server.send("POST", "/v1/validate", &[("Content-Encoding", "gzip")], gzip(&[b' '; 1001])),
     ] {
@@ -37,13 +37,13 @@ fn each_limit_on_the_envelope_is_named() {
         "format: 1\nlimits: {files: 1, file_bytes: 1000, parameter_sets: 1}\nserver: {inline_bytes: 20, tree_bytes: 20000}",
     );
     for (limit, envelope) in [
-        ("files", json!({"files": {"a.yaml": VALID, "b.yaml": VALID, "c.yaml": VALID}})),
+        ("files", json!({"files": {"a.yaml": MINIMAL, "b.yaml": MINIMAL, "c.yaml": MINIMAL}})),
         ("file_bytes", json!({"template": " ".repeat(1001)})),
         ("nesting", json!({"template": "[".repeat(500)})),
         ("tree_bytes", json!({"template": format!("[{}1]", "1,".repeat(400))})),
         ("tree_bytes", json!({"template": format!("Metadata: [{}1]", "1,".repeat(400))})),
-        ("parameter_sets", json!({"template": VALID, "parameter_sets": [{}, {}]})),
-        ("inline_bytes", json!({"template": VALID, "inventory": {"exports": ["network-vpc-id"]}})),
+        ("parameter_sets", json!({"template": MINIMAL, "parameter_sets": [{}, {}]})),
+        ("inline_bytes", json!({"template": MINIMAL, "inventory": {"exports": ["network-vpc-id"]}})),
     ] {
         server.post_json("/v1/validate", &envelope).assert_refused(413, "limit_exceeded", &format!("`{limit}`"));
     }
@@ -56,13 +56,13 @@ fn overload_is_refused_while_probes_answer_and_ends_when_the_client_leaves() {
     stalled.write_all(&[b' '; 990]).unwrap();
     await_metric(&server, "stackvet_in_flight_bytes 990");
 
-    let refused = server.post("/v1/validate", "text/plain", VALID);
+    let refused = server.post("/v1/validate", "text/plain", MINIMAL);
     refused.assert_refused(503, "overloaded", "memory");
     assert_eq!((refused.header("retry-after"), server.get("/healthz").status), (Some("1"), 200));
 
     drop(stalled);
     await_metric(&server, "stackvet_in_flight_bytes 0");
-    assert_eq!(server.post("/v1/validate", "text/plain", VALID).status, 200);
+    assert_eq!(server.post("/v1/validate", "text/plain", MINIMAL).status, 200);
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn the_log_names_the_request_and_holds_nothing_of_its_content() {
     let (secret, entry) = mint(&["ci"]);
     let server = Server::with_args(&["--tokens", &entry]);
     let headers = [("Authorization", &*format!("Bearer {secret}")), ("X-Request-Id", "build-42")];
-    let response = server.send("POST", "/v1/validate?pack=private", &headers, VALID);
+    let response = server.send("POST", "/v1/validate?pack=private", &headers, MINIMAL);
     assert_eq!(response.header("x-request-id"), Some("build-42"));
 
     let mut line = server.logged("request");
@@ -135,8 +135,7 @@ fn responses_are_compressed_on_request() {
 #[test]
 fn a_flag_overrides_the_environment_which_overrides_the_file() {
     let workers = |environment: &[(&str, &str)], flags: &[&str]| {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("stackvet.yaml"), "format: 1\nserver: {workers: 1}").unwrap();
+        let folder = folder_with(&[("stackvet.yaml", "format: 1\nserver: {workers: 1}")]);
         Server::launch(folder, |command| {
             command.env("STACKVET_CONFIG", "stackvet.yaml").envs(environment.to_vec()).args(flags)
         })
@@ -174,21 +173,21 @@ fn sigterm_turns_readiness_off_and_keeps_serving() {
     server.signal("TERM");
     server.logged("draining");
     assert_eq!((server.get("/readyz").status, server.get("/healthz").status), (503, 200));
-    assert_eq!(server.post("/v1/validate", "text/plain", VALID).status, 200);
+    assert_eq!(server.post("/v1/validate", "text/plain", MINIMAL).status, 200);
 }
 
 #[cfg(unix)]
 #[test]
 fn sigterm_lets_a_request_in_flight_finish_and_then_exits() {
     let mut server = Server::with_args(&["--drain-seconds", "0", "--client-timeout-seconds", "3600"]);
-    let (mut idle, mut in_flight) = (server.connect(), server.begin("POST", "/v1/validate", &[], VALID.len() + 1));
+    let (mut idle, mut in_flight) = (server.connect(), server.begin("POST", "/v1/validate", &[], MINIMAL.len() + 1));
     in_flight.write_all(b"\n").unwrap();
     await_metric(&server, "stackvet_in_flight_bytes 1");
     server.signal("TERM");
     assert_eq!(idle.read(&mut [0]).unwrap(), 0);
     drop(idle);
 
-    in_flight.write_all(VALID.as_bytes()).unwrap();
+    in_flight.write_all(MINIMAL.as_bytes()).unwrap();
     assert_eq!(Response::read(in_flight).ok()["valid"], true);
     assert!(server.wait().success());
 }

@@ -1,7 +1,7 @@
 //! The pages of a pack's own rules, in the command and the service.
 
 use crate::access::mint;
-use crate::harness::Server;
+use crate::harness::{Server, folder_with};
 use crate::project::Project;
 
 const FILES: [(&str, &str); 4] = [
@@ -28,15 +28,12 @@ fn the_command_lists_and_explains_them() {
 
 #[test]
 fn a_token_sees_only_those_of_the_packs_that_it_may_use() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::create_dir(folder.path().join("packs")).unwrap();
-    for (path, text) in FILES {
-        std::fs::write(folder.path().join(path), text).unwrap();
-    }
     let [(any, first), (old, second), (other, third)] =
         [&["any"][..], &["old", "--pack", "acme@1"], &["other", "--pack", "baseline"]].map(mint);
     let tokens = [first, second, third].concat();
-    let server = Server::launch(folder, |it| it.args(["--config", "stackvet.yaml"]).env("STACKVET_TOKENS", &tokens));
+    let server = Server::launch(folder_with(&FILES), |it| {
+        it.args(["--config", "stackvet.yaml"]).env("STACKVET_TOKENS", &tokens)
+    });
     let get = |path, secret: &str| server.send("GET", path, &[("Authorization", &format!("Bearer {secret}"))], "");
 
     let page = get("/v1/rules/logs_expire", &any).ok();

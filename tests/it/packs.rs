@@ -11,34 +11,18 @@ use indoc::indoc;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{Response, Server, assert_pinned, stackvet};
+use crate::harness::{Response, Server, assert_pinned, copy_folder, edit, stackvet, write};
 
 const DEPLOY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/deploy");
 const MUTABLE_IMAGES: &str = include_str!("../../deploy/packs/examples/mutable-images.yaml");
 
-fn copy(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        let target = to.join(entry.file_name());
-        if entry.path().is_dir() {
-            copy(&entry.path(), &target);
-        } else {
-            fs::copy(entry.path(), target).unwrap();
-        }
-    }
-}
-
 /// The example config with both versions freshly published.
 fn deployment() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    copy(Path::new(DEPLOY), folder.path());
+    copy_folder(Path::new(DEPLOY), folder.path());
     fs::remove_file(folder.path().join("stackvet.lock")).unwrap();
     assert_eq!(run(folder.path(), "packs lock"), (0, "Published acme@1, acme@2 in stackvet.lock.\n".to_owned()));
     folder
-}
-
-fn serve(folder: TempDir) -> Server {
-    Server::launch(folder, |command| command.args(["--config", "stackvet.yaml"]))
 }
 
 /// The exit code, and all that was printed.
@@ -59,12 +43,6 @@ fn assert_prints(folder: &Path, arguments: &str, code: i32, texts: &[&str]) {
     assert!(actual == code && texts.iter().all(|text| printed.contains(text)), "exit {actual}:\n{printed}");
 }
 
-fn edit(folder: &Path, path: &str, old: &str, new: &str) {
-    let text = fs::read_to_string(folder.join(path)).unwrap();
-    assert!(text.contains(old), "{path} lacks {old}");
-    fs::write(folder.join(path), text.replace(old, new)).unwrap();
-}
-
 fn validate(server: &Server, query: &str, template: &str) -> Value {
     server.post(&format!("/v1/validate?region=eu-west-1&{query}"), "text/yaml", template).ok()
 }
@@ -76,7 +54,7 @@ fn errors(report: &Value) -> Vec<(&str, u64)> {
 
 #[test]
 fn one_template_passes_the_first_version_and_fails_the_second() {
-    let server = serve(deployment());
+    let server = Server::in_folder(deployment());
     let [default, first, second, newest] =
         ["", "pack=acme@1", "pack=acme@2", "pack=acme"].map(|query| validate(&server, query, MUTABLE_IMAGES));
     assert_eq!((&first["valid"], &first["pack"]["version"]), (&json!(true), &json!(1)));
@@ -96,7 +74,7 @@ fn one_template_passes_the_first_version_and_fails_the_second() {
 
 #[test]
 fn a_locked_rule_survives_both_kinds_of_ignore() {
-    let server = serve(deployment());
+    let server = Server::in_folder(deployment());
     let silencers =
         ["stackvet: {ignore: [{rule: unknown-property, reason: New}]}", "cfn-lint: {config: {ignore_checks: [E3002]}}"];
     for silencer in silencers {
@@ -118,7 +96,7 @@ fn a_locked_rule_survives_both_kinds_of_ignore() {
 
 #[test]
 fn an_edited_version_is_refused_at_start_and_on_reload() {
-    let server = serve(deployment());
+    let server = Server::in_folder(deployment());
     let (folder, before) = (server.folder.path(), validate(&server, "pack=acme@1", MUTABLE_IMAGES));
     edit(folder, "packs/rules/logs.guard", "<= 400", "<= 4000");
 
@@ -134,7 +112,7 @@ fn an_edited_version_is_refused_at_start_and_on_reload() {
 
 #[test]
 fn a_reload_during_traffic_loses_no_request() {
-    let server = serve(deployment());
+    let server = Server::in_folder(deployment());
     let (is_over, answered) = (AtomicBool::new(false), AtomicUsize::new(0));
     let address = server.address;
     let client = || {
@@ -180,19 +158,13 @@ fn a_rule_that_cannot_run_fails_its_own_request_only() {
     write(folder.path(), "packs/owner.guard", r"rule owned { Resources.*.Metadata.Owner == /^(a*)*\1d/ }");
     let pack = "{format: 1, name: owners, version: 1, extends: [baseline@1], guard: [owner.guard]}";
     write(folder.path(), "packs/owners.yaml", pack);
-    let server = serve(folder);
+    let server = Server::in_folder(folder);
 
     let template =
         |owner: &str| format!("Resources: {{Jobs: {{Type: AWS::SQS::Queue, Metadata: {{Owner: {owner}}}}}}}");
     let response = server.post("/v1/validate?pack=owners", "text/yaml", template(&"a".repeat(60)));
     response.assert_refused(500, "broken_rule", "Guard rule `owned` in owner.guard could not run");
     assert_eq!(validate(&server, "pack=owners", &template("aada"))["valid"], true);
-}
-
-fn write(folder: &Path, path: &str, text: &str) {
-    let path = folder.join(path);
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(path, text).unwrap();
 }
 
 /// The example config with a pack whose rules are the folder `packs/team`, and a template `app.yaml`.
@@ -218,7 +190,7 @@ fn messages(folder: &Path) -> Vec<String> {
 fn a_rules_folder_is_read_with_its_subfolders_and_rulesets() {
     let folder = with_rules_folder();
     for (path, message) in [("top.guard", "a"), ("sqs/deep/top.guard", "b"), ("all.ruleset", "c"), ("notes.txt", "d")] {
-        write(folder.path(), &format!("packs/team/{path}"), &format!("rule shared {{ Outputs exists <<{message}>> }}"));
+        write(folder.path(), &format!("packs/team/{path}"), format!("rule shared {{ Outputs exists <<{message}>> }}"));
     }
     assert_eq!(messages(folder.path()), ["a", "b", "c"]);
 }

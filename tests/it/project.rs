@@ -1,24 +1,12 @@
 //! A folder of files in which to run the command.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::harness::stackvet;
-
-pub const VALID: &str =
-    "Resources:\n  Jobs:\n    Type: AWS::SQS::Queue\n    Properties:\n      DelaySeconds: 5 # short\n";
-/// [`VALID`] with a slip on line 5 that has a safe fix.
-pub const SLIPPED: &str =
-    "Resources:\n  Jobs:\n    Type: AWS::SQS::Queue\n    Properties:\n      DelaySecond: 5 # short\n";
-pub const WITH_DELAY: &str = "Parameters:\n  Delay:\n    Type: Number\nResources:\n  Jobs:\n    Type: AWS::SQS::Queue\n    Properties:\n      DelaySeconds: !Ref Delay\n";
-
-/// A parameter file for [`WITH_DELAY`].
-pub fn delay(value: &str) -> String {
-    format!(r#"[{{"ParameterKey": "Delay", "ParameterValue": "{value}"}}]"#)
-}
+use crate::harness::{self, Server, folder_with, stackvet};
 
 pub struct Project(tempfile::TempDir);
 
@@ -31,9 +19,7 @@ pub struct Ran {
 
 impl Project {
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let project = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(path, text)| project.write(path, text));
-        project
+        Self(folder_with(files))
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
@@ -41,8 +27,7 @@ impl Project {
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
-        std::fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
-        std::fs::write(self.path(path), content).unwrap();
+        harness::write(self.0.path(), path, content);
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -56,6 +41,15 @@ impl Project {
 
     pub fn pipe(&self, input: &str, args: &str) -> Ran {
         self.execute(stackvet().args(args.split_whitespace()).env_remove("CLICOLOR_FORCE"), input)
+    }
+
+    /// Runs a script as a pipeline would: with `stackvet` on the `PATH`, the server in `STACKVET_URL`, and no more.
+    pub fn run_script(&self, script: &str, server: &Server) -> Ran {
+        let binaries = Path::new(env!("CARGO_BIN_EXE_stackvet")).parent().unwrap();
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", script]).env_clear().env("STACKVET_URL", format!("http://{}", server.address));
+        shell.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
+        self.execute(&mut shell, "")
     }
 
     pub fn execute(&self, command: &mut Command, input: &str) -> Ran {

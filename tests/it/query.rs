@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use crate::harness::{Response, Server};
-use crate::routes::{BROKEN, VALID};
+use crate::templates::{BROKEN, MINIMAL};
 
 fn call(server: &Server, headers: &[(&str, &str)], fields: &[(&str, &str)]) -> Response {
     server.send("POST", "/", headers, form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish())
@@ -22,7 +22,7 @@ fn assert_fault(response: &Response, status: u16, code: &str, words: &str) {
 
 #[test]
 fn a_valid_template_gets_its_result_and_the_request_id() {
-    let response = validate(&Server::start(), &[("X-Request-Id", "r-1")], VALID);
+    let response = validate(&Server::start(), &[("X-Request-Id", "r-1")], MINIMAL);
     assert!(response.text().contains("<ValidateTemplateResult><Parameters></Parameters>"), "{}", response.text());
     assert!(response.text().contains("<RequestId>r-1</RequestId>"));
     assert_eq!((response.status, response.header("x-amzn-requestid")), (200, Some("r-1")));
@@ -38,14 +38,14 @@ fn an_error_starts_with_cloudformations_text() {
 #[test]
 fn the_body_wins_over_an_address_only_in_validate_template() {
     let server = Server::start();
-    let both = |action| call(&server, &[], &[("Action", action), ("TemplateBody", VALID), ("TemplateURL", "x")]);
+    let both = |action| call(&server, &[], &[("Action", action), ("TemplateBody", MINIMAL), ("TemplateURL", "x")]);
     assert_eq!(both("ValidateTemplate").status, 200);
     assert_fault(&both("GetTemplateSummary"), 400, "ValidationError", "TemplateURL is not supported");
 }
 
 #[test]
 fn a_bare_template_is_pointed_to_the_right_route() {
-    assert_fault(&Server::start().post("/", "application/yaml", VALID), 400, "InvalidAction", "/v1/validate");
+    assert_fault(&Server::start().post("/", "application/yaml", MINIMAL), 400, "InvalidAction", "/v1/validate");
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! Runs the commands of `docs/ci.md` and the README as they are written. It needs `sh`, `git` and `curl`.
 
-use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
 
 use crate::harness::{Server, stackvet};
-use crate::project::{Project, Ran, WITH_DELAY, delay};
+use crate::project::{Project, Ran};
+use crate::templates::{WITH_DELAY, delay};
 
 /// One shell script for each recipe.
 fn recipes() -> Vec<String> {
@@ -47,17 +47,12 @@ fn run_on_a_branch(script: &str, [base, head]: [&str; 2], prod_delay: &str, serv
         ("next/app.yaml", head),
         ("next/prod.json", &delay(prod_delay)),
     ]);
-    let binaries = Path::new(env!("CARGO_BIN_EXE_stackvet")).parent().unwrap();
     let commit = "git add infra; git -c user.name=test -c user.email=test@example.com commit -qm test";
     let mark_base =
         "git update-ref refs/remotes/origin/main HEAD; CI_MERGE_REQUEST_DIFF_BASE_SHA=$(git rev-parse HEAD)";
-    let mut shell = Command::new("sh");
-    shell
-        .args(["-ec", &format!("git init -q; {commit}; {mark_base}; mv next/* infra; {commit}\n{script}")])
-        .env_clear();
-    shell.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
-    shell.env("STACKVET_URL", format!("http://{}", server.address)).env("GITHUB_STEP_SUMMARY", "summary.md");
-    (project.execute(&mut shell, ""), project)
+    let setup =
+        format!("GITHUB_STEP_SUMMARY=summary.md; git init -q; {commit}; {mark_base}; mv next/* infra; {commit}");
+    (project.run_script(&format!("{setup}\n{script}"), server), project)
 }
 
 fn run_in_a_repository(script: &str, prod_delay: &str, server: &Server) -> (Ran, Project) {

@@ -5,7 +5,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::harness::Server;
-use crate::project::{Project, VALID};
+use crate::project::Project;
+use crate::templates::VALID;
 
 const NEW_REGION: &str = "zz-north-1";
 

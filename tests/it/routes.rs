@@ -3,9 +3,7 @@
 use serde_json::json;
 
 use crate::harness::Server;
-
-pub const VALID: &str = "Resources:\n  Jobs:\n    Type: AWS::SQS::Queue\n";
-pub const BROKEN: &str = "Resources:\n  Jobs:\n    Type: AWS::SQS::Queue\n   Properties: {}\n";
+use crate::templates::{BROKEN, MINIMAL};
 
 #[test]
 fn a_finished_validation_is_200_unless_fail_on_says_otherwise() {
@@ -15,12 +13,12 @@ fn a_finished_validation_is_200_unless_fail_on_says_otherwise() {
 
     let gated = server.post("/v1/validate?fail_on=error", "application/yaml", BROKEN);
     assert_eq!((gated.status, &gated.json()["findings"]), (422, &report["findings"]));
-    assert_eq!(server.post("/v1/validate?fail_on=warning", "application/yaml", VALID).ok()["valid"], true);
+    assert_eq!(server.post("/v1/validate?fail_on=warning", "application/yaml", MINIMAL).ok()["valid"], true);
 }
 
 #[test]
 fn describe_lists_the_resources() {
-    let description = Server::start().post_json("/v1/describe", &json!({"template": VALID})).ok();
+    let description = Server::start().post_json("/v1/describe", &json!({"template": MINIMAL})).ok();
     assert_eq!(description["templates"][0]["resources"], json!({"Jobs": "AWS::SQS::Queue"}));
 }
 
@@ -45,7 +43,7 @@ fn a_wrong_path_or_method_is_a_problem() {
 #[test]
 fn a_finding_names_a_constraint_that_the_catalogue_lists_with_its_evidence() {
     let server = Server::start();
-    let template = format!("{VALID}    Properties: {{KmsMasterKeyId: alias/aws/sqs, SqsManagedSseEnabled: true}}\n");
+    let template = format!("{MINIMAL}    Properties: {{KmsMasterKeyId: alias/aws/sqs, SqsManagedSseEnabled: true}}\n");
     let report = server.post("/v1/validate", "application/yaml", template).ok();
     assert_eq!(report["findings"][0]["constraint"], "sqs-encryption/one-kind");
     let listed = json!([{

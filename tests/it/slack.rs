@@ -2,13 +2,13 @@
 
 use hmac::{Hmac, KeyInit, Mac};
 
-use crate::harness::{Response, Server, stackvet};
-use crate::routes::{BROKEN, VALID};
+use crate::harness::{Response, Server, folder_with, stackvet};
+use crate::templates::{BROKEN, MINIMAL};
 
 fn with_secret_file(secret: &str) -> Server {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("secret"), secret).unwrap();
-    Server::launch(folder, |command| command.args(["--slack-signing-secret-file", "secret"]))
+    Server::launch(folder_with(&[("secret", secret)]), |command| {
+        command.args(["--slack-signing-secret-file", "secret"])
+    })
 }
 
 fn command(server: &Server, secret: &str, text: &str) -> Response {
@@ -24,7 +24,7 @@ fn what_was_pasted_decides_the_answer() {
     let server = with_secret_file("s3cret\n");
     let error = "Template format error: YAML not well-formed. (line 4, column 4)";
     let answers = [
-        (VALID.to_owned(), "No errors"),
+        (MINIMAL.to_owned(), "No errors"),
         ("{“Resources”: {“Jobs”: {“Type”: “AWS::SQS::Queue”}}}".to_owned(), "No errors"),
         (format!("I get ```{error}``` from ```{BROKEN}```"), "template.yaml:4"),
         (error.to_owned(), "*Cure:*"),
@@ -66,15 +66,15 @@ fn a_reload_takes_the_new_secret() {
     std::fs::write(server.folder.path().join("secret"), "new").unwrap();
     server.signal("HUP");
     server.logged("reloaded");
-    command(&server, "old", VALID).assert_refused(401, "unauthorized", "X-Slack-Signature");
-    assert_eq!(command(&server, "new", VALID).ok()["response_type"], "ephemeral");
+    command(&server, "old", MINIMAL).assert_refused(401, "unauthorized", "X-Slack-Signature");
+    assert_eq!(command(&server, "new", MINIMAL).ok()["response_type"], "ephemeral");
 }
 
 #[test]
 fn an_empty_secret_turns_nothing_on() {
     let folder = tempfile::tempdir().unwrap();
     let server = Server::launch(folder, |command| command.env("STACKVET_SLACK_SIGNING_SECRET", ""));
-    command(&server, "", VALID).assert_refused(404, "not_found", "signing secret");
+    command(&server, "", MINIMAL).assert_refused(404, "not_found", "signing secret");
 
     let refused = stackvet()
         .args(["serve", "--listen", "127.0.0.1:0", "--slack-signing-secret-file", "/dev/null"])

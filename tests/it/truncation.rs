@@ -3,7 +3,7 @@
 use crate::archives::{archives, zip};
 use crate::bodies::{form, gzip};
 use crate::harness::Server;
-use crate::routes::{BROKEN, VALID};
+use crate::templates::{BROKEN, MINIMAL};
 
 /// Each block's boundary, each of the last bytes, and some places at random.
 fn cuts(length: usize) -> Vec<usize> {
@@ -31,8 +31,8 @@ fn assert_whole_or_refused(server: &Server, headers: &[(&str, &str)], body: &[u8
 
 #[test]
 fn an_archive() {
-    let (server, inner) = (Server::start(), zip(&[("app.yaml", VALID.as_bytes())]));
-    let of_one_block = format!("{VALID:512}");
+    let (server, inner) = (Server::start(), zip(&[("app.yaml", MINIMAL.as_bytes())]));
+    let of_one_block = format!("{MINIMAL:512}");
     let files = [("a.yaml", of_one_block.as_bytes()), ("function.zip", &inner), ("z.yaml", BROKEN.as_bytes())];
     for (content_type, body) in archives(&files) {
         assert_whole_or_refused(&server, &[("Content-Type", content_type)], &body, "not a whole");
@@ -41,13 +41,13 @@ fn an_archive() {
 
 #[test]
 fn a_gzipped_body() {
-    let body = gzip(format!("{VALID}{}   Properties: {{}}\n", "# comment\n".repeat(500)).as_bytes());
+    let body = gzip(format!("{MINIMAL}{}   Properties: {{}}\n", "# comment\n".repeat(500)).as_bytes());
     assert_whole_or_refused(&Server::start(), &[("Content-Encoding", "gzip")], &body, "not whole gzip");
 }
 
 #[test]
 fn a_form() {
-    let body = form(&[("template", Some("a.yaml"), VALID), ("template", Some("z.yaml"), BROKEN)]);
+    let body = form(&[("template", Some("a.yaml"), MINIMAL), ("template", Some("z.yaml"), BROKEN)]);
     let headers = [("Content-Type", "multipart/form-data; boundary=edge")];
     assert_whole_or_refused(&Server::start(), &headers, body.as_bytes(), "not a whole form");
 }

@@ -3,7 +3,8 @@
 use crate::archives::archives;
 use crate::bodies::form;
 use crate::harness::{Server, stackvet};
-use crate::project::{Project, SLIPPED, VALID};
+use crate::project::Project;
+use crate::templates::{SLIPPED, VALID};
 
 /// With each `¤` as a byte that is not UTF-8.
 fn damaged(text: &str) -> Vec<u8> {
