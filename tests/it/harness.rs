@@ -1,6 +1,6 @@
 //! Starts the real binary on a free loopback port, and speaks just enough HTTP to it.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -161,6 +161,18 @@ impl Drop for Server {
     }
 }
 
+/// All that the server sends until it closes the connection. If it leaves bytes unread, it closes with a reset.
+///
+/// A bare `read` will not do: on a socket with a timeout, a signal to the test program makes it fail.
+#[track_caller]
+pub fn read_until_closed(mut stream: TcpStream) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    if let Err(error) = stream.read_to_end(&mut bytes) {
+        assert_eq!(error.kind(), ErrorKind::ConnectionReset, "{error}");
+    }
+    bytes
+}
+
 pub struct Response {
     pub status: u16,
     head: String,
@@ -171,6 +183,10 @@ impl Response {
     pub fn read(mut stream: TcpStream) -> Self {
         let mut bytes = Vec::new();
         stream.read_to_end(&mut bytes).unwrap();
+        Self::parse(bytes)
+    }
+
+    pub fn parse(mut bytes: Vec<u8>) -> Self {
         let end = bytes.windows(4).position(|window| window == b"\r\n\r\n").expect("a response");
         let head = String::from_utf8(bytes[..end].to_vec()).unwrap();
         Self { status: head[9..12].parse().unwrap(), head, body: bytes.split_off(end + 4) }

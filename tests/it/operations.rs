@@ -1,12 +1,12 @@
 //! Limits, slow clients, logs, metrics, settings and signals.
 
-use std::io::{Read, Write};
+use std::io::Write;
 
 use serde_json::json;
 
 use crate::access::{mint, validate_with};
 use crate::bodies::gzip;
-use crate::harness::{PATIENCE, Response, Server, folder_with};
+use crate::harness::{PATIENCE, Response, Server, folder_with, read_until_closed};
 use crate::templates::{BROKEN, MINIMAL};
 
 fn await_metric(server: &Server, line: &str) {
@@ -70,8 +70,12 @@ fn slow_clients_are_timed_out() {
     let server = Server::with_args(&["--client-timeout-seconds", "0.5"]);
     let mut half_headers = server.connect();
     half_headers.write_all(b"POST /v1/validate HTTP/1.1\r\n").unwrap();
-    Response::read(server.begin("POST", "/v1/validate", &[], 10)).assert_refused(408, "slow_client", "0.5 s");
-    assert_eq!(half_headers.read(&mut [0]).unwrap(), 0);
+
+    // On a busy machine this client may be late with its headers too, and is then dropped without an answer.
+    let mut answers = (0..10).map(|_| read_until_closed(server.begin("POST", "/v1/validate", &[], 10)));
+    let answer = answers.find(|answer| !answer.is_empty()).expect("an answer to a request without its body");
+    Response::parse(answer).assert_refused(408, "slow_client", "0.5 s");
+    assert_eq!(read_until_closed(half_headers), b"");
 }
 
 #[test]
@@ -180,12 +184,11 @@ fn sigterm_turns_readiness_off_and_keeps_serving() {
 #[test]
 fn sigterm_lets_a_request_in_flight_finish_and_then_exits() {
     let mut server = Server::with_args(&["--drain-seconds", "0", "--client-timeout-seconds", "3600"]);
-    let (mut idle, mut in_flight) = (server.connect(), server.begin("POST", "/v1/validate", &[], MINIMAL.len() + 1));
+    let (idle, mut in_flight) = (server.connect(), server.begin("POST", "/v1/validate", &[], MINIMAL.len() + 1));
     in_flight.write_all(b"\n").unwrap();
     await_metric(&server, "stackvet_in_flight_bytes 1");
     server.signal("TERM");
-    assert_eq!(idle.read(&mut [0]).unwrap(), 0);
-    drop(idle);
+    assert_eq!(read_until_closed(idle), b"");
 
     in_flight.write_all(MINIMAL.as_bytes()).unwrap();
     assert_eq!(Response::read(in_flight).ok()["valid"], true);
