@@ -137,3 +137,16 @@ fn rules_lists_the_catalogue_or_a_part() {
     assert_eq!(project.run("rules").out.lines().count(), stackvet::Rule::all().len());
     assert!(!project.run("rules E0000").assert(0, "not-well-formed").out.contains("leading-zero"));
 }
+
+#[test]
+fn rules_lists_one_category() {
+    let project = Project::new(&[]);
+    let ids = |args: &str| -> Vec<String> {
+        project.run(args).out.lines().map(|line| line.split(' ').next().unwrap().to_owned()).collect()
+    };
+    let of_updates = stackvet::Rule::all().iter().filter(|rule| rule.category == stackvet::Category::Update);
+    assert_eq!(ids("rules --category update"), of_updates.map(|rule| rule.id).collect::<Vec<_>>());
+    assert_eq!(ids("rules terraform-list --category types"), ["terraform-list-as-parameter"]);
+    project.run("rules terraform-list --category iam").assert(2, "no rule of the category `iam` mentions");
+    project.run("rules --category secure").assert(2, "unknown category `secure`").assert(2, "`security`");
+}
