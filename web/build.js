@@ -34,6 +34,8 @@ const bundle = await build({
   target: "es2022",
   outdir: OUT,
   metafile: true,
+  // The licences are found by the inputs' paths, which must not lead out of a `node_modules` that is a link.
+  preserveSymlinks: true,
   write: false,
 });
 const outputs = [

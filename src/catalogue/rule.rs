@@ -83,6 +83,11 @@ impl Rule {
         all.binary_search_by_key(&id, |rule| rule.id).ok().map(|index| all[index])
     }
 
+    /// Who refuses its mistakes, and so whose words [`Rule::aws_errors`] are: `AWS` or `Terraform`.
+    pub fn refused_by(&self) -> &'static str {
+        if self.id.starts_with("terraform-") { "Terraform" } else { "AWS" }
+    }
+
     /// So that a check can name a rule by itself, or by any of its constraints.
     pub(crate) const fn rule(&'static self) -> &'static Rule {
         self

@@ -59,7 +59,7 @@ impl Cause {
         if let Subject::Rule(rule, Some(_)) = reading.subject
             && rule.constraints().len() > 1
         {
-            cause.cause = format!("AWS says: “{}” {}", aws_error.replace("{}", "…"), cause.cause);
+            cause.cause = format!("{} says: “{}” {}", rule.refused_by(), aws_error.replace("{}", "…"), cause.cause);
         }
         Self {
             aws_error,

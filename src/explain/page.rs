@@ -25,7 +25,7 @@ impl Rule {
         };
         let constraints: Vec<_> = self.constraints().into_iter().map(constraint_line).collect();
         add_list("Constraints", &constraints.iter().map(String::as_str).collect::<Vec<_>>());
-        add_list("AWS says", &self.aws_errors());
+        add_list(&format!("{} says", self.refused_by()), &self.aws_errors());
         add_list("cfn-lint", self.cfn_lint);
         add_list("Sources", self.sources);
         blocks.join("\n\n") + "\n"

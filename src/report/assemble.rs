@@ -116,6 +116,11 @@ impl<'a> Assembler<'_, 'a> {
             severity: diagnostic.severity,
             message: finish(diagnostic.message),
             help: Some(finish(diagnostic.help.unwrap_or_else(|| diagnostic.constraint.help().to_owned()))),
+            refused_by: if diagnostic.aws_error.is_some() {
+                Some(diagnostic.constraint.rule.refused_by())
+            } else {
+                None
+            },
             aws_error: diagnostic.aws_error.map(finish),
             location: self.location(diagnostic.span),
             path: place.as_ref().map(|(_, keys)| finish(pointer(keys))),

@@ -94,6 +94,9 @@ pub struct Finding {
     /// CloudFormation's own text for the mistake.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub aws_error: Option<String>,
+    /// Whose text `aws_error` is, if there is one: `AWS`, or `Terraform` for what never gets as far as AWS.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refused_by: Option<&'static str>,
     /// Where the wrong value is written.
     #[serde(flatten)]
     pub location: Location,

@@ -139,6 +139,13 @@ def test_a_rule_is_found_read_and_tried(page: Page) -> None:
     expect(findings(page).get_by_role("link", name=rule).first).to_be_visible()
 
 
+def test_terraforms_refusal_is_not_called_aws(page: Page, url: str) -> None:
+    page.goto(f"{url}/#/rules/terraform-list-as-parameter")
+    expect(page.get_by_role("heading", name="What Terraform says")).to_be_visible()
+    page.get_by_role("button", name="Try it in the editor").click()
+    expect(findings(page).first).to_contain_text("Terraform says")
+
+
 def test_an_error_text_is_explained_and_located(page: Page) -> None:
     write(page, VALID + "      QueueName: !Ref Missing\n")
     page.get_by_role("link", name="Explain").click()

@@ -1,6 +1,7 @@
 //! How `/v1/validate` chooses a format. The formats themselves are tested in the library.
 
-use stackvet::Format;
+use serde_json::{Map, json};
+use stackvet::{Format, Rule};
 
 use crate::harness::Server;
 use crate::project::Project;
@@ -48,5 +49,19 @@ fn infos_are_listed_when_they_are_asked_for_or_fail_the_gate() {
             assert_eq!(text.contains("info[sub-not-needed]"), is_listed, "{text}");
             assert_eq!(text.contains("1 info not listed: 1 `sub-not-needed`."), !is_listed, "{text}");
         }
+    }
+}
+
+#[test]
+fn a_refusal_is_quoted_from_whoever_gives_it() {
+    let server = Server::start();
+    for (id, refuser) in [("terraform-list-as-parameter", "Terraform"), ("not-well-formed", "AWS")] {
+        let rule = Rule::find(id).unwrap();
+        let files: Map<_, _> = rule.example().bad.into_iter().map(|file| (file.path, file.text.into())).collect();
+        let validate = |format| server.post_json(&format!("/v1/validate?format={format}"), &json!({"files": files}));
+        assert_eq!(validate("json").ok()["findings"][0]["refused_by"], refuser);
+        assert!(validate("text").text().contains(&format!("{refuser} would say: ")));
+        assert_eq!(server.get(&format!("/v1/rules/{id}")).ok()["refused_by"], refuser);
+        assert!(rule.page().contains(&format!("{refuser} says:")));
     }
 }

@@ -65,19 +65,20 @@ pub fn not_checked(unchecked: &Unchecked) -> String {
     format!("Not checked: {}", inert::line(&unchecked.reason))
 }
 
-/// When a finding holds, and what AWS would say.
+/// When a finding holds, and what AWS or Terraform would say.
 pub fn circumstances(finding: &Finding) -> Vec<String> {
-    let refusal = if finding.rule.starts_with("terraform-") { "Terraform would say:" } else { "AWS would say:" };
     let labelled = [
         ("when", values(&finding.when)),
         ("parameter sets:", finding.parameter_sets.join(", ")),
         ("regions:", finding.regions.join(", ")),
         ("construct:", finding.construct.clone().unwrap_or_default()),
         ("source:", finding.source.iter().map(|it| format!("{}:{}:{}", it.file, it.line, it.column)).collect()),
-        (refusal, finding.aws_error.clone().unwrap_or_default()),
     ];
     let given = labelled.iter().filter(|(_, text)| !text.is_empty());
     let mut lines: Vec<_> = given.map(|(label, text)| inert::line(&format!("{label} {text}"))).collect();
+    if let (Some(refuser), Some(text)) = (finding.refused_by, &finding.aws_error) {
+        lines.push(inert::line(&format!("{refuser} would say: {text}")));
+    }
     if finding.existing {
         lines.push("the previous files have this too".to_owned());
     }

@@ -36,6 +36,9 @@ pub struct RulePage {
     cure: String,
     /// AWS's own texts for the mistake, with `{}` for each part that varies.
     aws_errors: Vec<&'static str>,
+    /// Whose texts those are, if there are any: `AWS` or `Terraform`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refused_by: Option<&'static str>,
     /// The ids of the cfn-lint rules whose check this one makes.
     cfn_lint: &'static [&'static str],
     /// Addresses of the documents or reports that show what AWS does.
@@ -97,6 +100,7 @@ impl From<&Constraint> for ConstraintEntry {
 impl From<&Rule> for RulePage {
     fn from(rule: &Rule) -> Self {
         let &Rule { id, category, severity, summary, explanation, cure, cfn_lint, sources, .. } = rule;
+        let aws_errors = rule.aws_errors();
         Self {
             id: id.to_owned(),
             category,
@@ -104,7 +108,8 @@ impl From<&Rule> for RulePage {
             summary: summary.to_owned(),
             explanation: explanation.to_owned(),
             cure: cure.to_owned(),
-            aws_errors: rule.aws_errors(),
+            refused_by: if aws_errors.is_empty() { None } else { Some(rule.refused_by()) },
+            aws_errors,
             cfn_lint,
             sources,
             example: rule.example(),
@@ -127,6 +132,7 @@ impl From<OwnRule> for RulePage {
             explanation,
             cure,
             aws_errors: Vec::new(),
+            refused_by: None,
             cfn_lint: &[],
             sources: &[],
             example: Example::default(),

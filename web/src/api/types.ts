@@ -48,6 +48,7 @@ export interface Finding extends Location, Scope {
   message: string;
   help?: string;
   aws_error?: string;
+  refused_by?: string;
   related?: (Location & { message: string })[];
   path?: string;
   parameters?: string[];
@@ -126,6 +127,7 @@ export interface Rule {
   explanation: string;
   cure: string;
   aws_errors: string[];
+  refused_by?: string;
   cfn_lint: string[];
   sources: string[];
   example: Example;

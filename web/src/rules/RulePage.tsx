@@ -70,7 +70,7 @@ function Details({ rule, onTry }: { rule: Rule } & Pick<Props, "onTry">) {
           Try it in the editor
         </button>
       )}
-      {rule.aws_errors.length > 0 && <h2>What AWS says</h2>}
+      {rule.refused_by && <h2>What {rule.refused_by} says</h2>}
       {rule.aws_errors.map((text) => (
         <p key={text} class="quote">
           <samp>{text.replaceAll("{}", "…")}</samp>

@@ -70,7 +70,7 @@ export function FindingCard({ finding, onJump, onFix }: Props) {
       <Circumstances of={finding} />
       {finding.aws_error && (
         <p class="aside">
-          <b>{finding.rule.startsWith("terraform-") ? "Terraform" : "AWS"} says</b> <samp>{finding.aws_error}</samp>
+          <b>{finding.refused_by} says</b> <samp>{finding.aws_error}</samp>
         </p>
       )}
       {finding.related?.map((related, index) => (
