@@ -146,6 +146,14 @@ fn ci_formats_place_a_finding_as_their_readers_expect() {
 }
 
 #[test]
+fn a_result_in_an_app_does_not_have_the_hash_of_the_templates_line() {
+    let mut report = report("cdk.out/app.yaml", SLIPPED, 100);
+    report.findings[0].source = Some(crate::CodePlace { file: "lib/shop.ts".to_owned(), line: 12, column: 5 });
+    let result = &parsed(Format::Sarif, &report)["runs"][0]["results"][0];
+    assert_eq!(result["partialFingerprints"], json!({"stackvet/v1": report.findings[0].fingerprint}));
+}
+
+#[test]
 fn concise_has_a_line_for_each_finding_and_no_other() {
     let mut report = report("infra/app.yaml", SLIPPED, 100);
     let finding = format!("infra/app.yaml:5:7: error[unknown-property] {}\n", report.findings[0].message);
