@@ -1,5 +1,6 @@
 //! GitLab's Code Quality report.
 
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -8,13 +9,18 @@ use crate::catalogue::Severity;
 use crate::report::{Finding, Report};
 
 pub fn issues(report: &Report) -> Vec<Value> {
-    let unchecked = report
-        .unchecked
-        .iter()
-        .map(|unchecked| note("unchecked", &prose::not_checked(unchecked), &unchecked.file, unchecked.line));
-    let left_out = prose::left_out(report, report.findings.len()).zip(report.files.first());
-    let left_out = left_out.map(|(text, file)| note("findings-left-out", &text, &file.path, 1));
-    report.findings.iter().map(issue).chain(left_out).chain(unchecked).collect()
+    let mut issues: Vec<_> = report.findings.iter().map(issue).collect();
+    if let Some(text) = prose::left_out(report, report.findings.len())
+        && let Some(file) = report.files.first()
+    {
+        issues.push(note("findings-left-out", &text, &file.path, 1, 0));
+    }
+    let mut twins = FxHashMap::default();
+    for part in &report.unchecked {
+        let earlier = twins.entry((&part.file, &part.reason)).and_modify(|count| *count += 1).or_insert(0);
+        issues.push(note("unchecked", &prose::not_checked(part), &part.file, part.line, *earlier));
+    }
+    issues
 }
 
 fn issue(finding: &Finding) -> Value {
@@ -37,12 +43,14 @@ fn issue(finding: &Finding) -> Value {
     })
 }
 
-/// The format has no place for anything but issues.
-fn note(name: &str, text: &str, file: &str, line: u32) -> Value {
+/// The format has no place for anything but issues. Each needs a fingerprint of its own that stays when lines move, so
+/// `earlier` counts the notes before it with the same file and text.
+fn note(name: &str, text: &str, file: &str, line: u32, earlier: usize) -> Value {
+    let identity = if earlier == 0 { format!("{file}\0{text}") } else { format!("{file}\0{text}\0{earlier}") };
     json!({
         "description": text,
         "check_name": name,
-        "fingerprint": hex::encode(&Sha256::digest([file, text].join("\0"))[..8]),
+        "fingerprint": hex::encode(&Sha256::digest(identity)[..8]),
         "severity": "info",
         "location": {"path": file, "lines": {"begin": line}},
     })

@@ -154,6 +154,16 @@ fn a_result_in_an_app_does_not_have_the_hash_of_the_templates_line() {
 }
 
 #[test]
+fn gitlab_can_tell_apart_two_notes_with_one_reason() {
+    let mut report = report("app.yaml", SLIPPED, 100);
+    let alone = parsed(Format::Gitlab, &report);
+    report.unchecked.push(Unchecked { line: 4, ..report.unchecked[0].clone() });
+    let both = parsed(Format::Gitlab, &report);
+    assert_eq!(both[1], alone[1]);
+    assert_ne!(both[1]["fingerprint"], both[2]["fingerprint"]);
+}
+
+#[test]
 fn concise_has_a_line_for_each_finding_and_no_other() {
     let mut report = report("infra/app.yaml", SLIPPED, 100);
     let finding = format!("infra/app.yaml:5:7: error[unknown-property] {}\n", report.findings[0].message);
