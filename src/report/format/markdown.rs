@@ -17,11 +17,11 @@ type Item = (String, usize);
 
 pub fn render(report: &Report, view: View) -> String {
     let mut blocks = vec![format!("### stackvet: {}", prose::tally(report))];
-    if let Some(Plan { title, lines, rest }) = Plan::of(report) {
+    if let Some(plan) = Plan::of(report) {
         let item = |(action, what): &(String, String)| (format!("- **{action}** {}", sentence(what)), 1);
-        let (mut items, _) = fitting(lines.iter().map(item), PLAN_BYTES);
-        items.extend(rest.map(|rest| format!("- {rest}")));
-        blocks.push([format!("#### {title}")].into_iter().chain(items).collect::<Vec<_>>().join("\n"));
+        let (mut items, shown) = fitting(plan.lines.iter().map(item), PLAN_BYTES);
+        items.extend(plan.left_out(shown).map(|note| format!("- {note}")));
+        blocks.push([format!("#### {}", plan.title)].into_iter().chain(items).collect::<Vec<_>>().join("\n"));
         if !report.findings.is_empty() {
             blocks.push("#### Findings".to_owned());
         }

@@ -12,8 +12,8 @@ pub struct Plan {
     pub title: String,
     /// What happens, and to what, with backticks around names.
     pub lines: Vec<(String, String)>,
-    /// Says how many more changes there are.
-    pub rest: Option<String>,
+    /// Of all the changes, with a line or without.
+    total: usize,
 }
 
 impl Plan {
@@ -24,16 +24,19 @@ impl Plan {
             .map(|action| (changes.iter().filter(|change| change.action == action).count(), action.name()));
         let parts: Vec<_> =
             numbers.iter().filter(|it| it.0 > 0).map(|(number, verb)| format!("{number} to {verb}")).collect();
-        let more = changes.len().saturating_sub(MOST_LINES);
         Some(Self {
             title: format!("Plan: {}", if parts.is_empty() { "no changes".to_owned() } else { parts.join(", ") }),
             lines: changes.iter().take(MOST_LINES).map(line).collect(),
-            rest: if more > 0 {
-                Some(format!("and {}, which the JSON report lists", count(more, "more change")))
-            } else {
-                None
-            },
+            total: changes.len(),
         })
+    }
+
+    /// Says how many changes are missing when `shown` are listed, if any are.
+    pub fn left_out(&self, shown: usize) -> Option<String> {
+        match self.total - shown {
+            0 => None,
+            more => Some(format!("and {}, which the JSON report lists", count(more, "more change"))),
+        }
     }
 }
 

@@ -42,7 +42,11 @@ pub fn message(report: &Report) -> Value {
 
 fn plan(plan: Plan) -> Value {
     let lines = plan.lines.iter().map(|(action, what)| format!("*{action}* {}", escape(what, CHANGE_BYTES)));
-    section(&lines.chain(plan.rest).fold(format!("*{}*", plan.title), |text, line| format!("{text}\n• {line}")))
+    section(
+        &lines
+            .chain(plan.left_out(plan.lines.len()))
+            .fold(format!("*{}*", plan.title), |text, line| format!("{text}\n• {line}")),
+    )
 }
 
 fn finding(finding: &Finding) -> String {

@@ -118,6 +118,22 @@ fn comments_and_chat_messages_stay_within_their_limits() {
 }
 
 #[test]
+fn a_comment_counts_the_changes_that_it_has_no_room_for() {
+    let topics = |count| {
+        let resources: String = (0..count).map(|n| format!("  T{n}: {{Type: AWS::SNS::Topic}}\n")).collect();
+        vec![File::new("app.yaml", format!("Resources:\n{resources}"))]
+    };
+    let mut request = Request::new(topics(11), Date::constant(2026, 12, 31));
+    request.previous = Some(crate::Previous { files: topics(1), parameter_sets: None });
+    let mut report = crate::validate(&request, &Pack::baseline(), &Budget::default()).unwrap();
+    for change in report.changes.iter_mut().flatten() {
+        change.parameter_sets = vec!["config/production.json".to_owned(); 45];
+    }
+    let markdown = Format::Markdown.render(&report);
+    assert!(markdown.matches("- **add**").count() == 4 && markdown.contains("- and 6 more changes"), "{markdown}");
+}
+
+#[test]
 fn ci_formats_place_a_finding_as_their_readers_expect() {
     let report = report("my infra/a,b.yaml", SLIPPED, 100);
     let finding = &report.findings[0];

@@ -49,7 +49,11 @@ fn in_brief(title: Group, briefs: Vec<Brief>, renderer: &Renderer) -> String {
 
 fn plan(plan: Plan) -> String {
     let width = plan.lines.iter().map(|(action, _)| action.len()).max().unwrap_or(0);
-    let lines = plan.lines.iter().map(|(action, what)| format!("{action:width$}  {what}")).chain(plan.rest);
+    let lines = plan
+        .lines
+        .iter()
+        .map(|(action, what)| format!("{action:width$}  {what}"))
+        .chain(plan.left_out(plan.lines.len()));
     lines.fold(format!("{}.\n", plan.title), |text, line| format!("{text}  {line}\n")) + "\n"
 }
 
