@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::harness::{Response, Server, assert_pinned, copy_folder, edit, stackvet, write};
+use crate::templates::MINIMAL;
 
 const DEPLOY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/deploy");
 const MUTABLE_IMAGES: &str = include_str!("../../deploy/packs/examples/mutable-images.yaml");
@@ -292,6 +293,18 @@ fn diff_lists_the_changes_and_the_findings_that_would_appear() {
     assert_prints(folder.path(), "packs diff acme@1 acme@2 packs/examples", 0, &expected);
     assert_prints(folder.path(), "packs diff acme@2 acme", 0, &["acme@2 and acme@2 do the same."]);
     assert_prints(folder.path(), "packs list", 0, &["(default)\n", "its logs expire.\n", "security@1"]);
+}
+
+#[test]
+fn diff_heeds_the_project_file_above_its_paths() {
+    let (folder, diff) = (deployment(), "packs diff baseline security infra");
+    write(folder.path(), "infra/app.yaml", MINIMAL);
+    let bucket = "Resources: {Files: {Type: AWS::S3::Bucket, Properties: {AccessControl: PublicReadWrite}}}";
+    write(folder.path(), "infra/old.yaml", bucket);
+    assert_prints(folder.path(), diff, 0, &["+ infra/old.yaml:1 error public-bucket-acl"]);
+    write(folder.path(), ".stackvet.yaml", "format: 1\nexclude: [infra/old.yaml]\n");
+    let (code, printed) = run(folder.path(), diff);
+    assert!(code == 0 && !printed.contains("infra/old.yaml"), "{printed}");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use stackvet::{Budget, Finding, Limits, Pack, Report, Request};
 
 use crate::cli::sources::Sources;
-use crate::cli::{Failure, Outcome, progress};
+use crate::cli::{Failure, Outcome, progress, project};
 use crate::config::Config;
 use crate::gate;
 
@@ -40,7 +40,9 @@ pub fn run(args: &Args, config: &Config) -> Outcome {
 fn changed_findings(args: &Args, old: &Pack, new: &Pack, config: &Config) -> Result<String, Failure> {
     let mut sources = Sources::new("stdin".to_owned())?;
     args.paths.iter().try_for_each(|path| sources.add(path))?;
+    project::add_surroundings(&args.paths, &mut sources, &config.limits)?;
     let request = Request {
+        folder: sources.folder(),
         regions: args.region.clone(),
         registry: config.registry,
         ..Request::new(sources.read(&config.limits)?, crate::today())
