@@ -1,6 +1,6 @@
 // The service's routes. Addresses are relative, so the page also works behind a proxy's path prefix.
 
-import { Failure, mayPass, refusal } from "./failure";
+import { isTransient, refusal, RequestError } from "./errors";
 import type { Description, Envelope, Explanation, Pack, Report, Rule } from "./types";
 
 /** Twice what the service gives a request by default, in its queue and at work. */
@@ -24,14 +24,14 @@ export class Client {
     return this.send("v1/explain", signal, { error, files });
   }
 
-  /** With the own rules of the pack, or of the default one. Who may use no pack still gets the built-in rules. */
+  /** The built-in rules, and the own rules of the pack or else the default one, if the caller may use it. */
   async rules(pack: string, signal: AbortSignal): Promise<Rule[]> {
     const list = async (query: string) => (await this.send<{ rules: Rule[] }>(`v1/rules${query}`, signal)).rules;
     try {
       const name = pack || (await this.send<{ default: string }>("v1/packs", signal)).default;
       return await list(`?pack=${encodeURIComponent(name)}`);
     } catch (error) {
-      if (mayPass(error)) throw error;
+      if (isTransient(error)) throw error;
       return list("");
     }
   }
@@ -41,7 +41,7 @@ export class Client {
     const route = `v1/rules/${encodeURIComponent(id)}`;
     if (!pack) return this.send(route, signal);
     return this.send<Rule>(`${route}?pack=${encodeURIComponent(pack)}`, signal).catch((error: unknown) => {
-      if (mayPass(error)) throw error;
+      if (isTransient(error)) throw error;
       return this.send<Rule>(route, signal);
     });
   }
@@ -61,7 +61,10 @@ export class Client {
 
     const timeout = AbortSignal.timeout(PATIENCE_SECONDS * 1000);
     const fail = (message: string) => () => {
-      throw new Failure(timeout.aborted ? `The service did not answer in ${PATIENCE_SECONDS} seconds.` : message, 0);
+      throw new RequestError(
+        timeout.aborted ? `The service did not answer in ${PATIENCE_SECONDS} seconds.` : message,
+        0,
+      );
     };
     const response = await fetch(route, {
       method: body ? "POST" : "GET",

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { mayPass } from "./failure";
+import { isTransient } from "./errors";
 
 export interface Answer<T> {
   value?: T;
@@ -17,7 +17,7 @@ const FIRST_RETRY_PAUSE = 1000;
 const LONGEST_RETRY_PAUSE = 10_000;
 
 /**
- * Asks again whenever an input changes, once they have rested for `delay` ms, and after a failure that may pass.
+ * Asks again whenever an input changes, once they have rested for `delay` ms, and after a transient failure.
  * Late answers are dropped.
  */
 export function useAnswer<T>(ask: (signal: AbortSignal) => Promise<T>, inputs: unknown[], delay = 0): Answer<T> {
@@ -34,7 +34,7 @@ export function useAnswer<T>(ask: (signal: AbortSignal) => Promise<T>, inputs: u
       } catch (failure) {
         if (signal.aborted) return;
         let error = failure instanceof Error ? failure.message : String(failure);
-        if (mayPass(failure)) {
+        if (isTransient(failure)) {
           error = `${error.replace(/\.$/, "")}. Trying again…`;
           const nextPause = Math.min(pause * 2, LONGEST_RETRY_PAUSE);
           timer = setTimeout(() => void attempt(nextPause), Math.max(pause, failure.retryAfter));

@@ -4,7 +4,6 @@ import { FindingCard, type Jump, PlaceButton } from "../ui/FindingCard";
 import { count, Prose } from "../ui/text";
 import type { Gap } from "./gaps";
 import type { Checked } from "./useCheck";
-import { hasTemplate } from "./Verdict";
 
 interface Props {
   checked: Checked;
@@ -14,11 +13,11 @@ interface Props {
 }
 
 export function Results({ checked, isStale, onJump, onFix }: Props) {
-  const { report, gaps, isOnlyNew, lacksDeployed } = checked;
+  const { report, gaps, hasTemplate, isOnlyNew, lacksDeployed } = checked;
   const { findings, summary } = report;
   const unlisted = summary.errors + summary.warnings + summary.infos - findings.length;
   const hidden = isOnlyNew ? (summary.existing ?? 0) : 0;
-  const isClean = findings.length + gaps.length + hidden === 0 && hasTemplate(checked) && !lacksDeployed;
+  const isClean = findings.length + gaps.length + hidden === 0 && hasTemplate && !lacksDeployed;
   // There may be a thousand, and each keystroke renders the page.
   const cards = useMemo(
     () =>
@@ -30,7 +29,7 @@ export function Results({ checked, isStale, onJump, onFix }: Props) {
   return (
     <>
       {isClean && <p class={isStale ? "empty stale" : "empty"}>Nothing found that CloudFormation would refuse.</p>}
-      {report.valid && !hasTemplate(checked) && (
+      {report.valid && !hasTemplate && (
         <p class="hint">None of these files is a template, or Terraform that holds one. Add the template.</p>
       )}
       {cards}

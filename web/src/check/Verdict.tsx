@@ -2,18 +2,13 @@ import type { Answer } from "../api/useAnswer";
 import { count } from "../ui/text";
 import type { Checked } from "./useCheck";
 
-/** Terraform may hold a template in its own text, which only the description shows. */
-export function hasTemplate({ report, templates }: Checked): boolean {
-  return templates.length > 0 || report.files.some(({ kind }) => kind === "template");
-}
-
 /** Only a current answer, on some template, with nothing left out, is green. */
 function verdict({ value: checked, isStale }: Answer<Checked>): { tone: string; words: string } {
   if (isStale) return { tone: "", words: "Checking…" };
   if (!checked) return { tone: "warning", words: "Not checked" };
-  const { report, gaps, isOnlyNew, lacksDeployed } = checked;
+  const { report, gaps, hasTemplate, isOnlyNew, lacksDeployed } = checked;
   const { summary, valid } = report;
-  if (valid && !hasTemplate(checked)) return { tone: "warning", words: "No template to check" };
+  if (valid && !hasTemplate) return { tone: "warning", words: "No template to check" };
 
   const kind = isOnlyNew ? "new " : "";
   const counts = { error: summary.errors, warning: summary.warnings, info: summary.infos };

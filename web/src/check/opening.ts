@@ -26,14 +26,18 @@ export async function openOffers(offers: Promise<Offer[]>, workspace: Workspace,
 }
 
 async function place(files: SourceFile[], workspace: Workspace, ask: Ask): Promise<void> {
-  let reply: "Keep them" | "Close them" | undefined = workspace.hasWork ? "Keep them" : "Close them";
-  if (workspace.hasWork && files.some(({ isFound }) => isFound)) {
-    reply = await ask({
-      title: "Keep the open files?",
-      text: `The folder brings ${count(files.length, "file")}. All that are open are checked together.`,
-      replies: ["Keep them", "Close them"],
-    });
+  if (!workspace.hasWork) {
+    workspace.replaceAll(files);
+    return;
   }
+  const isFolder = files.some(({ isFound }) => isFound);
+  if (!isFolder) return add(files, workspace, ask);
+
+  const reply = await ask({
+    title: "Keep the open files?",
+    text: `The folder brings ${count(files.length, "file")}. All that are open are checked together.`,
+    replies: ["Keep them", "Close them"],
+  });
   if (reply === "Close them") workspace.replaceAll(files);
   if (reply === "Keep them") await add(files, workspace, ask);
 }

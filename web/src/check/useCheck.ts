@@ -10,6 +10,7 @@ export interface Checked {
   templates: Template[];
   /** All that was not checked. */
   gaps: Gap[];
+  hasTemplate: boolean;
   /** The findings that the deployed files have too were left out. */
   isOnlyNew: boolean;
   /** A comparison was asked for, but there is nothing to compare with yet. */
@@ -50,7 +51,17 @@ export function useCheck(client: Client, { proposed, deployed, choices }: Sessio
       pack: choices.pack || undefined,
     };
     const report = await client.validate(envelope, isOnlyNew, signal);
-    return { report, templates, gaps: gaps(report, templates, proposed), isOnlyNew, lacksDeployed, revision };
+    // Terraform may hold a template in its own text, which only the description shows.
+    const hasTemplate = templates.length > 0 || report.files.some(({ kind }) => kind === "template");
+    return {
+      report,
+      templates,
+      gaps: gaps(report, templates, proposed),
+      hasTemplate,
+      isOnlyNew,
+      lacksDeployed,
+      revision,
+    };
   };
   return useAnswer(check, [client, proposed.revision, deployed, deployed?.revision, choices], TYPING_PAUSE);
 }

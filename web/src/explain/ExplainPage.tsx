@@ -1,17 +1,17 @@
 import { useState } from "preact/hooks";
 import type { Client } from "../api/client";
-import type { Cause, FirstFailure, Place } from "../api/types";
+import type { Cause, FirstFailure } from "../api/types";
 import { TYPING_PAUSE, useAnswer } from "../api/useAnswer";
 import type { Workspace } from "../editor/workspace";
 import { ruleAddress } from "../route";
 import { BeforeAfter } from "../rules/BeforeAfter";
-import { FindingCard } from "../ui/FindingCard";
+import { FindingCard, type Jump } from "../ui/FindingCard";
 import { Paragraphs, Problem, Prose } from "../ui/text";
 
 interface Props {
   client: Client;
   workspace: Workspace;
-  onJump: (place: Place) => void;
+  onJump: Jump;
 }
 
 export function ExplainPage({ client, workspace, onJump }: Props) {
@@ -68,7 +68,7 @@ function FirstFailureNote({ failure: { resource, type, status, time } }: { failu
   );
 }
 
-function CauseSection({ cause, onJump }: { cause: Cause } & Pick<Props, "onJump">) {
+function CauseSection({ cause, onJump }: { cause: Cause; onJump: Jump }) {
   return (
     <section class="cause">
       <h2>

@@ -1,5 +1,5 @@
 /** Why a request got no answer. */
-export class Failure extends Error {
+export class RequestError extends Error {
   constructor(
     message: string,
     /** The least time to wait, in ms, if the same request may succeed later. */
@@ -9,21 +9,21 @@ export class Failure extends Error {
   }
 }
 
-export function mayPass(error: unknown): error is Failure & { retryAfter: number } {
-  return error instanceof Failure && error.retryAfter !== undefined;
+export function isTransient(error: unknown): error is RequestError & { retryAfter: number } {
+  return error instanceof RequestError && error.retryAfter !== undefined;
 }
 
-const PASSING_CODES = ["slow_client", "rate_limited", "overloaded"];
+const TRANSIENT_CODES = ["slow_client", "rate_limited", "overloaded"];
 
-export async function refusal(response: Response): Promise<Failure> {
+export async function refusal(response: Response): Promise<RequestError> {
   const { status, headers } = response;
   // A proxy's error page is not a problem document.
   const problem = (await response.json().catch(() => null)) as { code?: unknown; detail?: unknown } | null;
   const message = typeof problem?.detail === "string" ? problem.detail : `The service answered with status ${status}.`;
-  const isPassing =
+  const isWorthRetrying =
     typeof problem?.code === "string"
-      ? PASSING_CODES.includes(problem.code)
+      ? TRANSIENT_CODES.includes(problem.code)
       : status >= 500 || status === 408 || status === 429;
-  if (!isPassing) return new Failure(message);
-  return new Failure(message, (Number(headers.get("Retry-After")) || 0) * 1000);
+  if (!isWorthRetrying) return new RequestError(message);
+  return new RequestError(message, (Number(headers.get("Retry-After")) || 0) * 1000);
 }
