@@ -157,6 +157,14 @@ def test_an_error_text_is_explained_and_located(page: Page) -> None:
     expect(editor(page)).to_be_focused()
 
 
+def test_an_empty_editor_is_not_sent_with_an_error_text(page: Page) -> None:
+    page.get_by_role("button", name="Close", exact=True).click()
+    page.get_by_role("link", name="Explain").click()
+    page.get_by_label("Error text").fill("Rate exceeded")
+    expect(page.locator(".cause")).to_contain_text("throttled")
+    expect(page.get_by_text("Other errors in your files")).to_have_count(0)
+
+
 def test_a_log_is_explained_by_its_first_failure(page: Page) -> None:
     page.get_by_role("link", name="Explain").click()
     page.get_by_label("Error text").fill(

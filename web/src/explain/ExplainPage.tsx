@@ -18,7 +18,7 @@ export function ExplainPage({ client, workspace, onJump }: Props) {
   const [text, setText] = useState("");
   const explain = async (signal: AbortSignal) => {
     if (!text.trim()) return undefined;
-    return client.explain(text, workspace.isExample ? undefined : workspace.texts(), signal);
+    return client.explain(text, workspace.hasWork ? workspace.texts() : undefined, signal);
   };
   const { value: explanation, error } = useAnswer(explain, [client, text, workspace.revision], TYPING_PAUSE);
 
