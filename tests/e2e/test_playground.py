@@ -139,6 +139,13 @@ def test_a_rule_is_found_read_and_tried(page: Page) -> None:
     expect(findings(page).get_by_role("link", name=rule).first).to_be_visible()
 
 
+def test_terraforms_refusal_is_not_called_aws(page: Page, url: str) -> None:
+    page.goto(f"{url}/#/rules/terraform-list-as-parameter")
+    expect(page.get_by_role("heading", name="What Terraform says")).to_be_visible()
+    page.get_by_role("button", name="Try it in the editor").click()
+    expect(findings(page).first).to_contain_text("Terraform says")
+
+
 def test_an_error_text_is_explained_and_located(page: Page) -> None:
     write(page, VALID + "      QueueName: !Ref Missing\n")
     page.get_by_role("link", name="Explain").click()
@@ -148,6 +155,14 @@ def test_an_error_text_is_explained_and_located(page: Page) -> None:
     page.get_by_label("Error text").fill(error)
     page.get_by_role("button", name="template.yaml:6").click()
     expect(editor(page)).to_be_focused()
+
+
+def test_an_empty_editor_is_not_sent_with_an_error_text(page: Page) -> None:
+    page.get_by_role("button", name="Close", exact=True).click()
+    page.get_by_role("link", name="Explain").click()
+    page.get_by_label("Error text").fill("Rate exceeded")
+    expect(page.locator(".cause")).to_contain_text("throttled")
+    expect(page.get_by_text("Other errors in your files")).to_have_count(0)
 
 
 def test_a_log_is_explained_by_its_first_failure(page: Page) -> None:

@@ -1,7 +1,8 @@
 //! Starts the real binary on a free loopback port, and speaks just enough HTTP to it.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpStream};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -18,6 +19,42 @@ pub fn stackvet() -> Command {
         command.env_remove(name);
     }
     command
+}
+
+/// Writes a file, and makes the folders above it.
+pub fn write(folder: &Path, path: &str, content: impl AsRef<[u8]>) {
+    let path = folder.join(path);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(path, content).unwrap();
+}
+
+/// A temporary folder with these paths and texts.
+pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, text) in files {
+        write(folder.path(), path, text);
+    }
+    folder
+}
+
+pub fn copy_folder(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let target = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &target);
+        } else {
+            std::fs::copy(entry.path(), target).unwrap();
+        }
+    }
+}
+
+/// Replaces a text that the file must hold.
+#[track_caller]
+pub fn edit(folder: &Path, path: &str, old: &str, new: &str) {
+    let text = std::fs::read_to_string(folder.join(path)).unwrap();
+    assert!(text.contains(old), "{path} lacks {old}");
+    write(folder, path, text.replace(old, new));
 }
 
 /// A running `stackvet serve`, killed when it is dropped.
@@ -40,8 +77,11 @@ impl Server {
 
     /// Starts with this text as the config file.
     pub fn with_config(config: &str) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("stackvet.yaml"), config).unwrap();
+        Self::in_folder(folder_with(&[("stackvet.yaml", config)]))
+    }
+
+    /// Starts with the folder's `stackvet.yaml` as the config file.
+    pub fn in_folder(folder: tempfile::TempDir) -> Self {
         Self::launch(folder, |command| command.args(["--config", "stackvet.yaml"]))
     }
 
@@ -121,6 +161,18 @@ impl Drop for Server {
     }
 }
 
+/// All that the server sends until it closes the connection. If it leaves bytes unread, it closes with a reset.
+///
+/// A bare `read` will not do: on a socket with a timeout, a signal to the test program makes it fail.
+#[track_caller]
+pub fn read_until_closed(mut stream: TcpStream) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    if let Err(error) = stream.read_to_end(&mut bytes) {
+        assert_eq!(error.kind(), ErrorKind::ConnectionReset, "{error}");
+    }
+    bytes
+}
+
 pub struct Response {
     pub status: u16,
     head: String,
@@ -131,6 +183,10 @@ impl Response {
     pub fn read(mut stream: TcpStream) -> Self {
         let mut bytes = Vec::new();
         stream.read_to_end(&mut bytes).unwrap();
+        Self::parse(bytes)
+    }
+
+    pub fn parse(mut bytes: Vec<u8>) -> Self {
         let end = bytes.windows(4).position(|window| window == b"\r\n\r\n").expect("a response");
         let head = String::from_utf8(bytes[..end].to_vec()).unwrap();
         Self { status: head[9..12].parse().unwrap(), head, body: bytes.split_off(end + 4) }
@@ -138,7 +194,7 @@ impl Response {
 
     pub fn header(&self, name: &str) -> Option<&str> {
         let mut headers = self.head.lines().filter_map(|line| line.split_once(": "));
-        headers.find_map(|(key, value)| key.eq_ignore_ascii_case(name).then_some(value))
+        headers.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
 
     pub fn text(&self) -> &str {
@@ -170,7 +226,7 @@ impl Response {
 /// Asserts that a file of the project holds this generated text. With `UPDATE_SNAPSHOTS` set, writes it first.
 #[track_caller]
 pub fn assert_pinned(path: &str, text: &str) {
-    let pinned = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    let pinned = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
     if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
         std::fs::write(&pinned, text).unwrap();
     }

@@ -42,7 +42,11 @@ pub fn message(report: &Report) -> Value {
 
 fn plan(plan: Plan) -> Value {
     let lines = plan.lines.iter().map(|(action, what)| format!("*{action}* {}", escape(what, CHANGE_BYTES)));
-    section(&lines.chain(plan.rest).fold(format!("*{}*", plan.title), |text, line| format!("{text}\n• {line}")))
+    section(
+        &lines
+            .chain(plan.left_out(plan.lines.len()))
+            .fold(format!("*{}*", plan.title), |text, line| format!("{text}\n• {line}")),
+    )
 }
 
 fn finding(finding: &Finding) -> String {
@@ -63,6 +67,9 @@ fn finding(finding: &Finding) -> String {
 }
 
 fn unchecked(report: &Report) -> Option<Value> {
+    if report.unchecked.is_empty() {
+        return None;
+    }
     let mut text = "*Not checked*".to_owned();
     for unchecked in report.unchecked.iter().take(MOST_UNCHECKED) {
         let line =
@@ -72,7 +79,7 @@ fn unchecked(report: &Report) -> Option<Value> {
     if report.unchecked.len() > MOST_UNCHECKED {
         text += &format!("\n{} not shown.", count(report.unchecked.len() - MOST_UNCHECKED, "more part"));
     }
-    if !report.unchecked.is_empty() { Some(section(&text)) } else { None }
+    Some(section(&text))
 }
 
 pub fn section(text: &str) -> Value {

@@ -118,6 +118,22 @@ fn comments_and_chat_messages_stay_within_their_limits() {
 }
 
 #[test]
+fn a_comment_counts_the_changes_that_it_has_no_room_for() {
+    let topics = |count| {
+        let resources: String = (0..count).map(|n| format!("  T{n}: {{Type: AWS::SNS::Topic}}\n")).collect();
+        vec![File::new("app.yaml", format!("Resources:\n{resources}"))]
+    };
+    let mut request = Request::new(topics(11), Date::constant(2026, 12, 31));
+    request.previous = Some(crate::Previous { files: topics(1), parameter_sets: None });
+    let mut report = crate::validate(&request, &Pack::baseline(), &Budget::default()).unwrap();
+    for change in report.changes.iter_mut().flatten() {
+        change.parameter_sets = vec!["config/production.json".to_owned(); 45];
+    }
+    let markdown = Format::Markdown.render(&report);
+    assert!(markdown.matches("- **add**").count() == 4 && markdown.contains("- and 6 more changes"), "{markdown}");
+}
+
+#[test]
 fn ci_formats_place_a_finding_as_their_readers_expect() {
     let report = report("my infra/a,b.yaml", SLIPPED, 100);
     let finding = &report.findings[0];
@@ -143,6 +159,24 @@ fn ci_formats_place_a_finding_as_their_readers_expect() {
     assert_eq!(result["partialFingerprints"], fingerprints);
     let replacement = json!({"deletedRegion": region, "insertedContent": {"text": "DelaySeconds"}});
     assert_eq!(result["fixes"][0]["artifactChanges"][0]["replacements"], json!([replacement]));
+}
+
+#[test]
+fn a_result_in_an_app_does_not_have_the_hash_of_the_templates_line() {
+    let mut report = report("cdk.out/app.yaml", SLIPPED, 100);
+    report.findings[0].source = Some(crate::CodePlace { file: "lib/shop.ts".to_owned(), line: 12, column: 5 });
+    let result = &parsed(Format::Sarif, &report)["runs"][0]["results"][0];
+    assert_eq!(result["partialFingerprints"], json!({"stackvet/v1": report.findings[0].fingerprint}));
+}
+
+#[test]
+fn gitlab_can_tell_apart_two_notes_with_one_reason() {
+    let mut report = report("app.yaml", SLIPPED, 100);
+    let alone = parsed(Format::Gitlab, &report);
+    report.unchecked.push(Unchecked { line: 4, ..report.unchecked[0].clone() });
+    let both = parsed(Format::Gitlab, &report);
+    assert_eq!(both[1], alone[1]);
+    assert_ne!(both[1]["fingerprint"], both[2]["fingerprint"]);
 }
 
 #[test]

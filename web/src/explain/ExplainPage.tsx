@@ -1,24 +1,24 @@
 import { useState } from "preact/hooks";
 import type { Client } from "../api/client";
-import type { Cause, FirstFailure, Place } from "../api/types";
+import type { Cause, FirstFailure } from "../api/types";
 import { TYPING_PAUSE, useAnswer } from "../api/useAnswer";
 import type { Workspace } from "../editor/workspace";
 import { ruleAddress } from "../route";
 import { BeforeAfter } from "../rules/BeforeAfter";
-import { FindingCard } from "../ui/FindingCard";
+import { FindingCard, type Jump } from "../ui/FindingCard";
 import { Paragraphs, Problem, Prose } from "../ui/text";
 
 interface Props {
   client: Client;
   workspace: Workspace;
-  onJump: (place: Place) => void;
+  onJump: Jump;
 }
 
 export function ExplainPage({ client, workspace, onJump }: Props) {
   const [text, setText] = useState("");
   const explain = async (signal: AbortSignal) => {
     if (!text.trim()) return undefined;
-    return client.explain(text, workspace.isExample ? undefined : workspace.texts(), signal);
+    return client.explain(text, workspace.hasWork ? workspace.texts() : undefined, signal);
   };
   const { value: explanation, error } = useAnswer(explain, [client, text, workspace.revision], TYPING_PAUSE);
 
@@ -68,7 +68,7 @@ function FirstFailureNote({ failure: { resource, type, status, time } }: { failu
   );
 }
 
-function CauseSection({ cause, onJump }: { cause: Cause } & Pick<Props, "onJump">) {
+function CauseSection({ cause, onJump }: { cause: Cause; onJump: Jump }) {
   return (
     <section class="cause">
       <h2>
