@@ -1,5 +1,6 @@
 //! What a caller asks: files, and the deployments to judge them for.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
@@ -7,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::registry::Registry;
 use crate::report::Fix;
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// Everything that a validation may know. The core reads nothing else.
 #[derive(Clone, Debug)]
@@ -89,27 +92,41 @@ pub struct File {
     pub is_found: bool,
     /// Some of its bytes could not be decoded, and U+FFFD stands for them. No fix is applied to it.
     pub is_lossy: bool,
+    /// It was saved with UTF-8's byte order mark, which `text` leaves out and a diff must have.
+    pub has_mark: bool,
 }
 
 impl File {
     /// A file whose kind is to be told from its content.
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { path: path.into(), text: text.into(), is_template: false, is_found: false, is_lossy: false }
+        Self {
+            path: path.into(),
+            text: text.into(),
+            is_template: false,
+            is_found: false,
+            is_lossy: false,
+            has_mark: false,
+        }
     }
 
     /// Reads UTF-8, or the UTF-16 that a byte order mark announces.
     pub fn from_bytes(path: impl Into<String>, bytes: &[u8]) -> Self {
         let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
-        Self { is_lossy, ..Self::new(path, text) }
+        Self { is_lossy, has_mark: bytes.starts_with(BYTE_ORDER_MARK.as_bytes()), ..Self::new(path, text) }
     }
 
     /// As [`File::from_bytes`], but plain UTF-8 is not copied.
     pub fn from_vec(path: impl Into<String>, bytes: Vec<u8>) -> Self {
         match String::from_utf8(bytes) {
-            Ok(text) if text.starts_with('\u{feff}') => Self::from_bytes(path, text.as_bytes()),
+            Ok(text) if text.starts_with(BYTE_ORDER_MARK) => Self::from_bytes(path, text.as_bytes()),
             Ok(text) => Self::new(path, text),
             Err(error) => Self::from_bytes(path, error.as_bytes()),
         }
+    }
+
+    /// The text, after the byte order mark if it has one.
+    pub fn marked_text(&self) -> Cow<'_, str> {
+        if self.has_mark { [BYTE_ORDER_MARK, &self.text].concat().into() } else { self.text.as_str().into() }
     }
 }
 

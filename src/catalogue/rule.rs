@@ -85,7 +85,12 @@ impl Rule {
 
     /// Who refuses its mistakes, and so whose words [`Rule::aws_errors`] are: `AWS` or `Terraform`.
     pub fn refused_by(&self) -> &'static str {
-        if self.id.starts_with("terraform-") { "Terraform" } else { "AWS" }
+        if self.is_about_terraform() { "Terraform" } else { "AWS" }
+    }
+
+    /// It judges Terraform's own files, not a template.
+    pub(crate) fn is_about_terraform(&self) -> bool {
+        self.id.starts_with("terraform-")
     }
 
     /// So that a check can name a rule by itself, or by any of its constraints.

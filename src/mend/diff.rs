@@ -43,7 +43,8 @@ impl<'s> Side<'s> {
 /// If any line of context would show a secret, the diff has no context. A change on a secret's own line is left out,
 /// with a remark.
 pub fn unified(old: &Side, new: &Side) -> String {
-    let diff = TextDiff::from_lines(&old.file.text, &new.file.text);
+    let (old_text, new_text) = (old.file.marked_text(), new.file.marked_text());
+    let diff = TextDiff::from_lines(&*old_text, &*new_text);
     let is_secret = |line: Change<&str>| {
         old.is_secret(line.old_index(), line.value()) || new.is_secret(line.new_index(), line.value())
     };

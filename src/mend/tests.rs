@@ -145,3 +145,11 @@ fn a_list_becomes_the_text_that_was_written() {
     );
     assert!(after.contains(r#"Default: "se,no,0x10,a""#), "{after}");
 }
+
+#[test]
+fn a_diff_has_the_byte_order_mark_that_its_file_was_saved_with() {
+    let saved = "\u{feff}Resources:\n  Jobs: {Type: AWS::SQS::Queue, Properties: {DelaySecond: 5}}\n";
+    let request = Request { files: vec![File::from_bytes("jobs.yaml", saved.as_bytes())], ..testing::request(FIXTURE) };
+    let diff = fix(&request, &Pack::baseline(), &Budget::default(), Fixes::All).unwrap().diff;
+    assert!(diff.contains("@@\n \u{feff}Resources:\n-  Jobs"), "{diff}");
+}

@@ -97,7 +97,8 @@ fn save(inputs: &Inputs, mended: &Mended, fixes: Fixes, format: Format, view: Vi
                 save::replace(path, &old.text, &new.text).map_err(|error| format!("{}: {error}", new.path))?
             }
             None => {
-                output::print(if new.is_lossy { &inputs.sources.standard_input } else { new.text.as_bytes() })?;
+                let text = new.marked_text();
+                output::print(if new.is_lossy { &inputs.sources.standard_input } else { text.as_bytes() })?;
                 is_filter = true;
             }
         }

@@ -16,7 +16,7 @@ impl Plan<'_> {
                 self.kinds[span.file.index()] != FileKind::Terraform || is_word_for_word(old, new)
             }
         };
-        for diagnostic in diagnostics.iter_mut().filter(|diagnostic| !diagnostic.rule().id.starts_with("terraform-")) {
+        for diagnostic in diagnostics.iter_mut().filter(|diagnostic| !diagnostic.rule().is_about_terraform()) {
             diagnostic.patch.take_if(|patch| !patch.edits.iter().all(fits));
         }
     }

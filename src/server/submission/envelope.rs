@@ -51,6 +51,9 @@ pub struct Envelope {
     /// Some bytes of `template` could not be decoded.
     #[schema(ignore)]
     pub(super) is_lossy: bool,
+    /// `template` came with a byte order mark.
+    #[schema(ignore)]
+    pub(super) has_mark: bool,
     /// The files of an archive that might have mattered and were not read.
     #[schema(ignore)]
     pub(super) unread: Vec<Unchecked>,
@@ -90,7 +93,7 @@ impl Envelope {
     }
 
     pub fn from_template(body: File) -> Self {
-        Self { is_lossy: body.is_lossy, ..Self::bare(body.text) }
+        Self { is_lossy: body.is_lossy, has_mark: body.has_mark, ..Self::bare(body.text) }
     }
 
     /// Reads an envelope, or else a template in JSON.

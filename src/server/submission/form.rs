@@ -124,7 +124,8 @@ impl Form {
         if self.template.len() == 1
             && let Some(only) = self.template.pop_if(|only| only.path.is_empty())
         {
-            (envelope.template, envelope.is_lossy) = (Some(only.text), only.is_lossy);
+            envelope =
+                Envelope { template: Some(only.text), is_lossy: only.is_lossy, has_mark: only.has_mark, ..envelope };
         }
         for (part, files) in
             [("template", &mut self.template), ("parameters", &mut self.parameters), ("file", &mut self.file)]

@@ -67,7 +67,7 @@ impl Envelope {
         let pack = caller.pack(options.pack.or(self.pack).as_deref())?;
         let template = self.template.map(|text| {
             let path = options.filename.or(self.filename).unwrap_or_else(|| default_filename(&text).to_owned());
-            File { is_template: true, is_lossy: self.is_lossy, ..File::new(path, text) }
+            File { is_template: true, is_lossy: self.is_lossy, has_mark: self.has_mark, ..File::new(path, text) }
         });
         let files: Vec<_> = template.into_iter().chain(self.files).collect();
         check_paths(&files)?;
