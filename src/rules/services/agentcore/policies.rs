@@ -96,6 +96,9 @@ fn after_annotations(code: &str) -> Option<&str> {
             return None;
         }
         rest = after.trim_start();
+        if let Some(comment) = rest.strip_prefix("//") {
+            rest = comment.split_once('\n').map_or("", |(_, next)| next.trim_start());
+        }
     }
     Some(rest)
 }

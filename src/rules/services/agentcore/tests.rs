@@ -18,6 +18,16 @@ fn comments_annotations_and_unknown_parts_of_cedar_are_let_be() {
                     // Small refunds (under 100) only.
                     @id("refunds") permit (principal, action, resource is AgentCore::Gateway)
                     when { context.input.amount < 100 };
+          Remarked:
+            Type: AWS::BedrockAgentCore::Policy
+            Properties:
+              Name: remarked
+              PolicyEngineId: !ImportValue engine
+              Definition:
+                Cedar:
+                  Statement: |
+                    @id("closed") // Until the audit is over.
+                    forbid (principal, action, resource is AgentCore::Gateway);
           Built:
             Type: AWS::BedrockAgentCore::Policy
             Properties:
