@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::catalogue::{coded, rule};
-use crate::eval::{Resource, Value};
+use crate::eval::{Choice, Data, Resource, Unknown, Value};
 use crate::rules::api::clash::{Claims, clashes};
 use crate::rules::api::document;
 use crate::rules::api::names::Names;
@@ -180,8 +180,23 @@ fn check_flow(cx: &Cx, flow: &Resource) {
     }
 }
 
+/// A copy in which each text that holds a `${…}` is unknown, since `DefinitionSubstitutions` may change it.
+fn hide_placeholders<'v>(cx: &'v Cx, value: Value<'v>) -> Value<'v> {
+    let arena = cx.session.arena;
+    let all = |choices: &[Choice<'v>]| {
+        &*arena.alloc_slice_fill_iter(choices.iter().map(|choice| choice.map(arena, |it| hide_placeholders(cx, it))))
+    };
+    value.with(match value.data {
+        _ if !cx.session.charge(size_of::<Choice>()) => Data::OPAQUE,
+        Data::List(items) => Data::List(all(items)),
+        Data::Map { members, is_open } => Data::Map { members: all(members), is_open },
+        _ if value.holds("${") => Data::Unknown(&Unknown::STRING),
+        _ => return value,
+    })
+}
+
 fn check_definition(cx: &Cx, definition: Value) {
-    DEFINITION.check(cx, &definition);
+    DEFINITION.check(cx, &hide_placeholders(cx, definition));
     for node in definition.present("Nodes/*") {
         check_configuration(cx, node);
     }
@@ -233,7 +248,8 @@ fn check_ports(cx: &Cx, definition: Value, connections: &[Value], port: &Port) {
             continue;
         }
         for (_, name) in node.texts("Name") {
-            by_node.entry(name).or_default().extend(node.at(port.declared_at));
+            let ports = node.at(port.declared_at).into_iter().map(|port| hide_placeholders(cx, port));
+            by_node.entry(name).or_default().extend(ports);
         }
     }
     let declared: FxHashMap<_, _> =

@@ -69,3 +69,26 @@ fn two_imported_buckets_are_not_taken_for_one() {
         ",
     );
 }
+
+#[test]
+fn a_substitution_may_give_a_nodes_type_or_the_name_of_a_port() {
+    check(
+        r#"
+        Resources:
+          Echo:
+            Type: AWS::Bedrock::Flow
+            Properties:
+              Name: echo
+              ExecutionRoleArn: !ImportValue role
+              DefinitionSubstitutions: {kind: Input, port: document}
+              DefinitionString: |
+                {"Nodes": [
+                  {"Name": "Start", "Type": "${kind}", "Outputs": [{"Name": "${port}", "Type": "String"}]},
+                  {"Name": "Finish", "Type": "Output"}
+                ], "Connections": [
+                  {"Name": "Straight", "Type": "Data", "Source": "Start", "Target": "Finish",
+                   "Configuration": {"Data": {"SourceOutput": "document"}}}
+                ]}
+        "#,
+    );
+}
