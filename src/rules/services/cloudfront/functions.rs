@@ -71,8 +71,8 @@ fn check_associations(cx: &Cx, distribution: &Resource) {
             cx.report(&EDGE, arn, format!("`LambdaFunctionARN` is {}, which is no numbered version", arn.shown()));
         }
         for version in target.into_iter().filter(|it| it.type_name == VERSION) {
-            for (_, function) in cx.targets(version, "FunctionName", FUNCTION) {
-                check_function(cx, function, arn);
+            for (name, function) in cx.targets(version, "FunctionName", FUNCTION) {
+                check_function(cx, function, cx.narrow(arn, name.guard));
             }
         }
     }

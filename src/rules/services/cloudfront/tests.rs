@@ -99,3 +99,37 @@ fn only_get_and_head_are_allowed_by_default() {
         ",
     );
 }
+
+#[test]
+fn only_the_function_that_a_version_publishes_runs_at_the_edge() {
+    check(
+        "
+        Parameters:
+          Stage: {Type: String}
+        Conditions:
+          IsLive: !Equals [!Ref Stage, live]
+        Resources:
+          Quick:
+            Type: AWS::Lambda::Function
+            Properties: {Role: !ImportValue role, Runtime: python3.13, Handler: index.main, Code: {ZipFile: pass}}
+          Slow:
+            Type: AWS::Lambda::Function
+            Properties: {Role: !ImportValue role, Runtime: python3.13, Handler: index.main, Code: {ZipFile: pass}, Timeout: 60}
+          Published:
+            Type: AWS::Lambda::Version
+            Properties: {FunctionName: !If [IsLive, !Ref Quick, !Ref Slow]}
+          Site:
+            Type: AWS::CloudFront::Distribution
+            Condition: IsLive
+            Properties:
+              DistributionConfig:
+                Enabled: true
+                Origins: [{Id: www, DomainName: example.com, CustomOriginConfig: {OriginProtocolPolicy: https-only}}]
+                DefaultCacheBehavior:
+                  TargetOriginId: www
+                  ViewerProtocolPolicy: https-only
+                  ForwardedValues: {QueryString: false}
+                  LambdaFunctionAssociations: [{EventType: origin-request, LambdaFunctionARN: !Ref Published}]
+        ",
+    );
+}
