@@ -8,7 +8,7 @@ use crate::eval::Value;
 use crate::rules::api::cases::cases;
 use crate::rules::api::names::Names;
 use crate::rules::api::requirement::When;
-use crate::rules::{Cx, check, constraints};
+use crate::rules::{Cx, check, constraints, requirements};
 use crate::words::{all_of, count, quote};
 
 const ACTIONS: &str = "Stages/*/Actions/*";
@@ -148,6 +148,23 @@ rule!(CONFIGURATION {
 });
 
 const IS_CLOUDFORMATION: When = When::Is("ActionTypeId/Provider", &["CloudFormation"]);
+/// Opens a variable such as `#{Build.Role}`, which CodePipeline fills in when the action runs.
+const VARIABLE: &str = "#{";
+
+#[rustfmt::skip]
+requirements!(ROLE, CONFIGURATION,
+    "Release: {Type: AWS::CodePipeline::Pipeline, Properties: {Stages: [{Actions: [{HERE}]}]}}", [
+    takes_arn("Configuration/RoleArn", &["iam"]).when(IS_CLOUDFORMATION).help("Give the role's ARN.")
+        .named("role-is-arn", documented(CLOUDFORMATION_ACTION)),
+]);
+
+check!(Resource, [PIPELINE], [CONFIGURATION], |cx, pipeline| {
+    for action in pipeline.present(ACTIONS) {
+        let variables = When::Contains("Configuration/RoleArn", VARIABLE).witnesses(cx, &action);
+        let is_variable = cx.guards().any(variables.iter().map(|role| role.guard));
+        ROLE.check(cx, &cx.narrow(action, cx.guards().without(action.guard, is_variable)));
+    }
+});
 
 constraints!(
     [PIPELINE],
@@ -165,11 +182,6 @@ constraints!(
             .when(Is("Configuration/ActionMode", &["CREATE_UPDATE", "REPLACE_ON_FAILURE", "CHANGE_SET_REPLACE"]))
             .warns()
             .named("needs-template-path", documented(CLOUDFORMATION_ACTION)),
-        takes_arn("Configuration/RoleArn", &["iam"])
-            .within(ACTIONS)
-            .when(IS_CLOUDFORMATION)
-            .help("Give the role's ARN.")
-            .named("role-is-arn", documented(CLOUDFORMATION_ACTION)),
         length("Configuration/*", 0, 1_000)
             .within(ACTIONS)
             .help("Keep long parameters in a file of an input artifact.")
@@ -263,7 +275,9 @@ fn check_files(cx: &Cx, action: &Value) {
     for path in
         ["Configuration/TemplatePath", "Configuration/TemplateConfiguration"].into_iter().flat_map(|key| action.at(key))
     {
-        if let Some((artifact, _)) = path.known_start().split_once("::") {
+        if let Some((artifact, _)) = path.known_start().split_once("::")
+            && !artifact.contains(VARIABLE)
+        {
             let message = || {
                 format!(
                     "`{}` reads from {}, which is not among the action's `InputArtifacts`",

@@ -44,3 +44,34 @@ fn stages_may_be_alternatives_and_an_artifact_waits_for_its_run_order() {
         ",
     );
 }
+
+#[test]
+fn a_variable_may_give_a_role_or_an_artifact() {
+    check(
+        "
+        Resources:
+          Release:
+            Type: AWS::CodePipeline::Pipeline
+            Properties:
+              RoleArn: !ImportValue role
+              ArtifactStore: {Type: S3, Location: artifacts}
+              Stages:
+                - Name: Source
+                  Actions:
+                    - Name: Fetch
+                      ActionTypeId: {Category: Source, Owner: AWS, Provider: ECR, Version: '1'}
+                      Configuration: {RepositoryName: app}
+                      OutputArtifacts: [{Name: Code}]
+                - Name: Deploy
+                  Actions:
+                    - Name: Update
+                      ActionTypeId: {Category: Deploy, Owner: AWS, Provider: CloudFormation, Version: '1'}
+                      InputArtifacts: [{Name: Code}]
+                      Configuration:
+                        ActionMode: CREATE_UPDATE
+                        StackName: app
+                        RoleArn: '#{variables.Role}'
+                        TemplatePath: '#{variables.Artifact}::template.yaml'
+        ",
+    );
+}
