@@ -98,6 +98,7 @@ check!(Resource, [TABLE, GLOBAL_TABLE], [PROJECTION], check_projections);
 fn check_projections(cx: &Cx, table: &Resource) {
     let mut projected = 0;
     for projection in [GLOBAL, LOCAL].iter().flat_map(|path| table.present(path)) {
+        let mut width = 0;
         for (kind, name) in projection.texts("ProjectionType") {
             for listed in projection.at("NonKeyAttributes") {
                 let (least, most) = if listed.is_absent() { (0, 0) } else { listed.count().unwrap_or((0, usize::MAX)) };
@@ -106,7 +107,9 @@ fn check_projections(cx: &Cx, table: &Resource) {
                     "INCLUDE" if least > 20 => (&INDEX_WIDTH, "takes at most 20 `NonKeyAttributes`"),
                     "ALL" | "KEYS_ONLY" if least > 0 => (&NEEDS_INCLUDE, "takes no `NonKeyAttributes`"),
                     _ => {
-                        projected += if listed.guard == table.guard { least } else { 0 };
+                        if listed.guard == table.guard {
+                            width = least;
+                        }
                         continue;
                     }
                 };
@@ -114,6 +117,7 @@ fn check_projections(cx: &Cx, table: &Resource) {
                 cx.report_use(broken, listed, message).given(kind).aws(&[name]);
             }
         }
+        projected += width;
     }
     if projected > MOST_PROJECTED {
         let message = format!(

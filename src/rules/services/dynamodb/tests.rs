@@ -100,3 +100,31 @@ fn a_cfn_lint_id_silences_only_its_own_billing_check() {
         ",
     );
 }
+
+#[test]
+fn an_index_counts_once_however_its_projection_type_is_chosen() {
+    let names = (0..20).map(|number| format!("a{number}")).collect::<Vec<_>>().join(", ");
+    let index = |number| {
+        format!(
+            "{{IndexName: by-{number}, KeySchema: [{{AttributeName: id, KeyType: HASH}}], \
+             Projection: {{ProjectionType: !If [IsLive, INCLUDE, INCLUDE], NonKeyAttributes: [{names}]}}}}"
+        )
+    };
+    let indexes = (0..3).map(index).collect::<Vec<_>>().join(", ");
+    check(&format!(
+        "
+        Parameters:
+          Stage: {{Type: String}}
+        Conditions:
+          IsLive: !Equals [!Ref Stage, live]
+        Resources:
+          Orders:
+            Type: AWS::DynamoDB::Table
+            Properties:
+              BillingMode: PAY_PER_REQUEST
+              KeySchema: [{{AttributeName: id, KeyType: HASH}}]
+              AttributeDefinitions: [{{AttributeName: id, AttributeType: S}}]
+              GlobalSecondaryIndexes: [{indexes}]
+        "
+    ));
+}
