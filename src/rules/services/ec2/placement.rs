@@ -139,7 +139,9 @@ fn check_same_vpc(cx: &StackCx, resource: &Resource, first: Member, guard: Guard
         strays.retain(|other| [first, *other].iter().all(|it| it.resource.type_name != SECURITY_GROUP));
     }
     // An instance may have interfaces in several VPCs.
-    let severity = if resource.present("NetworkInterfaces/*").len() > 1 { Severity::Warning } else { Severity::Error };
+    let launch = if resource.type_name == LAUNCH_TEMPLATE { "LaunchTemplateData" } else { "" };
+    let has_several = resource.at(launch).iter().any(|it| it.present("NetworkInterfaces/*").len() > 1);
+    let severity = if has_several { Severity::Warning } else { Severity::Error };
     for other in strays {
         let message = format!("`{}` spans two VPCs: {}, but {}", resource.name, describe(other), describe(first));
         let mut finding = cx.report_use(&VPC_MISMATCH, other.reference, message);

@@ -227,3 +227,23 @@ fn a_live_subnet_may_have_its_ipv6_range_from_another_resource() {
         ",
     );
 }
+
+#[test]
+fn the_interfaces_of_a_launch_template_may_be_in_several_vpcs() {
+    check(
+        "
+        Resources:
+          Front: {Type: AWS::EC2::VPC, Properties: {CidrBlock: 10.0.0.0/16}}
+          Back: {Type: AWS::EC2::VPC, Properties: {CidrBlock: 10.1.0.0/16}}
+          A: {Type: AWS::EC2::Subnet, Properties: {VpcId: !Ref Front, CidrBlock: 10.0.0.0/24}}
+          B: {Type: AWS::EC2::Subnet, Properties: {VpcId: !Ref Back, CidrBlock: 10.1.0.0/24}}
+          Launch:
+            Type: AWS::EC2::LaunchTemplate
+            Properties:
+              LaunchTemplateData:
+                NetworkInterfaces:
+                  - {DeviceIndex: 0, SubnetId: !Ref A}
+                  - {DeviceIndex: 1, SubnetId: !Ref B} #~ warning ec2-vpc-mismatch: spans two VPCs
+        ",
+    );
+}
