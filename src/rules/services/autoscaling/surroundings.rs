@@ -14,6 +14,8 @@ use crate::rules::services::elb::attributes::OF_GROUP;
 use crate::rules::{Cx, check};
 
 const MOST_TOPICS: usize = 10;
+/// Bounds the target groups whose attributes are each searched.
+const MOST_TARGET_GROUPS: usize = 100;
 
 check!(Resource, [GROUP], [SETTINGS], |cx, group| {
     check_zones(cx, group);
@@ -76,7 +78,7 @@ fn check_zonal_shift(cx: &Cx, group: &Resource) {
     for (shift, _) in group.booleans_or("AvailabilityZoneImpairmentPolicy/ZonalShiftEnabled", false).filter(|it| it.1) {
         let validated = group.booleans_or("SkipZonalShiftValidation", false).filter(|it| !it.1);
         let is_validated = cx.guards().any(validated.map(|(value, _)| value.guard));
-        for (arn, pool) in cx.targets(group, "TargetGroupARNs/*", TARGET_GROUP) {
+        for (arn, pool) in cx.targets(group, "TargetGroupARNs/*", TARGET_GROUP).into_iter().take(MOST_TARGET_GROUPS) {
             for off in
                 OF_GROUP.values(cx, pool, "load_balancing.cross_zone.enabled").into_iter().filter(|it| it.is("false"))
             {

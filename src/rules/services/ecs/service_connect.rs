@@ -4,6 +4,9 @@ use super::{CLUSTER, CREATE_SERVICE, SERVICE};
 use crate::catalogue::{coded, rule};
 use crate::rules::{check, constraints};
 
+/// Bounds the registries whose records are each read. ECS allows a service one.
+const MOST_REGISTRIES: usize = 100;
+
 rule!(DISCOVERY {
     id: "ecs-service-discovery",
     summary: "A service's Service Connect or Cloud Map settings are not ones that ECS takes.",
@@ -56,7 +59,7 @@ coded!(NEEDLESS_PORT {
 
 check!(Resource, [SERVICE], [DISCOVERY], |cx, service| {
     let guards = cx.guards();
-    for registry in service.present("ServiceRegistries/*") {
+    for registry in service.present("ServiceRegistries/*").into_iter().take(MOST_REGISTRIES) {
         for (arn, entry) in cx.targets(&registry, "RegistryArn", "AWS::ServiceDiscovery::Service") {
             let (addresses, others): (Vec<_>, Vec<_>) =
                 entry.at("DnsConfig/DnsRecords/*/Type").into_iter().partition(|kind| kind.is("A") || kind.is("AAAA"));
