@@ -189,7 +189,7 @@ rule!(EARLY_PLAN {
 
 check!(Resource, ["AWS::ApiGateway::UsagePlan"], [EARLY_PLAN], check_plan_waits);
 
-/// Speaks only of a plan that waits for nothing but APIs, since any other may reach the stage by a detour.
+/// Judges only a plan that depends on APIs alone. Any other resource may itself wait for the stage.
 fn check_plan_waits(cx: &Cx, plan: &Resource) {
     let read = readings(cx, plan.properties).into_iter().map(|reading| Some(reading.resource.type_name));
     let declared = cx.awaited_by(plan).map(|other| Some(other?.type_name));

@@ -82,7 +82,10 @@ fn check_request(cx: &Cx, owners: [Value; 2], integration: Value) {
     let declared = Names::of_values(cx, parameters.iter().flat_map(|parameter| parameter.at("name")));
     for mapping in members(integration, "requestParameters") {
         check_source(cx, mapping, "method.request.");
-        let Some(source) = mapping.text().filter(|_| !is_open) else { continue };
+        if is_open {
+            continue;
+        }
+        let Some(source) = mapping.text() else { continue };
         let read = source.strip_prefix("method.request.").and_then(|rest| rest.split_once('.'));
         let Some((part @ ("header" | "querystring" | "path"), name)) = read else { continue };
         let message = || format!("the integration reads {}, which the operation's `parameters` lack", quote(source));
@@ -103,7 +106,10 @@ fn check_responses(cx: &Cx, operation: Value, integration: Value) {
     let declared = Names::of_keys(cx, responses.iter().flat_map(|response| response.at("headers")));
     for mapping in members(integration, "responses").flat_map(|response| members(response, "responseParameters")) {
         check_source(cx, mapping, "integration.response.");
-        let Some(name) = mapping.name.strip_prefix("method.response.header.").filter(|_| !is_open) else { continue };
+        if is_open {
+            continue;
+        }
+        let Some(name) = mapping.name.strip_prefix("method.response.header.") else { continue };
         let message = || format!("{} is set, but none of the operation's `responses` declares it", quote(mapping.name));
         if let Some(mut finding) = declared.require(cx, &RESPONSE_HEADER, (mapping.key(), name), message) {
             finding.aws(&[mapping.name]).help("Add it to the `headers` of the response with that status.");

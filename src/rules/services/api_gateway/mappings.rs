@@ -198,7 +198,7 @@ fn check_responses(cx: &Cx, method: &Resource) {
         let status = status_code(&response);
         let may_match = |other: &&Value| status_code(other).zip(status).is_none_or(|(a, b)| a == b);
         let declared = Names::of_keys(cx, ours.iter().filter(may_match).flat_map(|it| it.at("ResponseParameters")));
-        let mut is_told = false;
+        let mut is_reported = false;
         for mapping in response.present("ResponseParameters/*") {
             if !check_key(cx, mapping, "method.response.", &RESPONSE_PARTS) {
                 continue;
@@ -207,12 +207,12 @@ fn check_responses(cx: &Cx, method: &Resource) {
             let message = || {
                 format!("{} is set, but no item of `MethodResponses` with this status declares it", quote(mapping.name))
             };
-            if !is_told
+            if !is_reported
                 && let Some(mut finding) =
                     declared.require(cx, &RESPONSE_HEADER, (mapping.key(), mapping.name), message)
             {
                 finding.aws(&[mapping.name]);
-                is_told = true;
+                is_reported = true;
             }
         }
     }

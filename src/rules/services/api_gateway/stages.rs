@@ -163,7 +163,7 @@ fn check_method_settings(cx: &Cx, stage: &Resource) {
     let is_setting = |name: &str| !["HttpMethod", "ResourcePath"].contains(&name);
     for item in stage.present("MethodSettings/*") {
         let Some(members) = item.members() else { continue };
-        // An open map may hide a setting.
+        // `lacks` is false for an open map, which may have a setting that it does not show.
         if !members.iter().any(|member| is_setting(member.name())) && item.lacks("MetricsEnabled") {
             cx.report(&EMPTY_SETTING, item, "this item of `MethodSettings` sets nothing");
         }

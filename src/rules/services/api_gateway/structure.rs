@@ -310,14 +310,14 @@ const PARTS: [&str; 6] = [RESOURCE, METHOD, MODEL, AUTHORIZER, VALIDATOR, GATEWA
 check!(Stack, [API], [MIXED], check_mixed);
 
 fn check_mixed(cx: &StackCx) {
-    let mut told = FxHashSet::default();
+    let mut reported = FxHashSet::default();
     for part in PARTS.iter().flat_map(|type_name| cx.resources_of(type_name)) {
         for (id, api) in cx.targets(part, "RestApiId", API) {
             let document = ["Body", "BodyS3Location"].into_iter().flat_map(|key| api.present(key)).next();
             let overwrites = api.texts_or("Mode", "overwrite").any(|(_, mode)| mode == "overwrite");
             if let Some(document) = document
                 && overwrites
-                && told.insert(api.index)
+                && reported.insert(api.index)
             {
                 let message = format!("`{}` adds to `{}`, which an OpenAPI document overwrites", part.name, api.name);
                 cx.report(&MIXED, id, message).given(document);

@@ -10,7 +10,7 @@ use crate::words::quote;
 
 const PLAN: &str = "AWS::ApiGateway::UsagePlan";
 
-// Another stack may have added it to an API that is live.
+// Only a warning, since another stack may have added the stage to a live API.
 coded!(STAGE_EXISTS {
     rule: USAGE,
     name: "stage-exists",

@@ -139,7 +139,7 @@ fn check_authorizer_type(cx: &Cx, route: &Resource) {
     }
 }
 
-// Another stack may have added it to an API that is live.
+// Only a warning, since another stack may have added the route to a live API.
 coded!(SETTINGS_KEY {
     rule: ROUTE_SETTINGS,
     name: "settings-name-route",
@@ -163,7 +163,10 @@ fn check_stage_settings(cx: &StackCx) {
     for stage in cx.resources_of(STAGE) {
         for (id, api) in cx.targets(stage, "ApiId", API) {
             let makes_routes = !["Body", "BodyS3Location", "Target"].iter().all(|key| api.lacks(key));
-            let Some(declared) = routes.get(&api.index).filter(|_| !makes_routes) else { continue };
+            if makes_routes {
+                continue;
+            }
+            let Some(declared) = routes.get(&api.index) else { continue };
             let maps = stage.present("RouteSettings").into_iter().filter(|it| it.members().is_some());
             for setting in maps.flat_map(|settings| settings.present("*")) {
                 let key = setting.name;

@@ -65,12 +65,12 @@ fn check_code(cx: &Cx, owner: &Resource) {
             continue;
         }
         let (offsets, row): (Vec<_>, Vec<_>) = tokens(&text).into_iter().unzip();
-        let mut told = FxHashSet::default();
+        let mut reported = FxHashSet::default();
         for (index, &token) in row.iter().enumerate() {
             let before = index.checked_sub(1).map_or("", |before| row[before]);
             let after = row.get(index + 1).copied().unwrap_or_default();
             if let Some((feature, help)) = unsupported(before, token, after)
-                && told.insert(feature)
+                && reported.insert(feature)
             {
                 let written = if token == REGEX { "/" } else { token };
                 let mut finding = cx.report(&CODE, code, format!("`Code` uses {feature}, which AppSync does not run"));

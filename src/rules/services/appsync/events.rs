@@ -19,7 +19,7 @@ const fn once(kind: &'static [&'static str]) -> Named {
     )
 }
 
-/// A GraphQL API takes several of these, and the refusal on record does not say that it was of one.
+/// Only a warning: a GraphQL API takes several providers of these types, and the recorded refusal names no type.
 const fn best_once(kind: &'static [&'static str]) -> Named {
     at_most_of(1, PROVIDED, kind)
         .warns()

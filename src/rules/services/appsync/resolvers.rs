@@ -113,7 +113,7 @@ fn check_pipelines(cx: &StackCx) {
     }
 }
 
-// Another stack may have added it to an API that is live.
+// Only a warning, since another stack may have added the data source to a live API.
 coded!(SOURCE_EXISTS {
     rule: RESOLVERS,
     name: "data-source-exists",
@@ -164,7 +164,7 @@ coded!(DIRECT_NEEDS_LAMBDA {
     ",
 });
 
-/// The data sources of a stack, by the index of their API and their name. One that shares both is left out.
+/// The data sources of a stack, by the index of their API and their name. None where two share both.
 struct Sources<'a>(FxHashMap<(usize, &'a str), Option<&'a Resource<'a>>>);
 
 impl<'a> Sources<'a> {

@@ -49,7 +49,7 @@ constraints!(["AWS::AppSync::ApiCache"], API_SETTING, [
             .says(&["Cache instance type is not valid."])),
 ]);
 
-// A key that is deployed already may have run out, so only what is a date in no year is refused.
+// A deployed key may have expired, so this refuses only numbers that are no plausible time in seconds.
 #[rustfmt::skip]
 constraints!(["AWS::AppSync::ApiKey"], API_SETTING, [
     range("Expires", 1e9, 1e11).when(Above("Expires", 0.0))
@@ -132,7 +132,7 @@ const DATABASE: &str = "RelationalDatabaseConfig";
 const BUS: &str = "EventBridgeConfig";
 const SEARCH: &str = "OpenSearchServiceConfig";
 
-/// Where the type's own block is lacking, that is the mistake to hear of.
+/// Forbids the blocks of other types beside the type's own. A missing own block is reported by another constraint.
 const fn alone(kind: &'static [&'static str], own: &'static str, others: &'static [&'static str]) -> Named {
     forbids(others).when(When::Is("Type", kind)).when(When::Set(own)).help("Keep the block of that `Type`.").named(
         "one-config",

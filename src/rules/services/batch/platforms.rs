@@ -168,7 +168,10 @@ fn check_fargate_size(cx: &Cx, job: &Resource) {
             let message = format!("`VCPU` is {vcpus}, but Fargate offers 0.25, 0.5, 1, 2, 4, 8, 16 or 32");
             cx.report(&FARGATE_SIZE, cpu, message).only_if(fargate);
         }
-        for &(memory, mebibytes) in memories.iter().filter(|_| !is_from_menus) {
+        if is_from_menus {
+            continue;
+        }
+        for &(memory, mebibytes) in &memories {
             if let Some((false, offered)) = memory_for(vcpus * 1_024.0, mebibytes / 1_024.0) {
                 let message =
                     format!("`MEMORY` is {mebibytes}, but on Fargate a `VCPU` of {vcpus} goes with {offered}");

@@ -201,7 +201,7 @@ fn check_origins(cx: &Cx, distribution: &Resource) {
         check_references(cx, origin);
         for config in origin.present("S3OriginConfig") {
             for host in origin.present("DomainName").into_iter().filter(|host| !is_url(host)) {
-                let host = Value { guard: cx.guards().and(host.guard, config.guard), ..host };
+                let host = cx.narrow(host, config.guard);
                 if host.render().contains(".s3-website") {
                     let message =
                         format!("`DomainName` is the website {}, which takes no `S3OriginConfig`", host.shown());

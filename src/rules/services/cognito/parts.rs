@@ -128,7 +128,7 @@ fn parts<'a>(cx: &StackCx<'a>, pool: &Resource, type_name: &str) -> Vec<&'a Reso
     cx.stack.resources_of(type_name).filter(|part| part.at("UserPoolId").into_iter().any(may_be_own)).collect()
 }
 
-/// Those that surely do, each with its reference to the pool.
+/// The resources of a type that surely belong to the pool, each with its reference to the pool.
 fn users<'a>(cx: &StackCx<'a>, pool: &Resource, type_name: &str) -> Vec<(Value<'a>, &'a Resource<'a>)> {
     let mut found = Vec::new();
     for user in cx.stack.resources_of(type_name) {
@@ -138,7 +138,7 @@ fn users<'a>(cx: &StackCx<'a>, pool: &Resource, type_name: &str) -> Vec<(Value<'
     found
 }
 
-/// Each as a client names it, or unknown.
+/// The scopes of the pool's resource servers, as `server/scope`. A scope is unknown if either part is.
 fn custom_scopes<'a>(cx: &StackCx<'a>, pool: &Resource) -> Vec<Value<'a>> {
     let mut scopes = Vec::new();
     for server in parts(cx, pool, "AWS::Cognito::UserPoolResourceServer") {

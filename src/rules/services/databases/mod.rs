@@ -73,7 +73,8 @@ fn generator<'a, 'v>(cx: &Cx<'a>, reference: Value<'v>) -> Option<Choice<'a>> {
     };
     let secret = reference.segments?.iter().find_map(resource)?;
     let is_read = reference.unknown()?.source == Source::Dynamic && secret.type_name == "AWS::SecretsManager::Secret";
-    Some(secret.get("GenerateSecretString")).filter(|recipe| is_read && !recipe.is_absent())
+    let recipe = secret.get("GenerateSecretString");
+    if is_read && !recipe.is_absent() { Some(recipe) } else { None }
 }
 
 /// The lists at a path whose length is certain, each with that length.

@@ -81,8 +81,8 @@ fn check_attributes(cx: &Cx, table: &Resource) {
     keys.extend(table.at("VectorIndexes/*/SearchSchema/*/AttributeName"));
     keys.extend(table.at("VectorIndexes/*/VectorAttribute/AttributeName"));
     let unused = not_among(cx, &defined, &keys);
-    let mut told = FxHashSet::default();
-    for &(key, name) in undefined.iter().filter(|(key, name)| told.insert((*name, key.guard))) {
+    let mut reported = FxHashSet::default();
+    for &(key, name) in undefined.iter().filter(|(key, name)| reported.insert((*name, key.guard))) {
         cx.report(&KEY_DEFINED, key, format!("the key {} is not in `AttributeDefinitions`", key.shown())).suggest_name(
             cx.files(),
             name,

@@ -7,6 +7,7 @@ use crate::catalogue::{coded, rule};
 use crate::diagnostic::REGIONS;
 use crate::eval::{Resource, Value};
 use crate::rules::api::clash::repeats;
+use crate::rules::api::names::Names;
 use crate::rules::services::regions::region_of;
 use crate::rules::{Cx, check, constraints};
 use crate::words::quote;
@@ -91,10 +92,9 @@ fn check_replicas(cx: &Cx, table: &Resource) {
         if let Some(own) = cx.region()
             && !regions.is_empty()
         {
-            let may_be_own = |region: &&Value| region.text().is_none_or(|name| name == own.name());
-            let listed = cx.guards().any(regions.iter().filter(may_be_own).map(|region| region.guard));
+            let lacking = Names::of_values(cx, regions).lacking(cx, own.name(), replicas.guard);
             let message = format!("`Replicas` has none in {REGIONS}, where the stack is deployed");
-            cx.report_use(&OWN_REGION, replicas, message).only_if(cx.guards().without(replicas.guard, listed));
+            cx.report_use(&OWN_REGION, replicas, message).only_if(lacking);
         }
         if replicas.count().is_some_and(|(least, _)| least > 1) {
             check_stream(cx, table, replicas);

@@ -164,18 +164,18 @@ fn check_taken(cx: &StackCx) {
         (&SECOND_INTERNET_GATEWAY, ATTACHMENT, "VpcId", "InternetGatewayId"),
         (&SECOND_VPN_GATEWAY, ATTACHMENT, "VpcId", "VpnGatewayId"),
     ];
-    let mut told = FxHashSet::default();
+    let mut reported = FxHashSet::default();
     for (constraint, type_name, key, kind) in unique {
         let claims = cx.resources_of(type_name).flat_map(|resource| {
             let narrowed =
                 resource.present(kind).into_iter().map(|it| Value { guard: it.guard, ..resource.properties });
             narrowed.map(|owner| Claims::at(cx, &owner, &[key]))
         });
-        let found: Vec<_> = clashes(cx, claims).into_iter().filter(|clash| !told.contains(clash.owner)).collect();
+        let found: Vec<_> = clashes(cx, claims).into_iter().filter(|clash| !reported.contains(clash.owner)).collect();
         for clash in found {
             let (owner, earlier, shown) = (clash.owner, clash.earlier_owner, clash.value.shown());
             clash.report(cx, constraint, format!("`{key}` of `{owner}` is {shown}, which `{earlier}` already uses"));
-            told.insert(owner);
+            reported.insert(owner);
         }
     }
 }

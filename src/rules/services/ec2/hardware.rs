@@ -51,7 +51,7 @@ fn is_arm_type(name: &str) -> Option<bool> {
 fn is_arm_image(key: &str) -> Option<bool> {
     let path = key.trim_start_matches("{{resolve:ssm:").strip_prefix("/aws/service/")?;
     let (is_arm, is_x86) = (path.contains("arm64"), path.contains("x86_64") || path.contains("amd64"));
-    (is_arm != is_x86).then_some(is_arm)
+    if is_arm == is_x86 { None } else { Some(is_arm) }
 }
 
 /// The default key of the parameter that an image is read through.
@@ -65,8 +65,11 @@ fn check_architecture(cx: &StackCx, instance: &Resource) {
     for image in instance.present("ImageId") {
         let Some(unknown) = image.unknown() else { continue };
         let read = unknown.term.filter(|term| matches!(term.operation, Operation::Dynamic | Operation::Stored));
-        let keys = read.into_iter().flat_map(|term| term.operands).flat_map(|operand| operand.each());
-        for key in keys.chain(read.is_none().then_some(image)) {
+        let keys = match read {
+            Some(term) => term.operands.iter().flat_map(|operand| operand.each()).collect(),
+            None => vec![image],
+        };
+        for key in keys {
             let (is_arm, most) = match key.unknown() {
                 Some(_) => (default_key(cx, unknown).and_then(is_arm_image), Severity::Warning),
                 None => (is_arm_image(&key.known_parts().collect::<String>()), Severity::Error),

@@ -4,6 +4,7 @@ use super::fargate::requires_fargate;
 use super::{TASK, TASK_PARAMETERS};
 use crate::catalogue::{coded, rule};
 use crate::eval::{Resource, Value};
+use crate::rules::api::requirement::left_out;
 use crate::rules::{Cx, check, constraints};
 
 /// A task's `Cpu` in units or its `Memory` in MiB, which may also be written as `1 vCPU` or `2GB`.
@@ -153,11 +154,9 @@ check!(Resource, [TASK], [RESOURCES], check_container_memory);
 
 fn check_container_memory(cx: &Cx, task: &Resource) {
     let containers = task.present("ContainerDefinitions/*");
-    let lacks = |owner: &Value, key| cx.guards().any(owner.absent(key).iter().map(|value| value.guard));
-    let unsized_task = cx.guards().without(lacks(task, "Memory"), requires_fargate(cx, task));
+    let unsized_task = cx.guards().without(left_out(cx, task, &["Memory"]), requires_fargate(cx, task));
     for container in &containers {
-        let lacking =
-            cx.guards().all([unsized_task, lacks(container, "Memory"), lacks(container, "MemoryReservation")]);
+        let lacking = cx.guards().and(unsized_task, left_out(cx, container, &["Memory", "MemoryReservation"]));
         if lacking.is_possible() {
             let name = container.get("Name").or_unknown();
             let message = format!("the container {} needs `Memory` or `MemoryReservation`", name.shown());
