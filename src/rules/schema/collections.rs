@@ -14,14 +14,34 @@ const MOST_COMPARED: usize = 100;
 
 impl<'a> Walk<'a, '_> {
     pub(super) fn list(&mut self, list: Value<'a>, items: &'a [Choice<'a>], schema: &'a Schema) {
-        let leading = schema.list.as_ref().map_or(&[][..], |keywords| &keywords.prefix_items);
-        for (position, item) in items.iter().enumerate() {
-            if let Some(wanted) = leading.get(position).or(schema.items.as_deref()) {
-                self.choice(item, wanted);
-            }
+        match (schema.list.as_ref().map_or(&[][..], |keywords| &keywords.prefix_items), schema.items.as_deref()) {
+            ([], None) => {}
+            ([], Some(wanted)) => items.iter().for_each(|item| self.choice(item, wanted)),
+            (leading, rest) => self.by_position(list, items, leading, rest),
         }
         if let Some(keywords) = &schema.list {
             self.whole_list(list, items, keywords);
+        }
+    }
+
+    /// An item that is left out takes no position, so the next may have several, each under its guard.
+    fn by_position(&mut self, list: Value<'a>, items: &[Choice<'a>], leading: &'a [Schema], rest: Option<&'a Schema>) {
+        let guards = self.guards;
+        // When the next item has each position. The last stands for all after the leading ones.
+        let mut positions = vec![Guard::NEVER; leading.len() + 1];
+        positions[0] = list.guard;
+        for item in items {
+            for (wanted, &guard) in leading.iter().chain(rest).zip(&positions) {
+                item.alternatives().iter().for_each(|&value| self.value_where(guard, value, wanted));
+            }
+            let (absent, present) =
+                (self.when_absent(*item), guards.any(item.each().filter(Value::is_present).map(|it| it.guard)));
+            // After an item that may or may not be there, no position is known.
+            self.doubt(Value { guard: guards.without(list.guard, guards.or(absent, present)), ..list });
+            for position in (0..leading.len()).rev() {
+                positions[position + 1] = guards.or(positions[position + 1], guards.and(positions[position], present));
+                positions[position] = guards.and(positions[position], absent);
+            }
         }
     }
 

@@ -212,3 +212,28 @@ fn a_wrong_kind_of_value_is_an_error_only_where_it_is_looked_up() {
         ",
     );
 }
+
+#[test]
+fn an_item_that_is_left_out_takes_no_position() {
+    let table = |keys: &str, marker: &str| {
+        format!(
+            "
+        Parameters:
+          Stage: {{Type: String}}
+        Conditions:
+          IsLive: !Equals [!Ref Stage, live]
+        Resources:
+          Orders:
+            Type: AWS::DynamoDB::Table
+            Properties:
+              BillingMode: PAY_PER_REQUEST
+              AttributeDefinitions: [{{AttributeName: id, AttributeType: S}}]
+              KeySchema: [{keys}] {marker}
+        "
+        )
+    };
+    let (hash, nothing) = ("{AttributeName: id, KeyType: HASH}", "!Ref AWS::NoValue");
+    check(&table(&format!("{nothing}, {hash}"), ""));
+    check(&table(&format!("!If [IsLive, {hash}, {nothing}], !If [IsLive, {nothing}, {hash}]"), ""));
+    check(&table(&format!("{nothing}, {{AttributeName: id, KeyType: RANGE}}"), "#~ error property-value"));
+}

@@ -99,6 +99,16 @@ impl<'a, 'g> Walk<'a, 'g> {
         }
     }
 
+    /// Holds the value against the schema only where a further guard holds.
+    pub fn value_where(&mut self, guard: Guard, value: Value<'a>, schema: &'a Schema) {
+        if self.guards.implies(value.guard, guard) {
+            self.value(value, schema);
+        } else if self.guards.and(value.guard, guard).is_possible() {
+            let violations = self.attempt(value, schema).violations;
+            self.adopt(violations, guard);
+        }
+    }
+
     fn alternative(&mut self, value: Value<'a>, schema: &'a Schema) {
         if schema.never {
             return if value.is_present() { self.fault(value, Fault::Refused(Vec::new())) } else { self.doubt(value) };
