@@ -379,6 +379,6 @@ fn is_base64(text: &str) -> bool {
 }
 
 fn is_no_arn(value: Value) -> bool {
-    let is_pattern = value.text().is_some_and(|text| text.is_empty() || text.starts_with(['*', '?', '$']));
+    let is_pattern = value.is("") || value.known_start().starts_with(['*', '?', '$']);
     !is_pattern && !may_be_arn(value)
 }

@@ -402,3 +402,37 @@ fn a_policy_that_is_too_long_on_one_side_of_a_condition_warns() {
     check(&fixture(&long, "#~ warning policy-size"));
     check(&fixture(&format!("!If [Wide, !Ref 'AWS::NoValue', {long}]"), ""));
 }
+
+#[test]
+fn an_arn_pattern_may_be_built() {
+    check_statements(
+        MANAGED,
+        r#"
+        - Effect: Allow
+          Action: sqs:SendMessage
+          Resource: "*"
+          Condition:
+            ArnLike:
+              aws:SourceArn:
+                - !Sub "*:${AWS::AccountId}:*"
+                - !Sub "${!aws:PrincipalArn}/${Given}"
+                - !Sub "jobs-${Given}" #~ error policy-condition-value: needs an ARN
+        "#,
+    );
+}
+
+#[test]
+fn a_principal_of_an_unknown_kind_may_manage_a_key() {
+    check(
+        r#"
+        Parameters:
+          Kind: {Type: String}
+        Resources:
+          Key:
+            Type: AWS::KMS::Key
+            Properties:
+              KeyPolicy: !Sub |
+                {"Statement": {"Effect": "Allow", "Action": "kms:*", "Resource": "*", "Principal": {"${Kind}": "111122223333"}}}
+        "#,
+    );
+}

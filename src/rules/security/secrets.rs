@@ -169,9 +169,12 @@ coded!(STORED_VARIABLE {
 });
 
 check!(Template, [], [IN_PROPERTY, IN_ENVIRONMENT, IN_DEFAULT, ECHOED, FROM_PARAMETER], |cx| {
-    let search = Search { cx, secret_parameters: RefCell::default() };
-    cx.template.resources.iter().for_each(|resource| search.visit(&resource.properties.value));
-    let used = search.secret_parameters.take();
+    let secret_parameters = RefCell::default();
+    for resource in &cx.template.resources {
+        let search = Search { cx, type_name: resource.type_name, secret_parameters: &secret_parameters };
+        search.visit(&resource.properties.value);
+    }
+    let used = secret_parameters.take();
     for (index, parameter) in cx.template.parameters.iter().enumerate() {
         if used.contains(&index) || (names_secret(parameter.name) && takes_free_text(parameter)) {
             check_parameter(cx, parameter);
@@ -179,10 +182,12 @@ check!(Template, [], [IN_PROPERTY, IN_ENVIRONMENT, IN_DEFAULT, ECHOED, FROM_PARA
     }
 });
 
+/// The search through one resource's properties.
 struct Search<'s, 'c, 'a> {
     cx: &'s TemplateCx<'c, 'a>,
+    type_name: &'a str,
     /// The parameters that have been found to fill a secret.
-    secret_parameters: RefCell<FxHashSet<usize>>,
+    secret_parameters: &'s RefCell<FxHashSet<usize>>,
 }
 
 impl Search<'_, '_, '_> {
@@ -253,6 +258,7 @@ impl Search<'_, '_, '_> {
                     format!("{} is read from a parameter that is not encrypted", quote(name)),
                 );
             }
+            ExprKind::Scalar(scalar) if is_placeholder(self.type_name, scalar.text) => {}
             ExprKind::Scalar(scalar) => report_written(self.cx, broken, name, scalar.text, value.span, severity),
             ExprKind::Sub((parts, _)) if parts.len() == 1 => self.secret(broken, name, &parts[0], severity),
             ExprKind::Parameter(index) => {
@@ -311,6 +317,15 @@ fn is_stand_in(text: &str) -> bool {
         .any(|word| word.eq_ignore_ascii_case(text))
         || ["arn:", "/", "$.", "{%", "#{", "https://", "s3://"].iter().any(|start| text.starts_with(start))
         || has_dynamic_reference(text)
+}
+
+/// Whether a text is a variable of the document that a resource of this type holds.
+fn is_placeholder(type_name: &str, text: &str) -> bool {
+    match type_name {
+        "AWS::SSM::Document" => text.starts_with("{{") && text.ends_with("}}"),
+        "AWS::StepFunctions::StateMachine" => text.starts_with("${") && text.ends_with('}'),
+        _ => false,
+    }
 }
 
 fn takes_free_text(parameter: &Parameter) -> bool {

@@ -148,3 +148,24 @@ fn a_condition_hides_neither_a_secret_nor_an_open_policy() {
         "#,
     ));
 }
+
+#[test]
+fn a_variable_of_a_document_is_no_secret() {
+    let fixture = secured(
+        "
+        Resources:
+          Join:
+            Type: AWS::SSM::Document
+            Properties: {Content: {mainSteps: [{inputs: {Password: '{{ Password }}'}}]}}
+          Flow:
+            Type: AWS::StepFunctions::StateMachine
+            Properties: {Definition: {States: {Call: {Parameters: {Password: '${Password}'}}}}}
+          Operator:
+            Type: AWS::IAM::User
+            Properties: {LoginProfile: {Password: '${Password}'}}
+        ",
+    );
+    let findings = report(&fixture).findings;
+    let found = findings.iter().filter(|finding| finding.rule == "plain-text-password");
+    assert_eq!(found.map(|finding| finding.location.line).collect::<Vec<_>>(), [10]);
+}

@@ -415,7 +415,9 @@ fn form_fault(fields: &[&str]) -> Option<(&'static Constraint, &'static str)> {
         _ => 1,
     };
     let (name, options) = rest.split_at_checked(name_fields).unwrap_or((rest, &[]));
-    let is_partly_filled = name.iter().any(|field| field.contains(FILLED)) && name_fields > 1;
+    // What is filled in may stand for several of an ARN's fields, even its first.
+    let is_arn = name_fields > 1 || has_arn_ending(service, options);
+    let is_partly_filled = is_arn && name.iter().any(|field| field.contains(FILLED));
     let is_version = |field: &&str| field.contains(FILLED) || field.bytes().all(|byte| byte.is_ascii_digit());
     let is_name = |field: &&str| {
         !field.is_empty()
@@ -439,5 +441,15 @@ fn form_fault(fields: &[&str]) -> Option<(&'static Constraint, &'static str)> {
         ("secretsmanager", [_, _, _, _, _, ..]) => Some((&PART_COUNT, "has too many parts")),
         ("ssm" | "ssm-secure" | "secretsmanager", _) => None,
         _ => Some((&KNOWN_SERVICE, "names a service other than `ssm`, `ssm-secure` and `secretsmanager`")),
+    }
+}
+
+/// Whether the fields after a reference's name hold the end of a secret's or a parameter's ARN.
+fn has_arn_ending(service: &str, options: &[&str]) -> bool {
+    if service == "secretsmanager" {
+        let before_kind = options.split(|field| matches!(*field, "" | "SecretString")).next().unwrap_or_default();
+        matches!(before_kind, [.., "secret", _])
+    } else {
+        options.iter().any(|field| field.starts_with("parameter"))
     }
 }

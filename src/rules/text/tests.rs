@@ -18,6 +18,9 @@ fn dynamic_references_are_read_through_sub_and_join() {
               E: "{{resolve:ssm:/shop/size:latest}}"  #~ error malformed-dynamic-reference: version number
               F: "{{ resolve:ssm:/shop/size }}"  #~ warning malformed-dynamic-reference: space
               G: !Split [",", "{{resolve:ssm:/shop/zones}}"]  #~ warning misplaced-dynamic-reference: Fn::Split
+              H: !Sub "{{resolve:secretsmanager:${Secret}:secret:db:SecretString:user}}"
+              I: !Sub "{{resolve:ssm:${Secret}:${AWS::AccountId}:parameter/shop/size}}"
+              J: !Sub "{{resolve:secretsmanager:${Secret}:secret}}"  #~ error malformed-dynamic-reference: `SecretString`
         "#,
     );
 }
