@@ -128,7 +128,8 @@ fn check_duties(cx: &StackCx) {
         (Tried::Later, state_machine_duties(cx)),
     ];
     let mut grants = std::cell::LazyCell::new(|| RoleGrants::of(cx));
-    for (tried, duty) in all.into_iter().flat_map(|(tried, duties)| duties.into_iter().map(move |it| (tried, it))) {
+    let duties = all.into_iter().flat_map(|(tried, duties)| duties.into_iter().map(move |it| (tried, it)));
+    for (tried, duty) in cx.session.budget.until_stopped(duties) {
         let Duty { user, setting, action, arn, role } = duty;
         let Some(allowances) = grants.allowing(role, action) else { continue };
         // A function joins subnets, but the action is on its network interfaces.

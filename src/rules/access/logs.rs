@@ -33,7 +33,8 @@ check!(Stack, [ROLE], [NOT_ALLOWED], check_logs);
 
 fn check_logs(cx: &StackCx) {
     let mut grants = std::cell::LazyCell::new(|| RoleGrants::of(cx));
-    for function in cx.resources_of(FUNCTION).filter(|function| function.lacks("LoggingConfig/LogGroup")) {
+    let functions = cx.resources_of(FUNCTION).filter(|function| function.lacks("LoggingConfig/LogGroup"));
+    for function in cx.session.budget.until_stopped(functions) {
         for name in function.present("FunctionName") {
             for (arn, role) in cx.targets(function, "Role", ROLE) {
                 let Some(allowances) = grants.allowing(role, WRITE_LOGS) else { continue };

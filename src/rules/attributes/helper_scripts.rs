@@ -62,7 +62,8 @@ fn visit(cx: &TemplateCx, expr: &Expr) {
         let script = script.replace("\\\n", " ");
         let commands =
             script.lines().filter(|line| !line.trim_start().starts_with('#')).flat_map(|it| it.split([';', '&', '|']));
-        commands
+        cx.budget
+            .until_stopped(commands)
             .filter(|it| it.contains("cfn-init") || it.contains("cfn-signal"))
             .for_each(|it| check_command(cx, it, expr.span));
     }

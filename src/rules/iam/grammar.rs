@@ -313,6 +313,7 @@ impl PolicyWalk<'_, '_> {
 
     fn has_only(&self, map: Value, elements: &'static [&'static str], noun: &str) -> bool {
         let mut is_clean = true;
+        let unset = std::cell::LazyCell::new(|| Vec::from_iter(elements.iter().copied().filter(|it| map.lacks(it))));
         let strays = map.members().unwrap_or_default().iter().filter(|member| !elements.contains(&member.name()));
         for (key_span, stray) in
             strays.filter_map(|stray| Some((stray.key_span(), stray.each().find(|it| !it.is_absent())?)))
@@ -327,11 +328,7 @@ impl PolicyWalk<'_, '_> {
                 .at(key_span)
                 .help(help)
                 .aws_by(self.dialect, &[(Iam, SYNTAX_ERRORS)], &[])
-                .suggest_keyword(
-                    self.cx.files(),
-                    stray.name,
-                    elements.iter().copied().filter(|it| map.get(it).is_absent()),
-                );
+                .suggest_keyword(self.cx.files(), stray.name, unset.iter().copied());
         }
         is_clean
     }

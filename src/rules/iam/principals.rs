@@ -203,7 +203,12 @@ impl<'c, 'a> PolicyWalk<'c, 'a> {
                 match member.name() {
                     "AWS" => self.strings(member).for_each(|account| self.account_principal(account)),
                     "Service" => self.strings(member).for_each(|service| self.service_principal(service)),
-                    "Federated" => self.strings(member).for_each(|provider| self.federation(provider, statement)),
+                    "Federated" => {
+                        let conditions = statement.at("Condition").into_iter();
+                        let conditions: Vec<_> =
+                            conditions.map(|it| (it, may_narrow_repository(self.cx, it))).collect();
+                        self.strings(member).for_each(|provider| self.federation(provider, statement, &conditions));
+                    }
                     "CanonicalUser" => {}
                     _ => self.stray_kind(member),
                 }
@@ -317,7 +322,8 @@ impl<'c, 'a> PolicyWalk<'c, 'a> {
         }
     }
 
-    fn federation(&self, provider: Value, statement: Value) {
+    /// Each of the statement's `conditions` comes with the guard under which it may narrow the repository.
+    fn federation(&self, provider: Value, statement: Value, conditions: &[(Value, Guard)]) {
         if self.dialect.kind != Kind::Trust {
             return;
         }
@@ -325,15 +331,11 @@ impl<'c, 'a> PolicyWalk<'c, 'a> {
         let is_github = |value: &Value| matches!(value.parts().last(), Some(Part::Known(end)) if end.ends_with(GITHUB));
         let urls = cx.target(provider).into_iter().flat_map(|declared| declared.at("Url"));
         let github = guards.any(urls.chain([provider]).filter(is_github).map(|url| url.guard));
-        for condition in statement.at("Condition") {
+        for &(condition, narrowed) in conditions {
             let (broken, wanted, is_open) = if provider.is("cognito-identity.amazonaws.com") && condition.is_absent() {
                 (&COGNITO_CONDITION, "cognito-identity.amazonaws.com:aud", Guard::ALWAYS)
             } else {
-                (
-                    &OPEN_FEDERATION,
-                    "token.actions.githubusercontent.com:sub",
-                    guards.without(github, may_narrow_repository(cx, condition)),
-                )
+                (&OPEN_FEDERATION, "token.actions.githubusercontent.com:sub", guards.without(github, narrowed))
             };
             if !is_open.is_possible() {
                 continue;

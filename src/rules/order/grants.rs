@@ -120,7 +120,7 @@ pub(super) static NEEDS: &[Need] = &[
 check!(Stack, [], [BEFORE_GRANT, TARGET_BEFORE_PERMISSION], |cx| {
     each_setting(cx, NEEDS, |need, (user, setting), candidates| {
         let grants = need.providers(cx, (user, setting), candidates);
-        if grants.is_empty() || is_logging_off(user, setting) {
+        if grants.is_empty() || is_logging_off(cx, user, setting) {
             return;
         }
         if need.user != TARGETS || !report_late_permission(cx, (user, setting), &grants) {
@@ -130,8 +130,11 @@ check!(Stack, [], [BEFORE_GRANT, TARGET_BEFORE_PERMISSION], |cx| {
 });
 
 /// A load balancer tries its bucket only once it is to write there.
-fn is_logging_off(balancer: &Resource, bucket: Value) -> bool {
+fn is_logging_off(cx: &StackCx, balancer: &Resource, bucket: Value) -> bool {
     let attributes = balancer.present("LoadBalancerAttributes/*");
+    if !cx.session.charge(size_of_val(attributes.as_slice())) {
+        return true;
+    }
     let holds = |attribute: &&Value| attribute.at("Value").iter().any(|value| value.span == bucket.span);
     let is_off = |owner: &Value, path| owner.at(path).iter().all(|switch| switch.boolean() == Some(false));
     let Some(attribute) = attributes.iter().find(holds) else { return is_off(balancer, "AccessLoggingPolicy/Enabled") };

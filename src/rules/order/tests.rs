@@ -1,6 +1,7 @@
 use super::need::assert_places_exist;
 use super::{effects, grants, names};
-use crate::testing::check;
+use crate::testing::{check, request};
+use crate::{Budget, Pack, Refusal};
 
 #[test]
 fn the_tables_name_properties_that_exist() {
@@ -114,4 +115,18 @@ fn a_load_balancer_needs_its_buckets_policy_only_while_it_logs() {
     };
     check(&fixture("true", "#~ warning created-before-grant: `Delivery`"));
     check(&fixture("false", ""));
+}
+
+#[test]
+fn searching_a_balancers_attributes_counts_against_the_budget() {
+    let attributes = "{Key: a, Value: logs}, ".repeat(2_000);
+    let request = request(&format!(
+        "
+        Resources:
+          Grant: {{Type: AWS::S3::BucketPolicy, Properties: {{Bucket: logs}}}}
+          Front: {{Type: AWS::ElasticLoadBalancingV2::LoadBalancer, Properties: {{LoadBalancerAttributes: [{attributes}]}}}}
+        "
+    ));
+    let outcome = crate::validate(&request, &Pack::baseline(), &Budget::default());
+    assert!(matches!(outcome, Err(Refusal::Limit { limit: "evaluation_bytes", .. })));
 }

@@ -186,8 +186,8 @@ fn check_principals(cx: &Cx, broken: &'static Constraint, owner: &Resource, is_r
         for statement in policy.statements() {
             let named = one_or_many(statement.get("Principal"))
                 .chain(statement.at("Principal/AWS").into_iter().flat_map(one_or_many));
+            let is_open = cx.guards().without(has_effect(cx, &statement, "Allow"), narrowed(cx, &statement));
             for anyone in named.filter(|principal| principal.is("*")) {
-                let is_open = cx.guards().without(has_effect(cx, &statement, "Allow"), narrowed(cx, &statement));
                 let message = format!("`{}` allows the principal `*`, with no condition on who calls", owner.name);
                 let mut finding = cx.report(broken, anyone, message);
                 finding.only_if(is_open).only_if(is_reachable);

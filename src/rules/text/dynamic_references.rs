@@ -280,7 +280,7 @@ coded!(NOT_IN_DESCRIPTION {
 fn check_description(cx: &TemplateCx, parameter: &Parameter) {
     let Some(description) = parameter.body.get("Description") else { return };
     let references = description.text().unwrap_or_default().split("{{resolve:").skip(1);
-    for (body, _) in references.filter_map(|rest| rest.split_once("}}")) {
+    for (body, _) in cx.budget.until_stopped(references).filter_map(|rest| rest.split_once("}}")) {
         let fields: Vec<_> = body.split(':').collect();
         if let [service @ ("ssm" | "ssm-secure"), _] = fields[..]
             && form_fault(&fields).is_none()
@@ -317,12 +317,8 @@ impl<'s> Search<'s> {
         if !text.contains("resolve:") {
             return;
         }
-        for (body, _) in text
-            .split("{{")
-            .skip(1)
-            .filter_map(|rest| rest.split_once("}}"))
-            .filter(|(body, _)| body.trim_start().starts_with("resolve:"))
-        {
+        let bodies = text.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0));
+        for body in self.cx.budget.until_stopped(bodies).filter(|body| body.trim_start().starts_with("resolve:")) {
             let reference = format!("{{{{{body}}}}}");
             let span = self.cx.files.narrow(whole, &reference).unwrap_or(whole);
             let fields: Vec<_> = body.split(':').skip(1).collect();

@@ -81,7 +81,9 @@ fn visit(cx: &TemplateCx, expr: &Expr, is_declared: &dyn Fn(&str) -> bool) {
         let fixed =
             parts.iter().filter_map(|part| if let ExprKind::Scalar(it) = part.kind { Some(it.text) } else { None });
         let is_script = fixed.clone().any(|text| text.trim_end().contains('\n'));
-        fixed.for_each(|text| lookalikes::check_fixed(cx, text, expr.span, is_script, is_declared));
+        cx.budget
+            .until_stopped(fixed)
+            .for_each(|text| lookalikes::check_fixed(cx, text, expr.span, is_script, is_declared));
     }
     match expr.kind {
         ExprKind::Scalar(scalar) => check_text(cx, scalar.text, expr.span, is_declared),
