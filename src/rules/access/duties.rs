@@ -80,15 +80,16 @@ const OWN_POLICIES: [(&str, &str); 5] = [
     ("sqs:", "AWS::SQS::QueueInlinePolicy"),
 ];
 
+/// When a service first uses the role for a duty.
 #[derive(Clone, Copy, PartialEq)]
 enum Tried {
-    /// A role that lacks the action altogether has a rule of its own.
+    /// At creation too, but a Lambda rule reports a role that lacks the action altogether.
     ByLambda,
     AtCreation,
     Later,
 }
 
-/// Those of the targets that a rule or a schedule sends to in its role's name.
+/// The duties of a rule's or a schedule's role: to send to each target.
 fn target_duties<'a>(cx: &StackCx<'a>) -> Vec<Duty<'a>> {
     let mut duties = Vec::new();
     for (type_name, path) in [("AWS::Events::Rule", "Targets/*"), ("AWS::Scheduler::Schedule", "Target")] {
@@ -133,7 +134,7 @@ fn check_duties(cx: &StackCx) {
         let Duty { user, setting, action, arn, role } = duty;
         let Some(allowances) = grants.allowing(role, action) else { continue };
         // A function joins subnets, but the action is on its network interfaces.
-        let object = function_of(cx, setting).or(cx.target(setting)).filter(|_| !action.starts_with("ec2:"));
+        let object = if action.starts_with("ec2:") { None } else { function_of(cx, setting).or(cx.target(setting)) };
         let covers = |(_, statement): &&Allowance| object.is_none_or(|object| may_cover(cx, statement, object));
         let covering: Vec<_> = allowances.iter().filter(covers).copied().collect();
         if may_have_own_policy(cx, action) {

@@ -70,7 +70,8 @@ fn atoms(value: Value) -> Vec<Atom> {
     value.parts().flat_map(of_part).collect()
 }
 
-/// Whether the two part at a known character, before any wildcard or unknown could make up for it.
+/// Whether a log group's ARN surely names another function than `name`: the two first differ at a known character
+/// that is no wildcard.
 fn is_for_another(group: Value, name: Value) -> bool {
     let (pattern, prefix) = (atoms(group), PREFIX.chars().map(Atom::Character).collect::<Vec<_>>());
     let Some(start) = pattern.windows(prefix.len()).position(|window| window == prefix) else { return false };

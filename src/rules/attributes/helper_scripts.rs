@@ -69,7 +69,7 @@ fn visit(cx: &TemplateCx, expr: &Expr) {
     }
 }
 
-/// The word after an option, unless the shell or a function fills it in.
+/// The word after an option, without its quotes.
 fn argument<'t>(command: &'t str, names: [&str; 2]) -> Option<&'t str> {
     let mut words = command.split([' ', '\t', '=']).filter(|word| !word.is_empty());
     Some(words.find(|word| names.contains(word)).and(words.next())?.trim_matches(['"', '\'']))
@@ -82,19 +82,16 @@ fn is_literal(word: &&str) -> bool {
 fn check_command(cx: &TemplateCx, command: &str, script: Span) {
     let declared = cx.template.expansion.root.get("Resources").filter(|section| !section.is_open);
     // A stack that is named in text is another one.
-    let is_own_stack = argument(command, ["--stack", "-s"]) == Some(FILLED);
+    if argument(command, ["--stack", "-s"]) != Some(FILLED) {
+        return;
+    }
     let Some((declared, name)) = declared.zip(argument(command, ["--resource", "-r"]).filter(is_literal)) else {
         return;
     };
     let place = |word| cx.files.narrow(script, word).unwrap_or(script);
-    let Some(resource) = declared.get(name).filter(|_| is_own_stack) else {
-        if is_own_stack {
-            cx.sink.report(
-                &RESOURCE_EXISTS,
-                place(name),
-                format!("this script names the resource `{name}`, but there is none"),
-            );
-        }
+    let Some(resource) = declared.get(name) else {
+        let message = format!("this script names the resource `{name}`, but there is none");
+        cx.sink.report(&RESOURCE_EXISTS, place(name), message);
         return;
     };
     let init = resource.get("Metadata").and_then(|it| it.get("AWS::CloudFormation::Init"));

@@ -50,9 +50,13 @@ fn check_metadata(cx: &TemplateCx) {
     check_keys(cx, interface, &["ParameterGroups", "ParameterLabels"]);
     for group in interface.get("ParameterGroups").map(Node::one_or_many).unwrap_or_default() {
         check_keys(cx, group, &["Label", "Parameters"]);
-        group.get("Label").into_iter().for_each(|label| check_keys(cx, label, &["default"]));
+        if let Some(label) = group.get("Label") {
+            check_keys(cx, label, &["default"]);
+        }
         for name in group.get("Parameters").map(Node::items).unwrap_or_default() {
-            name.text().into_iter().for_each(|text| check_name(cx, text, name.span));
+            if let Some(text) = name.text() {
+                check_name(cx, text, name.span);
+            }
         }
     }
     for label in interface.get("ParameterLabels").map(Node::entries).unwrap_or_default() {

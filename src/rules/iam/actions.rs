@@ -312,7 +312,7 @@ impl<'c, 'a> PolicyWalk<'c, 'a> {
             let message = format!("`{prefix}` has no action {}, so this has no effect", quote(name));
             self.cx.report(&UNKNOWN_ACTION, action, message)
         };
-        // In a bucket policy too, the cure is the right name.
+        // A bucket policy's finding is of another rule, whose help does not suit a misspelt name.
         finding.help(UNKNOWN_ACTION.help());
         if has_wildcard(name) {
             finding.at_most(Severity::Warning);

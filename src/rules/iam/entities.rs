@@ -1,5 +1,6 @@
 //! Roles, users, groups and their kin, apart from their policy documents.
 
+use super::grants::{MANAGED_POLICY, ROLE};
 use super::walk::when_empty;
 use super::{IDENTIFIERS, QUOTAS};
 use crate::catalogue::{coded, confirmed, rule};
@@ -7,11 +8,9 @@ use crate::diagnostic::Patch;
 use crate::eval::{Part, Resource, Value};
 use crate::rules::{Cx, check, constraints};
 
-const ROLE: &str = "AWS::IAM::Role";
 const USER: &str = "AWS::IAM::User";
 const GROUP: &str = "AWS::IAM::Group";
 const POLICY: &str = "AWS::IAM::Policy";
-const MANAGED_POLICY: &str = "AWS::IAM::ManagedPolicy";
 const PROFILE: &str = "AWS::IAM::InstanceProfile";
 const NAME: &str = r"[\w+=,.@-]+";
 const BARE_NAME: &str = "be a name of letters, digits and `_+=,.@-`, with no ARN or path";

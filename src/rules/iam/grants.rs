@@ -10,7 +10,7 @@ use crate::rules::api::document;
 use crate::rules::{Cx, StackCx};
 
 pub const ROLE: &str = "AWS::IAM::Role";
-const MANAGED_POLICY: &str = "AWS::IAM::ManagedPolicy";
+pub(super) const MANAGED_POLICY: &str = "AWS::IAM::ManagedPolicy";
 
 /// The types that attach a policy to a role, and where each names it.
 const ATTACHMENTS: [(&str, &str); 3] =
@@ -41,7 +41,7 @@ type Allowances<'c> = Option<Rc<[Allowance<'c>]>>;
 
 pub struct RoleGrants<'c, 'a> {
     cx: &'c Cx<'a>,
-    /// By a role's index. Under none are those for a role that is not known, and so may be any.
+    /// The policies of each role, by its index. The key `None` has those whose role is not known, and so may be any.
     attached: FxHashMap<Option<usize>, Vec<&'c Resource<'c>>>,
     known: FxHashMap<(Option<usize>, &'static str), Allowances<'c>>,
 }
@@ -61,7 +61,10 @@ impl<'c, 'a> RoleGrants<'c, 'a> {
 
     /// All that may allow a role an action, on any resource.
     pub fn allowing(&mut self, role: &'c Resource<'c>, action: &'static str) -> Allowances<'c> {
-        self.remembered(None, action).filter(|strays| strays.is_empty())?;
+        // A policy whose role is not known may be this role's.
+        if !self.remembered(None, action)?.is_empty() {
+            return None;
+        }
         self.remembered(Some(role), action)
     }
 

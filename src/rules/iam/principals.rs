@@ -18,7 +18,7 @@ use crate::template::cfn_lint::value_ids;
 use crate::words::{near_miss, quote};
 
 const KINDS: [&str; 4] = ["AWS", "Service", "Federated", "CanonicalUser"];
-/// The readers that are known to look each principal up.
+/// The services that are known to look each principal up.
 const STRICT: &[Enforcer] = &[Iam, S3, Kms, Ecr, Sns, Sqs];
 const DOMAIN: &str = ".amazonaws.com";
 /// The other domains that service principals have, in other partitions and within AWS.
@@ -258,7 +258,7 @@ impl<'c, 'a> PolicyWalk<'c, 'a> {
             return;
         }
         let Some(outline) = Outline::of(principal) else { return };
-        let has_pattern = principal.parts().any(|part| matches!(part, Part::Known(text) if has_wildcard(text)));
+        let has_pattern = principal.known_parts().any(has_wildcard);
         let fault = match (outline.arn(), principal.text()) {
             (None, Some(text)) if text.ends_with(DOMAIN) => {
                 self.invalid(&PRINCIPAL, principal, "is a service, but stands under `AWS`")

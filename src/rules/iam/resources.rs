@@ -285,7 +285,7 @@ impl<'c, 'a> PolicyWalk<'c, 'a> {
                 _ => &[&written],
             };
             self.report_refused(broken, resource, message(&what), iam_text, parts);
-        } else if let Some(what) = doubt_of(resource, &outline, arn) {
+        } else if let Some(what) = mismatch_of(resource, &outline, arn) {
             self.report(&CAN_MATCH, resource, message(what));
         }
     }
@@ -335,7 +335,7 @@ impl<'c, 'a> PolicyWalk<'c, 'a> {
         {
             return fault(&SIX_FIELDS, "has too few colons", LEGACY_PARSING);
         }
-        // With those filled in, the bucket's name stands where a region would.
+        // In `arn:aws:s3:name`, IAM then takes the bucket's name for a region.
         let colons = resource.known_parts().flat_map(|text| text.matches(':')).count();
         let names_bucket = arn.service == Some("s3") && arn.region.is_some_and(|name| !name.starts_with(['*', '?']));
         if outline.lacks_fields() && colons == 3 && names_bucket {
@@ -385,8 +385,8 @@ impl<'c, 'a> PolicyWalk<'c, 'a> {
     }
 }
 
-/// What AWS takes, but can match no resource.
-fn doubt_of(resource: Value, outline: &Outline, arn: Arn) -> Option<&'static str> {
+/// Why an ARN that AWS accepts can match no resource.
+fn mismatch_of(resource: Value, outline: &Outline, arn: Arn) -> Option<&'static str> {
     let is_account =
         |account: &str| is_account_id(account) || has_wildcard(account) || matches!(account, "" | "aws" | "amazon");
     if outline.lacks_fields() {

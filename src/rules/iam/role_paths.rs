@@ -1,13 +1,12 @@
 //! A role's ARN that is made from its name, and so lacks its path.
 
 use super::IDENTIFIERS;
+use super::grants::ROLE;
 use super::resources::suggest_arn;
 use crate::catalogue::{Constraint, Severity, coded, rule};
 use crate::eval::{Data, Part, Source, Value};
 use crate::rules::{Cx, check};
 use crate::words::quote;
-
-const ROLE: &str = "AWS::IAM::Role";
 
 rule!(pub ROLE_PATH {
     id: "iam-role-path-left-out",

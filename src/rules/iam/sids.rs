@@ -7,7 +7,7 @@ use super::walk::PolicyWalk;
 use super::wording::Wording;
 use crate::catalogue::{coded, rule};
 use crate::diagnostic::Patch;
-use crate::eval::{Alternatives, Part, Value};
+use crate::eval::{Alternatives, Value};
 use crate::template::cfn_lint::value_ids;
 use crate::words::quote;
 
@@ -110,7 +110,7 @@ impl PolicyWalk<'_, '_> {
 
     fn sid_characters(&self, sid: Value) {
         let is_plain = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        if sid.parts().all(|part| !matches!(part, Part::Known(text) if !is_plain(text))) {
+        if sid.known_parts().all(is_plain) {
             return;
         }
         let message = format!("`Sid` is {}, but IAM takes only letters and digits there", sid.shown());

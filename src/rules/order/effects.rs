@@ -122,7 +122,10 @@ check!(Stack, ["AWS::EC2::VPCCidrBlock"], [BEFORE_EFFECT], check_ipv6_blocks);
 fn check_ipv6_blocks(cx: &StackCx) {
     let blocks = cx.resources_of("AWS::EC2::VPCCidrBlock").filter(|block| block.lacks("CidrBlock"));
     let blocks: Vec<_> = blocks.flat_map(|block| block.at("VpcId").into_iter().map(move |id| (block, id))).collect();
-    for user in cx.stack.resources().filter(|_| !blocks.is_empty()) {
+    if blocks.is_empty() {
+        return;
+    }
+    for user in cx.stack.resources() {
         find_readings(&user.declaration.properties.value, &mut |network, span| {
             let is_its = |&&(_, id): &&(&Resource, Value)| cx.target(id).is_some_and(|it| it.index == network);
             let providers: Vec<_> = blocks.iter().filter(is_its).copied().collect();
@@ -132,7 +135,8 @@ fn check_ipv6_blocks(cx: &StackCx) {
     }
 }
 
-/// Read from the syntax, since `Fn::Select` and `Fn::Cidr` give values that no longer show it.
+/// Visits each use of a VPC's `Ipv6CidrBlocks`. It walks the syntax, since the values that `Fn::Select` and `Fn::Cidr`
+/// give no longer show the attribute.
 fn find_readings(expr: &Expr, visit: &mut impl FnMut(usize, Span)) {
     match expr.kind {
         ExprKind::Resource(target) if target.attribute == Some("Ipv6CidrBlocks") => visit(target.resource, expr.span),

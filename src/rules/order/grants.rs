@@ -144,7 +144,8 @@ fn is_logging_off(cx: &StackCx, balancer: &Resource, bucket: Value) -> bool {
     })
 }
 
-/// False where a permission may come in time: one of these, or one that is made elsewhere.
+/// Reports a target group that each of its `grants` waits for, and says whether it did. It does not if the group
+/// waits for something else that may give the permission.
 fn report_late_permission(cx: &StackCx, (group, target): (&Resource, Value), grants: &[(&Resource, Value)]) -> bool {
     let reading = |grant: &Resource| {
         let read = readings(cx, grant.properties).into_iter().find(|read| read.resource.index == group.index)?;

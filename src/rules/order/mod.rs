@@ -59,7 +59,7 @@ pub fn dependency(cx: &StackCx, user: &Resource, provider: &Resource) -> Option<
     rewrite::add_dependency(cx.files(), cx.template.written, user.name, provider.name)
 }
 
-/// Read from the template, as a fix must hold for other values than these too.
+/// Whether `provider` exists whenever `user` does. It goes by the written conditions, as a fix must hold for all values.
 fn is_always_there(user: &Resource, provider: &Resource) -> bool {
     [Existence::Always, user.declaration.existence].contains(&provider.declaration.existence)
 }

@@ -126,7 +126,7 @@ pub fn report_not_a_template(file: &SourceFile, root: &Node, sink: &Sink) -> boo
     true
 }
 
-/// It may be a parameter file, and no template says which of its values are secret.
+/// Reports a file that is no template, and masks its excerpt: it may be a parameter file with secrets in it.
 fn report_other_kind(file: &SourceFile, cause: &causes::Cause, sink: &Sink) {
     sink.secret(Some(file.head()), "");
     sink.report(&NOT_A_TEMPLATE, file.head().before(), cause.message).help(cause.help);

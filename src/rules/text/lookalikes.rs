@@ -56,10 +56,11 @@ pub fn check_plain(cx: &TemplateCx, text: &str, span: Span) {
         && TAGS.contains(&tag)
     {
         let is_name = argument.bytes().all(|byte| byte.is_ascii_alphanumeric() || b":.".contains(&byte));
-        let call = (tag == "Ref" && is_name).then(|| rewrite::call(cx.files, span, "Ref", argument));
-        cx.sink
-            .report(&LOOKALIKE, span, format!("`!{tag}` stands within a string, so it is text and no function"))
-            .fix(call.map(|call| Patch::replace("Make it a `Ref`", span, call)));
+        let message = format!("`!{tag}` stands within a string, so it is text and no function");
+        let mut finding = cx.sink.report(&LOOKALIKE, span, message);
+        if tag == "Ref" && is_name {
+            finding.fix(Patch::replace("Make it a `Ref`", span, rewrite::call(cx.files, span, "Ref", argument)));
+        }
     }
     if !text.contains('!') {
         return;
@@ -86,7 +87,7 @@ pub fn check_fixed(cx: &TemplateCx, text: &str, span: Span, is_script: bool, is_
             let written = format!("{{{name}}}");
             // The same variable may stand in this string with its `$` too.
             let is_alone = cx.files.text(span).matches(&written).nth(1).is_none();
-            let place = cx.files.narrow(span, &written).filter(|_| is_alone);
+            let place = if is_alone { cx.files.narrow(span, &written) } else { None };
             cx.sink
                 .report(&HAS_DOLLAR, place.unwrap_or(span), format!("`{written}` has no `$`, so it is not filled in"))
                 .fix(place.map(|place| Patch::replace("Add the `$`", place, format!("${written}"))));

@@ -1,7 +1,7 @@
 //! The values of outputs and the names of exports.
 
 use crate::catalogue::{Constraint, coded, rule};
-use crate::eval::{Choice, Part, Value};
+use crate::eval::{Choice, Value};
 use crate::registry::Shape;
 use crate::rules::{Cx, StackCx, check};
 use crate::template::cfn_lint::set_ids;
@@ -213,10 +213,7 @@ fn check_exported_value(cx: &Cx, value: Value) {
 
 fn check_export_name(cx: &Cx, name: Value) {
     let is_refused = |c: char| !c.is_ascii_alphanumeric() && c != ':' && c != '-';
-    let refused = name.parts().find_map(|part| match part {
-        Part::Known(text) => text.chars().find(|&c| is_refused(c)),
-        Part::Hole(_) => None,
-    });
+    let refused = name.known_parts().flat_map(str::chars).find(|&c| is_refused(c));
     let fault = match refused {
         Some(character) => format!("holds {character:?}"),
         None if name.is("") => "is empty".to_owned(),

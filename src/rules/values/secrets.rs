@@ -27,20 +27,23 @@ rule!(SECRET_SHOWN {
 });
 
 check!(Template, [], [SECRET_SHOWN], |cx| {
-    let mut untold: Vec<_> = cx.template.parameters.iter().map(|parameter| parameter.is_secret).collect();
-    if untold.contains(&true) {
-        cx.template.outputs.iter().for_each(|output| visit(cx, &output.value.value, "an output", &mut untold));
-        cx.template.resources.iter().for_each(|resource| visit(cx, &resource.attributes, "`Metadata`", &mut untold));
+    let mut unreported: Vec<_> = cx.template.parameters.iter().map(|parameter| parameter.is_secret).collect();
+    if unreported.contains(&true) {
+        cx.template.outputs.iter().for_each(|output| visit(cx, &output.value.value, "an output", &mut unreported));
+        cx.template
+            .resources
+            .iter()
+            .for_each(|resource| visit(cx, &resource.attributes, "`Metadata`", &mut unreported));
     }
 });
 
-/// Reports the first use of each secret.
-fn visit(cx: &TemplateCx, expr: &Expr, place: &str, untold: &mut [bool]) {
+/// Reports the first use of each secret. `unreported` has a flag for each parameter.
+fn visit(cx: &TemplateCx, expr: &Expr, place: &str, unreported: &mut [bool]) {
     match expr.kind {
-        ExprKind::Parameter(index) if std::mem::take(&mut untold[index]) => {
+        ExprKind::Parameter(index) if std::mem::take(&mut unreported[index]) => {
             let message = format!("`{}` is `NoEcho`, but is not masked in {place}", cx.template.parameters[index].name);
             cx.sink.report(&SECRET_SHOWN, expr.span, message);
         }
-        _ => expr.for_each_child(&mut |child| visit(cx, child, place, untold)),
+        _ => expr.for_each_child(&mut |child| visit(cx, child, place, unreported)),
     }
 }
