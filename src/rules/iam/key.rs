@@ -62,7 +62,10 @@ fn may_let_manage(cx: &Cx, statement: Value) -> Guard {
         "AWS" => one_or_many(*kind).all(|principal| is_in_other_account(cx, principal)),
         _ => false,
     };
-    let has_only_outsiders = |principal: &Value| matches!(principal.data, Data::Map { members, is_open: false } if members.iter().all(is_outsider));
+    let has_only_outsiders = |principal: &Value| match principal.data {
+        Data::Map { members: kinds, is_open: false } => kinds.iter().all(is_outsider),
+        _ => false,
+    };
     let may_cover =
         |action: &Value| action.text().is_none_or(|text| !text.contains(':') || matches(text, "kms:PutKeyPolicy"));
     let covers = guards.any(one_or_many(statement.get("Action")).filter(may_cover).map(|action| action.guard));

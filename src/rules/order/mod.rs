@@ -59,7 +59,8 @@ pub fn dependency(cx: &StackCx, user: &Resource, provider: &Resource) -> Option<
     rewrite::add_dependency(cx.files(), cx.template.written, user.name, provider.name)
 }
 
-/// Whether `provider` exists whenever `user` does. It goes by the written conditions, as a fix must hold for all values.
+/// Whether `provider` exists whenever `user` does. It goes by the written conditions, as a fix must hold for all
+/// values.
 fn is_always_there(user: &Resource, provider: &Resource) -> bool {
     [Existence::Always, user.declaration.existence].contains(&provider.declaration.existence)
 }
