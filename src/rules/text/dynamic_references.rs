@@ -280,7 +280,7 @@ coded!(NOT_IN_DESCRIPTION {
 fn check_description(cx: &TemplateCx, parameter: &Parameter) {
     let Some(description) = parameter.body.get("Description") else { return };
     let references = description.text().unwrap_or_default().split("{{resolve:").skip(1);
-    for (body, _) in references.filter_map(|rest| rest.split_once("}}")) {
+    for (body, _) in cx.budget.until_stopped(references).filter_map(|rest| rest.split_once("}}")) {
         let fields: Vec<_> = body.split(':').collect();
         if let [service @ ("ssm" | "ssm-secure"), _] = fields[..]
             && form_fault(&fields).is_none()
@@ -317,12 +317,8 @@ impl<'s> Search<'s> {
         if !text.contains("resolve:") {
             return;
         }
-        for (body, _) in text
-            .split("{{")
-            .skip(1)
-            .filter_map(|rest| rest.split_once("}}"))
-            .filter(|(body, _)| body.trim_start().starts_with("resolve:"))
-        {
+        let bodies = text.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0));
+        for body in self.cx.budget.until_stopped(bodies).filter(|body| body.trim_start().starts_with("resolve:")) {
             let reference = format!("{{{{{body}}}}}");
             let span = self.cx.files.narrow(whole, &reference).unwrap_or(whole);
             let fields: Vec<_> = body.split(':').skip(1).collect();
@@ -415,7 +411,9 @@ fn form_fault(fields: &[&str]) -> Option<(&'static Constraint, &'static str)> {
         _ => 1,
     };
     let (name, options) = rest.split_at_checked(name_fields).unwrap_or((rest, &[]));
-    let is_partly_filled = name.iter().any(|field| field.contains(FILLED)) && name_fields > 1;
+    // What is filled in may stand for several of an ARN's fields, even its first.
+    let is_arn = name_fields > 1 || has_arn_ending(service, options);
+    let is_partly_filled = is_arn && name.iter().any(|field| field.contains(FILLED));
     let is_version = |field: &&str| field.contains(FILLED) || field.bytes().all(|byte| byte.is_ascii_digit());
     let is_name = |field: &&str| {
         !field.is_empty()
@@ -439,5 +437,15 @@ fn form_fault(fields: &[&str]) -> Option<(&'static Constraint, &'static str)> {
         ("secretsmanager", [_, _, _, _, _, ..]) => Some((&PART_COUNT, "has too many parts")),
         ("ssm" | "ssm-secure" | "secretsmanager", _) => None,
         _ => Some((&KNOWN_SERVICE, "names a service other than `ssm`, `ssm-secure` and `secretsmanager`")),
+    }
+}
+
+/// Whether the fields after a reference's name hold the end of a secret's or a parameter's ARN.
+fn has_arn_ending(service: &str, options: &[&str]) -> bool {
+    if service == "secretsmanager" {
+        let before_kind = options.split(|field| matches!(*field, "" | "SecretString")).next().unwrap_or_default();
+        matches!(before_kind, [.., "secret", _])
+    } else {
+        options.iter().any(|field| field.starts_with("parameter"))
     }
 }
