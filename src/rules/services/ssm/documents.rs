@@ -181,7 +181,7 @@ check!(Resource, [DOCUMENT], [CONTENT, document::JSON_SYNTAX], |cx, resource| {
                     }
                 }
             }
-            let content = cx.narrow(content, kind.guard);
+            let content = cx.only_where(content, kind.guard);
             check_version(cx, content, (kind, name), versions);
             OUTLINE.check(cx, &content);
             DETAILS.check(cx, &content);

@@ -105,3 +105,29 @@ fn only_a_plain_name_in_braces_is_a_parameter() {
         ",
     );
 }
+
+#[test]
+fn content_is_judged_only_as_the_type_that_it_goes_with() {
+    check(
+        "
+        Parameters:
+          Kind: {Type: String}
+        Conditions:
+          Automates: !Equals [!Ref Kind, automation]
+        Resources:
+          Steps:
+            Type: AWS::SSM::Document
+            Properties:
+              DocumentType: !If [Automates, Automation, Command]
+              Content: !If
+                - Automates
+                - schemaVersion: '0.3'
+                  parameters: {stack_name: {type: String}} #~ warning ssm-document: letters and digits
+                  mainSteps:
+                    - name: run
+                      action: aws:executeScript
+                      inputs: {Script: 'print({{x}})'} #~ warning ssm-document: reads `x`
+                - {schemaVersion: '2.2', mainSteps: [{name: run, action: 'aws:runShellScript'}]}
+        ",
+    );
+}
