@@ -204,7 +204,8 @@ fn check_signing(cx: &StackCx) {
             let mut own = signers.clone();
             own.retain(|signer| !signer.at("HostedZoneId").into_iter().all(is_other));
             // A zone with no key here may have got one from another stack, or by hand.
-            let severity = if own.is_empty() { Severity::Warning } else { Severity::Error };
+            let has_key = cx.guards().implies(id.guard, cx.guards().any(own.iter().map(|signer| signer.guard)));
+            let severity = if has_key { Severity::Error } else { Severity::Warning };
             own.retain(|signer| !signer.at("Status").iter().all(|status| status.is("INACTIVE")));
             let Some(first) = own.first() else {
                 let message =
@@ -215,7 +216,9 @@ fn check_signing(cx: &StackCx) {
             if !cx.waits_for(signing, |index| own.iter().any(|signer| signer.index == index)) {
                 let message = format!("`{}` does not wait for the key-signing key `{}`", signing.name, first.name);
                 let is_sure = !cx.targets(first, "HostedZoneId", ZONE).is_empty();
-                cx.report_use(&WAITS, id, message).at_most(if is_sure { Severity::Error } else { Severity::Warning });
+                cx.report_use(&WAITS, id, message)
+                    .only_if(cx.guards().any(own.iter().map(|signer| signer.guard)))
+                    .at_most(if is_sure { Severity::Error } else { Severity::Warning });
             }
         }
     }

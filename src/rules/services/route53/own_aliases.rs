@@ -3,7 +3,7 @@
 use super::aliases::{ALIAS_ZONE, is_of_a_service};
 use super::{GROUP, RECORD, ZONE, records, records_path};
 use crate::catalogue::{Severity, coded};
-use crate::eval::Value;
+use crate::eval::{Guard, Value};
 use crate::rules::services::dns;
 use crate::rules::{StackCx, check};
 
@@ -42,17 +42,24 @@ coded!(EXISTS {
     ",
 });
 
-/// A record's name, if that can be compared, and whether the record is surely a CNAME.
-type Declared = (Option<String>, bool);
+/// One alternative of a record's name.
+struct Declared {
+    /// None if it cannot be compared.
+    name: Option<String>,
+    is_cname: bool,
+    guard: Guard,
+}
 
 check!(Stack, [ZONE], [ALIAS_ZONE], check_targets);
 
 fn check_targets(cx: &StackCx) {
     let resources = || cx.resources_of(RECORD).chain(cx.resources_of(GROUP));
-    let mut declared: Vec<Declared> = Vec::new();
+    let mut declared = Vec::new();
     for record in resources().flat_map(|it| it.at(records_path(it))) {
         let is_cname = record.at("Type").iter().all(|kind| kind.is("CNAME"));
-        declared.extend(record.at("Name").into_iter().map(|name| (dns::canonical(name), is_cname)));
+        for name in record.at("Name") {
+            declared.push(Declared { name: dns::canonical(name), is_cname, guard: name.guard });
+        }
     }
     for record in cx.session.budget.until_stopped(resources().flat_map(records)) {
         for (id, zone) in cx.targets(&record, "AliasTarget/HostedZoneId", ZONE) {
@@ -75,20 +82,22 @@ fn check_target(cx: &StackCx, record: Value, target: Value, domain: Value, decla
     if !full.ends_with(&format!(".{zone}")) || declared.len() > MOST_RECORDS {
         return;
     }
-    let candidates = || declared.iter().filter(|(name, _)| name.as_ref().is_none_or(|name| may_answer(name, &full)));
+    let candidates = || declared.iter().filter(|it| it.name.as_ref().is_none_or(|name| may_answer(name, &full)));
     if candidates().next().is_none() {
         let message = fault("but the stack creates no record of that name in its new zone");
         // A zone that is live may have got the record from another stack, or by hand.
         cx.report(&EXISTS, target, message).given(domain).at_most(Severity::Warning);
-    } else if candidates().all(|(name, is_cname)| *is_cname && name.as_ref() == Some(&full)) {
+    } else if candidates().all(|it| it.is_cname && it.name.as_ref() == Some(&full)) {
+        let is_created = cx.guards().any(candidates().map(|it| it.guard));
         for (kind, name) in record.texts("Type").filter(|&(_, name)| name != "CNAME") {
             let message = fault(&format!("which is a CNAME and no record of type `{name}`"));
-            cx.report(&EXISTS, target, message).given(domain).given(kind);
+            cx.report(&EXISTS, target, message).given(domain).given(kind).only_if(is_created);
         }
     }
 }
 
-/// Whether a record may be the target, by their canonical names. What both end in decides nothing.
+/// Whether a record may be the target, by their canonical names. A wildcard, an escape or an unknown
+/// part may make them equal, unless it lies in the ending that they share.
 fn may_answer(name: &str, target: &str) -> bool {
     let shared = name.bytes().rev().zip(target.bytes().rev()).take_while(|(a, b)| a == b).count();
     let is_open = |text: &str| text.as_bytes()[..text.len() - shared].iter().any(|byte| b"$*\\".contains(byte));

@@ -166,3 +166,39 @@ fn a_signing_key_may_come_from_elsewhere() {
         ",
     );
 }
+
+#[test]
+fn a_key_or_a_target_that_may_not_be_created_draws_a_warning() {
+    check(
+        "
+        Parameters:
+          Stage: {Type: String}
+        Conditions:
+          IsLive: !Equals [!Ref Stage, live]
+        Resources:
+          Zone: {Type: AWS::Route53::HostedZone, Properties: {Name: example.com}}
+          App:
+            Type: AWS::Route53::RecordSet
+            Condition: IsLive
+            Properties: {HostedZoneId: !Ref Zone, Name: app.example.com, Type: CNAME, TTL: 60, ResourceRecords: [a.example.org]}
+          Www:
+            Type: AWS::Route53::RecordSet
+            Properties:
+              HostedZoneId: !Ref Zone
+              Name: www.example.com
+              Type: A
+              AliasTarget: {HostedZoneId: !Ref Zone, DNSName: app.example.com} #~ warning route53-alias-zone: is a CNAME
+          Key:
+            Type: AWS::Route53::KeySigningKey
+            Condition: IsLive
+            Properties: {HostedZoneId: !Ref Zone, Name: first, Status: ACTIVE, KeyManagementServiceArn: !ImportValue key}
+          Signing: {Type: AWS::Route53::DNSSEC, Properties: {HostedZoneId: !Ref Zone}} #~ warning route53-dnssec: does not wait
+          Other: {Type: AWS::Route53::HostedZone, Properties: {Name: example.net}}
+          Spare:
+            Type: AWS::Route53::KeySigningKey
+            Condition: IsLive
+            Properties: {HostedZoneId: !Ref Other, Name: spare, Status: INACTIVE, KeyManagementServiceArn: !ImportValue key}
+          OtherSigning: {Type: AWS::Route53::DNSSEC, Properties: {HostedZoneId: !Ref Other}} #~ warning route53-dnssec: no active
+        ",
+    );
+}
