@@ -6,6 +6,7 @@ use crate::eval::{Resource, Value};
 use crate::rules::api::arn::Outline;
 use crate::rules::api::clash::{Claims, clashes};
 use crate::rules::api::document;
+use crate::rules::iam::one_or_many;
 use crate::rules::{Cx, check, constraints};
 
 rule!(STREAM {
@@ -155,18 +156,20 @@ coded!(OWN_RESOURCE {
     ",
 });
 
-/// The values at a path where a policy takes one or a list.
-pub(super) fn one_or_many<'a>(owner: &Value<'a>, path: &'a str) -> impl Iterator<Item = Value<'a>> + use<'a> {
-    owner.present(path).into_iter().flat_map(|value| value.present(if value.items().is_some() { "*" } else { "" }))
+/// Whether a value that is read from a resource is surely that resource's own ARN. A policy and a batch of secrets give
+/// that of what they are attached to, and a type of another service, such as a custom resource, may pass on any.
+fn is_own_arn(value: Value, owner: &Resource) -> bool {
+    match owner.type_name {
+        POLICY | "AWS::MSK::ClusterPolicy" | "AWS::MSK::BatchScramSecret" => false,
+        CONSUMER => value.attribute() != Some("StreamARN"),
+        name => name.starts_with("AWS::Kinesis::") || name.starts_with("AWS::MSK::"),
+    }
 }
 
 /// Whether two ARNs surely name different things.
 pub(super) fn are_other_arns(cx: &Cx, first: Value, second: Value) -> bool {
-    if let (Some(first), Some(second)) = (cx.target(first), cx.target(second)) {
-        // Another type, such as a custom resource, may pass on any ARN.
-        let is_stream =
-            |it: &Resource| it.type_name.starts_with("AWS::Kinesis::") || it.type_name.starts_with("AWS::MSK::");
-        return first.index != second.index && is_stream(first) && is_stream(second);
+    if let (Some(a), Some(b)) = (cx.target(first), cx.target(second)) {
+        return a.index != b.index && is_own_arn(first, a) && is_own_arn(second, b);
     }
     let (Some(a), Some(b)) = (Outline::of(first).and_then(|it| it.arn()), Outline::of(second).and_then(|it| it.arn()))
     else {
@@ -178,7 +181,7 @@ pub(super) fn are_other_arns(cx: &Cx, first: Value, second: Value) -> bool {
 
 check!(Resource, [POLICY], [RESOURCE_POLICY], |cx, policy| {
     for text in policy.present("ResourcePolicy") {
-        for statement in one_or_many(&document::read(cx, text), "Statement") {
+        for statement in one_or_many(document::read(cx, text).get("Statement")) {
             check_statement(cx, policy, &statement);
         }
     }
@@ -194,7 +197,7 @@ fn check_statement(cx: &Cx, policy: &Resource, statement: &Value) {
             }
         }
     }
-    for action in one_or_many(statement, "Action") {
+    for action in one_or_many(statement.get("Action")) {
         let service = action.known_start().split_once(':').map(|(service, _)| service);
         let fault = match service {
             _ if action.holds("*") => "can have no wildcard",
@@ -203,7 +206,7 @@ fn check_statement(cx: &Cx, policy: &Resource, statement: &Value) {
         };
         cx.report(&RESOURCE_POLICY, action, format!("`Action` is {}, but a stream's policy {fault}", action.shown()));
     }
-    for resource in one_or_many(statement, "Resource") {
+    for resource in one_or_many(statement.get("Resource")) {
         for own in policy.present("ResourceArn") {
             if resource.holds("*") || are_other_arns(cx, resource, own) {
                 let message = format!(

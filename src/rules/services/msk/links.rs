@@ -5,7 +5,8 @@ use crate::eval::{Resource, Value};
 use crate::rules::api::arn::{Outline, is_account_id};
 use crate::rules::api::clash::repeats;
 use crate::rules::api::document;
-use crate::rules::services::kinesis::{are_other_arns, one_or_many};
+use crate::rules::iam::one_or_many;
+use crate::rules::services::kinesis::are_other_arns;
 use crate::rules::{Cx, check, constraints};
 
 const REPLICATOR: &str = "AWS::MSK::Replicator";
@@ -174,8 +175,8 @@ fn check_policy(cx: &Cx, policy: &Resource) {
         None => resource.holds(":cluster/") && !resource.holds("*") && !resource.holds("?"),
     };
     for text in policy.present("Policy") {
-        let statements = one_or_many(&document::read(cx, text), "Statement");
-        for resource in statements.flat_map(|statement| one_or_many(&statement, "Resource")).filter(is_one_cluster) {
+        let statements = one_or_many(document::read(cx, text).get("Statement"));
+        for resource in statements.flat_map(|statement| one_or_many(statement.get("Resource"))).filter(is_one_cluster) {
             for own in policy.present("ClusterArn").into_iter().filter(|&own| are_other_arns(cx, resource, own)) {
                 let message =
                     format!("`Resource` is {}, but the policy's `ClusterArn` is {}", resource.shown(), own.shown());

@@ -44,3 +44,40 @@ fn a_policy_may_name_its_clusters_topics() {
         ",
     );
 }
+
+#[test]
+fn an_arn_that_another_resource_passes_on_may_be_the_same() {
+    check(
+        "
+        Resources:
+          Cluster:
+            Type: AWS::MSK::ServerlessCluster
+            Properties:
+              ClusterName: events
+              ClientAuthentication: {Sasl: {Iam: {Enabled: true}}}
+              VpcConfigs: [{SubnetIds: [!ImportValue left, !ImportValue right]}]
+          Secrets: {Type: AWS::MSK::BatchScramSecret, Properties: {ClusterArn: !Ref Cluster}}
+          ClusterAccess:
+            Type: AWS::MSK::ClusterPolicy
+            Properties:
+              ClusterArn: !Ref Secrets
+              Policy:
+                Statement:
+                  - {Effect: Allow, Principal: {AWS: '111122223333'}, Action: 'kafka:DescribeCluster', Resource: !Ref Cluster}
+          Stream: {Type: AWS::Kinesis::Stream, Properties: {ShardCount: 1}}
+          Reader: {Type: AWS::Kinesis::StreamConsumer, Properties: {ConsumerName: reader, StreamARN: !GetAtt Stream.Arn}}
+          StreamAccess:
+            Type: AWS::Kinesis::ResourcePolicy
+            Properties:
+              ResourceArn: !GetAtt Stream.Arn
+              ResourcePolicy:
+                Statement:
+                  - Effect: Allow
+                    Principal: {AWS: '111122223333'}
+                    Action: kinesis:GetRecords
+                    Resource:
+                      - !GetAtt Reader.StreamARN
+                      - !GetAtt Reader.ConsumerARN #~ error kinesis-resource-policy: must equal
+        ",
+    );
+}
