@@ -6,7 +6,7 @@ use super::routing::{INCOMPATIBLE, forwards, of_listener};
 use super::target_groups::SETTINGS;
 use super::{BALANCER, LISTENER, LISTENER_RULE, TARGET_GROUP};
 use crate::catalogue::{Severity, coded};
-use crate::eval::{Resource, Value};
+use crate::eval::{Guard, Resource, Value};
 use crate::rules::api::cases::first_causes;
 use crate::rules::services::ec2::addresses::ranges;
 use crate::rules::services::ec2::placement::{VPC_MISMATCH, surely_differ};
@@ -50,13 +50,25 @@ coded!(NEEDS_DUALSTACK {
 check!(Resource, [LISTENER, LISTENER_RULE], [INCOMPATIBLE, VPC_MISMATCH], |cx, resource| {
     for reference in of_listener(cx, resource, "LoadBalancerArn") {
         let Some(balancer) = cx.target(reference).filter(|it| it.type_name == BALANCER) else { continue };
+        let vpcs = vpcs_of(cx, balancer);
         for (arn, group) in forwards(cx, resource) {
-            check_forward(cx, cx.narrow(arn, reference.guard), group, balancer);
+            check_forward(cx, cx.narrow(arn, reference.guard), group, balancer, &vpcs);
         }
     }
 });
 
-fn check_forward(cx: &Cx, arn: Value, group: &Resource, balancer: &Resource) {
+/// The `VpcId` of a load balancer's first subnet, and when it is the first. Conditions may give several.
+fn vpcs_of<'a>(cx: &Cx<'a>, balancer: &Resource) -> Vec<(Value<'a>, Guard)> {
+    let mut vpcs = Vec::new();
+    for (id, subnet) in
+        ["Subnets/*", "SubnetMappings/*/SubnetId"].iter().flat_map(|it| cx.targets(balancer, it, SUBNET))
+    {
+        vpcs.extend(subnet.present("VpcId").into_iter().map(|vpc| (vpc, cx.guards().and(vpc.guard, id.guard))));
+    }
+    first_causes(cx, vpcs)
+}
+
+fn check_forward(cx: &Cx, arn: Value, group: &Resource, balancer: &Resource, vpcs: &[(Value, Guard)]) {
     for (theirs, _) in group.texts("IpAddressType").filter(|&(_, kind)| kind == "ipv6") {
         for (ours, _) in balancer.texts_or("IpAddressType", "ipv4").filter(|&(_, kind)| kind == "ipv4") {
             let message =
@@ -64,13 +76,7 @@ fn check_forward(cx: &Cx, arn: Value, group: &Resource, balancer: &Resource) {
             cx.report_use(&NEEDS_DUALSTACK, arn, message).given(theirs).given(ours);
         }
     }
-    let mut vpcs = Vec::new();
-    for (id, subnet) in
-        ["Subnets/*", "SubnetMappings/*/SubnetId"].iter().flat_map(|it| cx.targets(balancer, it, SUBNET))
-    {
-        vpcs.extend(subnet.present("VpcId").into_iter().map(|vpc| (vpc, cx.guards().and(vpc.guard, id.guard))));
-    }
-    for (ours, guard) in first_causes(cx, vpcs) {
+    for &(ours, guard) in vpcs {
         for theirs in group.present("VpcId").into_iter().filter(|&theirs| surely_differ(cx, ours, theirs)) {
             let (name, shown) = (group.name, theirs.shown());
             let message = format!("`VpcId` of `{name}` is {shown}, but `{}` is in {}", balancer.name, ours.shown());

@@ -4,7 +4,7 @@ use super::attributes::{GROUP_SWITCHES, OF_GROUP};
 use super::balancers::ATTRIBUTE;
 use super::{HTTP, TARGET_GROUP, TRANSPORT};
 use crate::catalogue::coded;
-use crate::eval::{Resource, Value};
+use crate::eval::{Guard, Resource, Value};
 use crate::rules::{Cx, check, constraints};
 
 const EACH: &str = "TargetGroupAttributes/*";
@@ -161,25 +161,29 @@ fn set_to<'a>(cx: &Cx, group: &Resource<'a>, key: &str, text: &str) -> Vec<Value
     values
 }
 
+/// When a group gives an attribute one of these texts.
+fn when_set_to(cx: &Cx, group: &Resource, key: &str, texts: &[&str]) -> Guard {
+    cx.guards().any(texts.iter().flat_map(|text| set_to(cx, group, key, text)).map(|value| value.guard))
+}
+
 /// The attributes that need another.
 fn check_needed(cx: &Cx, group: &Resource) {
     const ALGORITHM: &str = "load_balancing.algorithm.type";
     let list = group.get("TargetGroupAttributes").or_unknown();
+    let is_sticky = when_set_to(cx, group, "stickiness.enabled", &["true"]);
+    let is_unnamed = OF_GROUP.left_out(cx, group, "stickiness.app_cookie.cookie_name");
     for kind in set_to(cx, group, "stickiness.type", "app_cookie") {
-        let is_enabled = cx.guards().any(set_to(cx, group, "stickiness.enabled", "true").iter().map(|it| it.guard));
         cx.report(&NO_COOKIE_NAME, kind, "`stickiness.type` is `app_cookie`, but no cookie is named")
-            .only_if(is_enabled)
-            .only_if(OF_GROUP.left_out(cx, group, "stickiness.app_cookie.cookie_name"))
+            .only_if(is_sticky)
+            .only_if(is_unnamed)
             .explains(list)
             .aws(&[]);
     }
+    let is_other = when_set_to(cx, group, ALGORITHM, &["round_robin", "least_outstanding_requests"]);
+    let is_unweighted = cx.guards().or(is_other, OF_GROUP.left_out(cx, group, ALGORITHM));
     for mitigation in set_to(cx, group, "load_balancing.algorithm.anomaly_mitigation", "on") {
-        let others = ["round_robin", "least_outstanding_requests"].map(|name| set_to(cx, group, ALGORITHM, name));
-        let is_other = cx.guards().any(others.iter().flatten().map(|it| it.guard));
         let message = "`load_balancing.algorithm.anomaly_mitigation` is on, but the algorithm is not `weighted_random`";
-        cx.report(&NOT_WEIGHTED, mitigation, message)
-            .only_if(cx.guards().or(is_other, OF_GROUP.left_out(cx, group, ALGORITHM)))
-            .explains(list);
+        cx.report(&NOT_WEIGHTED, mitigation, message).only_if(is_unweighted).explains(list);
     }
 }
 

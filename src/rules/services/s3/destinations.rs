@@ -1,5 +1,7 @@
 //! Whether a notification's destination lets S3 in by the time that the bucket is created.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::BUCKET;
@@ -63,7 +65,7 @@ rule!(NOT_PERMITTED {
 struct Grant<'a> {
     index: usize,
     name: &'a str,
-    reads: FxHashMap<usize, Value<'a>>,
+    reads: Rc<FxHashMap<usize, Value<'a>>>,
 }
 
 fn destination<'a>(cx: &Cx<'a>, value: Value) -> Option<&'a Resource<'a>> {
@@ -80,13 +82,13 @@ fn grants<'a>(cx: &StackCx<'a>) -> Option<FxHashMap<usize, Vec<Grant<'a>>>> {
     let mut grants = FxHashMap::<_, Vec<_>>::default();
     for (type_name, path) in GRANTS {
         for grant in cx.resources_of(type_name).filter(|grant| !is_for_others(grant)) {
+            let reads = readings(cx, grant.properties).into_iter().map(|it| (it.resource.index, it.value));
+            let reads = Rc::new(reads.collect());
             for target in grant.at(path) {
-                let reads =
-                    readings(cx, grant.properties).into_iter().map(|it| (it.resource.index, it.value)).collect();
                 grants.entry(destination(cx, target)?.index).or_default().push(Grant {
                     index: grant.index,
                     name: grant.name,
-                    reads,
+                    reads: Rc::clone(&reads),
                 });
             }
         }

@@ -1,5 +1,7 @@
 //! The fields that each part of a definition has, and the values that they take.
 
+use std::cell::LazyCell;
+
 use super::field_constraints::*;
 use super::rules::{FIELD, VALUE};
 use super::{Language, Machine};
@@ -209,19 +211,24 @@ impl<'v> Machine<'v, '_> {
             }
             return false;
         };
-        let set = members.iter().flat_map(Choice::each).filter(|field| !field.is_absent());
-        let strays = set.filter(|&field| !self.check_field(owner, field, layout, language)).count();
-        strays == 0 && self.check_needed(owner, layout) && self.check_exclusive(owner, layout)
+        let unset = LazyCell::new(|| layout.names().filter(|name| owner.get(name).is_absent()).collect::<Vec<_>>());
+        let mut is_sound = true;
+        for field in members.iter().flat_map(Choice::each).filter(|field| !field.is_absent()) {
+            if layout.names().any(|name| name == field.name) {
+                is_sound &= self.check_field(field, language);
+                continue;
+            }
+            let message = format!("{} is not a field of {}", quote(field.name), layout.noun);
+            let mut finding = self.cx.report(&FIELD, field.key(), message);
+            finding.aws(&[field.name]).help("Remove it.");
+            finding.suggest_keyword(self.cx.files(), field.name, unset.iter().copied());
+            is_sound = false;
+        }
+        is_sound && self.check_needed(owner, layout) && self.check_exclusive(owner, layout)
     }
 
-    fn check_field(&self, owner: Value<'v>, field: Value<'v>, layout: &Layout, language: Language) -> bool {
-        if !layout.names().any(|name| name == field.name) {
-            let message = format!("{} is not a field of {}", quote(field.name), layout.noun);
-            let unset = layout.names().filter(|name| owner.get(name).is_absent());
-            let mut finding = self.cx.report(&FIELD, field.key(), message);
-            finding.aws(&[field.name]).help("Remove it.").suggest_keyword(self.cx.files(), field.name, unset);
-            return false;
-        }
+    /// False if only the other language has the field.
+    fn check_field(&self, field: Value<'v>, language: Language) -> bool {
         let (only, help) = match (language_of(field.name), language) {
             (Some(Language::Jsonata), Language::JsonPath) => ("JSONata", "Give the state `QueryLanguage: JSONata`."),
             (Some(Language::JsonPath), Language::Jsonata) => {

@@ -2,7 +2,8 @@
 
 use super::{ENDPOINT, ipv4};
 use crate::catalogue::{coded, rule};
-use crate::eval::Resource;
+use crate::eval::{Data, Resource};
+use crate::rules::api::names::Names;
 use crate::rules::{Cx, check, constraints};
 
 const RULE: &str = "AWS::Route53Resolver::ResolverRule";
@@ -74,11 +75,10 @@ check!(Resource, [RULE], [SETTINGS], check_protocols);
 
 fn check_protocols(cx: &Cx, rule: &Resource) {
     for (id, endpoint) in cx.targets(rule, "ResolverEndpointId", ENDPOINT) {
-        let (listed, unlisted) = (endpoint.at("Protocols/*"), endpoint.absent("Protocols"));
-        for (protocol, name) in cx.session.budget.until_stopped(rule.texts("TargetIps/*/Protocol")) {
-            let named = listed.iter().filter(|it| it.text().is_none_or(|text| text == name));
-            let offered = named.chain(unlisted.iter().filter(|_| name == "Do53")).map(|it| it.guard);
-            let lacking = cx.guards().without(endpoint.guard, cx.guards().any(offered));
+        let default = endpoint.absent("Protocols").into_iter().map(|it| it.with(Data::string("Do53")));
+        let offered = Names::of_values(cx, endpoint.at("Protocols/*").into_iter().chain(default));
+        for (protocol, name) in rule.texts("TargetIps/*/Protocol") {
+            let lacking = offered.lacking(cx, name, endpoint.guard);
             let message = format!("`Protocol` is {}, which `{}` does not speak", protocol.shown(), endpoint.name);
             cx.report(&PROTOCOL, protocol, message).given(id).only_if(lacking);
         }
