@@ -1,7 +1,5 @@
 //! A function's subnets, against its security groups and the file system that it mounts.
 
-use rustc_hash::FxHashSet;
-
 use super::FUNCTION;
 use crate::catalogue::{coded, rule};
 use crate::eval::{Operation, Part, Resource, Source, Value};
@@ -118,7 +116,7 @@ coded!(EARLY_MOUNT {
     ",
 });
 
-// Another stack may have added one to a file system that is live.
+// Only a warning, since another stack may have added a mount target to a file system that is live.
 coded!(ZONE_WITHOUT_MOUNT {
     rule: NETWORK,
     name: "mount-target-in-each-zone",
@@ -153,8 +151,7 @@ fn check_mounts(cx: &StackCx, function: &Resource) {
         };
         let mounts: Vec<_> = cx.resources_of("AWS::EFS::MountTarget").filter(may_be_ours).collect();
         let Some(first) = mounts.first() else { continue };
-        let awaited = all_awaited(cx, function);
-        if mounts.iter().all(|mount| !awaited.contains(&mount.index)) {
+        if !cx.waits_for(function, |index| mounts.iter().any(|mount| mount.index == index)) {
             let message = format!("`{}` does not wait for a mount target, such as `{}`", function.name, first.name);
             cx.report_use(&EARLY_MOUNT, read.value, message).aws(&[]);
         }
@@ -162,24 +159,6 @@ fn check_mounts(cx: &StackCx, function: &Resource) {
             check_zones(cx, function, &mounts, read.value);
         }
     }
-}
-
-/// The resources that one waits for, itself or through others.
-fn all_awaited<'a>(cx: &'a Cx, start: &'a Resource<'a>) -> FxHashSet<usize> {
-    let next = |resource: &'a Resource<'a>| {
-        let mut found: Vec<_> = readings(cx, resource.properties).into_iter().map(|read| read.resource).collect();
-        for declared in cx.awaited_by(resource).flatten() {
-            found.push(declared);
-        }
-        found
-    };
-    let (mut awaited, mut pending) = (FxHashSet::default(), next(start));
-    while let Some(resource) = pending.pop() {
-        if awaited.insert(resource.index) {
-            pending.extend(next(resource));
-        }
-    }
-    awaited
 }
 
 fn check_zones(cx: &Cx, function: &Resource, mounts: &[&Resource], arn: Value) {
