@@ -204,10 +204,10 @@ fn check_destination(cx: &Cx, stream: &Resource) {
 }
 
 fn check_key_region(cx: &Cx, location: &Value) {
-    let Some(own) = cx.region() else { return };
+    let is_elsewhere = |region: &&str| !region.is_empty() && cx.region().is_some_and(|own| own.name() != *region);
     for key in location.present("EncryptionConfiguration/KMSEncryptionConfig/AWSKMSKeyARN") {
         let region = Outline::of(key).and_then(|outline| outline.arn()?.region);
-        let Some(region) = region.filter(|&region| !region.is_empty() && region != own.name()) else { continue };
+        let Some(region) = region.filter(is_elsewhere) else { continue };
         for bucket in location.present("BucketARN") {
             let message = format!("`AWSKMSKeyARN` is in {}, but the stream is in {REGIONS}", quote(region));
             let mut finding = cx.report(&KEY_REGION, key, message);

@@ -83,8 +83,8 @@ fn check_image_registry(cx: &Cx, function: &Resource) {
             cx.report(&IMAGE_ENDPOINT, image, "`ImageUri` holds `.dkr.ecr-fips.`, but Lambda reads no FIPS endpoint");
         }
         let region = image.known_parts().find_map(|text| Some(text.split_once(".dkr.ecr.")?.1.split_once('.')?.0));
-        if let (Some(region), Some(own)) = (region, cx.region())
-            && region != own.name()
+        if let Some(region) = region
+            && cx.region().is_some_and(|own| own.name() != region)
         {
             let message = format!("`ImageUri` is in {}, but must be in the stack's region, {REGIONS}", quote(region));
             cx.report(&IMAGE_REGION, image, message);

@@ -38,8 +38,8 @@ rule!(SCOPE {
 });
 
 check!(Resource, [ACL, GROUP, IP_SET, PATTERN_SET], [SCOPE], |cx, resource| {
-    if cx.region().is_some_and(|region| region.partition() == "aws" && region.name() != HOME) {
-        for scope in resource.present("Scope").into_iter().filter(|scope| scope.is("CLOUDFRONT")) {
+    for scope in resource.present("Scope").into_iter().filter(|scope| scope.is("CLOUDFRONT")) {
+        if cx.region().is_some_and(|region| region.partition() == "aws" && region.name() != HOME) {
             cx.report(
                 &SCOPE,
                 scope,
