@@ -26,7 +26,7 @@ pub(super) fn fifo_kinds<'v, 'a: 'v>(cx: &Cx<'a>, arn: Value<'v>) -> Vec<(Value<
 
 /// The values that make an ARN a FIFO queue's or topic's.
 pub(super) fn fifo_marks<'v, 'a: 'v>(cx: &Cx<'a>, arn: Value<'v>) -> impl Iterator<Item = Value<'v>> + use<'v> {
-    fifo_kinds(cx, arn).into_iter().filter_map(|(mark, is_fifo)| is_fifo.then_some(mark))
+    fifo_kinds(cx, arn).into_iter().filter(|&(_, is_fifo)| is_fifo).map(|(mark, _)| mark)
 }
 
 pub(super) fn kind_name(is_fifo: bool) -> &'static str {

@@ -5,7 +5,7 @@ use serde::de::IgnoredAny;
 use super::{RULE, SCHEDULE};
 use crate::catalogue::evidence::preflight;
 use crate::catalogue::{Severity, coded, rule};
-use crate::eval::{Part, Resource, Value};
+use crate::eval::{Resource, Value};
 use crate::rules::api::arn::arn_service;
 use crate::rules::api::cases::cases;
 use crate::rules::api::document::{self, JSON_SYNTAX};
@@ -186,7 +186,7 @@ coded!(PLACEHOLDER {
 });
 
 fn check_placeholders(cx: &Cx, transformer: Value, template: Value, names: &Names) {
-    let known = template.parts().filter_map(|part| if let Part::Known(text) = part { Some(text) } else { None });
+    let known = template.known_parts();
     // The predefined names, such as `aws.events.event`, are the only ones with a dot.
     let used =
         known.flat_map(|text| text.split('<').skip(1)).filter_map(placeholder).filter(|(name, _)| !name.contains('.'));

@@ -117,8 +117,12 @@ check!(Resource, [STREAM], [PREFIX], check_prefixes);
 fn check_prefixes(cx: &Cx, stream: &Resource) {
     for destination in stream.present("*") {
         // Redshift's own files take no expression at all, which has a constraint of its own.
-        let own_files = destination.present("S3Configuration").into_iter().filter(|_| destination.name != REDSHIFT);
-        for location in own_files.chain(destination.present("S3BackupConfiguration")) {
+        let keys: &[_] = if destination.name == REDSHIFT {
+            &["S3BackupConfiguration"]
+        } else {
+            &["S3Configuration", "S3BackupConfiguration"]
+        };
+        for location in keys.iter().flat_map(|key| destination.present(key)) {
             check_location(cx, &location);
         }
     }

@@ -142,7 +142,7 @@ fn check_event_queue(cx: &Cx, crawler: &Resource) {
     let has_buckets = guards.any(crawler.present("Targets/S3Targets/*").iter().map(|target| target.guard));
     let queues = crawler.at("Targets/*/*/EventQueueArn").into_iter().filter(|queue| !queue.is_absent());
     let lacking = guards.without(has_buckets, guards.any(queues.map(|queue| queue.guard)));
-    for mode in ON_EVENTS.witnesses(cx, crawler).into_iter().filter(|_| lacking.is_possible()) {
+    for mode in ON_EVENTS.witnesses(cx, crawler) {
         let message = "`RecrawlBehavior` is `CRAWL_EVENT_MODE`, but none of the `S3Targets` has an `EventQueueArn`";
         cx.report_use(&NEEDS_QUEUE, mode, message).only_if(lacking);
     }

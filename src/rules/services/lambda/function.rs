@@ -3,6 +3,7 @@
 use super::{CREATE_FUNCTION, FUNCTION, MAPPING};
 use crate::catalogue::{coded, rule};
 use crate::eval::{Guard, Resource, Value};
+use crate::rules::api::requirement::is_set;
 use crate::rules::services::sqs::fifo_marks;
 use crate::rules::{Cx, check, constraints};
 use crate::words::all_of;
@@ -131,9 +132,8 @@ fn check_archive(cx: &Cx, function: &Resource, package: Value) {
 
 fn check_image(cx: &Cx, function: &Resource, package: Value) {
     let settings = ["Runtime", "Handler", "Layers", "Code/ZipFile", "Code/S3Bucket"];
-    let is_set = |value: &Value| !value.is("") && value.count().is_none_or(|(least, _)| least > 0);
     let set: Vec<_> = settings.iter().filter_map(|path| function.present(path).into_iter().find(is_set)).collect();
-    let mut told = Guard::NEVER;
+    let mut reported = Guard::NEVER;
     for setting in set.iter().copied() {
         let names = all_of(set.iter().filter(|other| other.guard == setting.guard).map(|other| other.name));
         let broken = match setting.name {
@@ -142,9 +142,9 @@ fn check_image(cx: &Cx, function: &Resource, package: Value) {
         };
         cx.report_use(broken, setting, format!("`{}` is a container image, and so cannot have {names}", function.name))
             .given(package)
-            .only_if(cx.guards().without(setting.guard, told))
+            .only_if(cx.guards().without(setting.guard, reported))
             .help(format!("Remove {names}. `ImageConfig` overrides the image's command."));
-        told = cx.guards().or(told, setting.guard);
+        reported = cx.guards().or(reported, setting.guard);
     }
     if set.is_empty() && !function.lacks("Code") {
         for lacking in function.absent("Code/ImageUri") {

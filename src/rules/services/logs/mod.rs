@@ -45,7 +45,7 @@ rule!(GROUP_SETTING {
 
 check!(Resource, [GROUP], [GROUP_SETTING], |cx, group| {
     for name in group.present("LogGroupName") {
-        if matches!(name.parts().next(), Some(Part::Known(start)) if start.starts_with("aws/")) {
+        if name.known_start().starts_with("aws/") {
             let message = format!("`LogGroupName` is {}, but cannot start with `aws/`", name.shown());
             cx.report(&GROUP_SETTING, name, message).help("Start it with `/aws/`.");
         }

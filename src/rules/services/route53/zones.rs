@@ -75,9 +75,10 @@ fn check_zone(cx: &Cx, resource: &Resource) {
                 .fix(patch.map(Patch::safe));
         }
     }
-    let declared = cx.targets(resource, "HostedZoneId", ZONE).into_iter().flat_map(|(id, zone)| {
-        zone.present("Name").into_iter().map(move |name| Value { guard: cx.guards().and(id.guard, name.guard), ..name })
-    });
+    let declared = cx
+        .targets(resource, "HostedZoneId", ZONE)
+        .into_iter()
+        .flat_map(|(id, zone)| zone.present("Name").into_iter().map(move |name| cx.narrow(name, id.guard)));
     for zone in written.into_iter().chain(declared) {
         records(resource).into_iter().for_each(|record| check_name(cx, record, zone));
     }

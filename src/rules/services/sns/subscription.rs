@@ -214,7 +214,7 @@ coded!(DEAD_LETTER_KIND {
 check!(Resource, [SUBSCRIPTION], [FIFO], |cx, subscription| {
     for topic in subscription.present("TopicArn") {
         for (mark, is_fifo) in fifo_kinds(cx, topic) {
-            let mark = Value { guard: cx.guards().and(mark.guard, topic.guard), ..mark };
+            let mark = cx.narrow(mark, topic.guard);
             let name = cx.target(topic).map_or_else(|| topic.shown(), |topic| format!("`{}`", topic.name));
             check_fifo(cx, subscription, Topic { name: &name, mark, is_fifo });
         }

@@ -39,9 +39,14 @@ pub fn duties<'c>(cx: &'c StackCx) -> Vec<Duty<'c>> {
 
 /// The resources of the stack that a task acts on in the machine's own name.
 fn calls<'v>(cx: &StackCx, state: Value<'v>) -> Vec<(Value<'v>, &'static str)> {
+    if !state.lacks("Credentials") {
+        return Vec::new();
+    }
     let mut calls = Vec::new();
-    for resource in state.present("Resource").into_iter().filter(|_| state.lacks("Credentials")) {
-        calls.extend(function_of(cx, resource).map(|_| (resource, INVOKE)));
+    for resource in state.present("Resource") {
+        if function_of(cx, resource).is_some() {
+            calls.push((resource, INVOKE));
+        }
         for &(_, argument, action) in INTEGRATIONS.iter().filter(|(name, ..)| resource.holds(name)) {
             let blocks = ["Parameters", "Arguments"].into_iter().flat_map(|key| state.present(key));
             let objects = blocks.flat_map(|block| Choice::each(&block.get(argument)));

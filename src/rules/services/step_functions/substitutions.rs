@@ -39,12 +39,10 @@ fn fill_with<'v>(cx: &'v Cx, value: Value<'v>, is_filled: &dyn Fn(&str) -> bool)
             let known: Vec<_> = members.iter().copied().filter(|member| !holds_one(member.name())).collect();
             Data::Map { members: all(&known), is_open: is_open || known.len() < members.len() }
         }
-        _ if value.parts().any(|part| matches!(part, Part::Known(text) if holds_one(text))) => {
-            match with_holes(value, is_filled)[..] {
-                [Part::Hole(unknown)] => Data::Unknown(unknown),
-                ref parts => Data::Built(arena.alloc_slice_copy(parts)),
-            }
-        }
+        _ if value.known_parts().any(holds_one) => match with_holes(value, is_filled)[..] {
+            [Part::Hole(unknown)] => Data::Unknown(unknown),
+            ref parts => Data::Built(arena.alloc_slice_copy(parts)),
+        },
         _ => return value,
     })
 }
@@ -99,11 +97,9 @@ pub fn check_left(cx: &Cx, machine: &Value, definition: Value) {
                     .map(|&it| (it, is_resource || (is_task && it.name == "Resource"))),
             );
         }
-        let left = value.parts().find_map(|part| match part {
-            Part::Known(text) if is_resource || has_substitutions => placeholders(text).next(),
-            _ => None,
-        });
-        if let Some((_, name)) = left {
+        if (is_resource || has_substitutions)
+            && let Some((_, name)) = value.known_parts().flat_map(placeholders).next()
+        {
             let message = format!("`{}` holds `${{{name}}}`, but `{KEY}` has no `{name}`", value.name);
             let given = machine.get(KEY).each().flat_map(|map| map.members().unwrap_or_default());
             let broken = if is_resource { &SUBSTITUTION } else { &LEFT_AS_WRITTEN };
