@@ -223,7 +223,8 @@ fn report_unknown(cx: &Cx, kind: &Attributes, key: Value, name: &str) {
     }
 }
 
-/// A target group needs every value. The others take none for "the default", except where they want true or false.
+/// A target group refuses an attribute without a value. A load balancer or a listener then uses the default, unless
+/// the attribute takes true or false.
 fn check_pairs(cx: &Cx, resource: &Resource, kind: &Attributes) {
     let attributes = resource.present(kind.path);
     let keyless: Vec<_> =
@@ -246,7 +247,7 @@ fn check_pairs(cx: &Cx, resource: &Resource, kind: &Attributes) {
             }
         }
     }
-    // Otherwise it is the second half of a pair that has been reported.
+    // Beside a key without a value, a value without a key is the other half of the same mistake.
     if !has_valueless {
         for key in keyless {
             cx.report(&NO_KEY, key, format!("an attribute of `{}` has a `Value` but no `Key`", resource.name));

@@ -132,7 +132,7 @@ coded!(MIXED_FAMILIES {
     ",
 });
 
-// The recorded refusal is of a group that its listener could not have taken alone either.
+// Only a warning: in the recorded refusal, one group did not fit the listener, which is a mistake by itself.
 coded!(MIXED_PROTOCOLS {
     rule: ACTIONS,
     name: "groups-share-protocol",

@@ -88,7 +88,7 @@ const fn has_values(list: Requirement) -> Named {
     list.help("List a value to match, or remove the condition.").named("needs-value", NO_VALUES)
 }
 
-/// A value with no dot is faulted for that.
+/// It lets a value with no dot pass, which another constraint reports.
 const fn bare_host(path: &'static str) -> Requirement {
     matches(path, r"(?s)[^:/]*|[^.*]*", "be a host name with no scheme, port or path")
         .broken_by("example.com:8443")

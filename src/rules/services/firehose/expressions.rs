@@ -127,7 +127,7 @@ fn fault_in(prefix: Value) -> Option<(&'static Constraint, String)> {
                     if let Some(fault) = fault_in_expression(expression) {
                         return Some(fault);
                     }
-                    // Of it and its three marks, one character is left at least.
+                    // The expression, with its `!{` and `}`, expands to one character at least.
                     length = length.saturating_sub(expression.chars().count() + 2);
                 }
                 // An unknown part may close it.

@@ -40,7 +40,7 @@ rule!(STATEMENT {
 
 check!(Resource, [PERMISSION], [STATEMENT], check_qualifier);
 
-/// The schema refuses a name that is known in full.
+/// Only for a name with unknown parts, since the schema judges one that is known in full.
 fn check_qualifier(cx: &Cx, permission: &Resource) {
     for name in permission.present("FunctionName").into_iter().filter(|name| name.text().is_none()) {
         if matches!(name.parts().last(), Some(Part::Known(end)) if end.ends_with(":$LATEST")) {

@@ -315,7 +315,7 @@ constraints!(
     ]
 );
 
-/// Whether a family has disks of its own. `None` for those that work either way, and for strangers.
+/// Whether a family has disks of its own. `None` for those that work either way, and for unknown ones.
 fn has_disks(family: &str) -> Option<bool> {
     match family {
         "i2" | "m3" | "r3" => None,

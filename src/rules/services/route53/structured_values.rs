@@ -108,7 +108,7 @@ pub fn unmet(record_type: &str, text: &str) -> Option<(&'static Constraint, &'st
     }
 }
 
-/// A space between double quotes parts nothing.
+/// Splits at white space that is neither escaped nor within double quotes.
 fn fields(text: &str) -> Vec<&str> {
     let (mut is_quoted, mut is_escaped) = (false, false);
     let is_gap = move |character: char| {

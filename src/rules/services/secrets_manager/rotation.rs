@@ -77,7 +77,7 @@ check!(Resource, [SCHEDULE], [ROTATION], |cx, schedule| {
 
 fn check_function(cx: &Cx, schedule: &Resource) {
     let rotators = ["RotationLambdaARN", "HostedRotationLambda", "ExternalSecretRotationRoleArn"];
-    // A secret with a `Type` is rotated by the partner whose it is.
+    // A secret with a `Type` is rotated by the partner that the type names.
     for (id, secret) in cx.targets(schedule, "SecretId", SECRET).into_iter().filter(|(_, it)| it.lacks("Type")) {
         let message = format!(
             "`{}` needs `RotationLambdaARN` or `HostedRotationLambda` to rotate `{}`",

@@ -84,7 +84,7 @@ coded!(ONE_EXPIRATION {
 });
 
 check!(Resource, ["AWS::SSM::Parameter"], [POLICIES, JSON_SYNTAX], |cx, parameter| {
-    // An empty policy stands for none.
+    // An empty map counts as no policy, and is not judged.
     let is_filled = |policy: &Value| policy.members().is_some_and(|fields| !fields.is_empty());
     for written in parameter.present("Policies") {
         let list = document::read_checked(cx, written);

@@ -111,7 +111,7 @@ coded!(NEEDS_SUFFIX {
     ",
 });
 
-/// Whether it can hardly be meant as text.
+/// Whether a text looks like a path or a call of an intrinsic function.
 fn looks_evaluated(text: &str) -> bool {
     let is_path = ["$.", "$$.", "$["].iter().any(|start| text.starts_with(start)) && !text.contains(' ');
     is_path || text.split_once('(').is_some_and(|(name, _)| FUNCTIONS.split(' ').any(|known| known == name))
