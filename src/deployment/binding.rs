@@ -95,7 +95,7 @@ rule!(LIST_AS_ARGUMENT {
 
 /// One argument. Its value has an origin wherever it has a place in a file.
 #[derive(Clone, Copy)]
-pub struct Passed<'a> {
+pub struct PassedValue<'a> {
     name: &'a str,
     name_span: Option<Span>,
     value: Choice<'a>,
@@ -108,7 +108,7 @@ pub struct Passed<'a> {
     is_previous: bool,
 }
 
-impl<'a> Passed<'a> {
+impl<'a> PassedValue<'a> {
     pub fn from_parent(name: &'a str, name_span: Span, value: Choice<'a>) -> Self {
         Self {
             name,
@@ -123,7 +123,7 @@ impl<'a> Passed<'a> {
 }
 
 pub struct Caller<'a> {
-    passed: Vec<Passed<'a>>,
+    passed: Vec<PassedValue<'a>>,
     /// There are no other arguments, so a parameter that is left out has its default.
     is_whole: bool,
     /// Where a value that is lacking would be added. None points at the parameter.
@@ -153,7 +153,7 @@ impl<'a> Caller<'a> {
         }
     }
 
-    pub fn of_parent(passed: Vec<Passed<'a>>, is_whole: bool, site: Span, label: &str) -> Self {
+    pub fn of_parent(passed: Vec<PassedValue<'a>>, is_whole: bool, site: Span, label: &str) -> Self {
         let callee = format!("the nested stack `{label}`");
         Self { passed, is_whole, site: Some(site), callee, cfn_lint: "E3043", ..Self::open() }
     }
@@ -166,7 +166,7 @@ impl<'a> Caller<'a> {
                 ArgumentValue::NotText { joined } => (Data::OPAQUE, Some(joined)),
             };
             let value = Value::new(data, argument.name, argument.span.unwrap_or(anywhere), Guard::ALWAYS);
-            Passed {
+            PassedValue {
                 name: argument.name,
                 name_span: argument.name_span,
                 value: value.into(),
@@ -259,7 +259,7 @@ impl<'a> Caller<'a> {
     fn report_undeclared<Names: Iterator<Item = &'a str>>(
         &self,
         cx: &StackCx<'a>,
-        passed: &Passed<'a>,
+        passed: &PassedValue<'a>,
         unset: &dyn Fn() -> Names,
     ) -> Option<&'a str> {
         let template = cx.template;
@@ -325,7 +325,7 @@ impl<'a> Caller<'a> {
 }
 
 /// Checks a caller's secret as if its parameter were `NoEcho`, and gives the unknown that the stack gets for it.
-fn check_secret<'a>(cx: &StackCx<'a>, parameter: &Parameter<'a>, passed: &Passed<'a>) -> Value<'a> {
+fn check_secret<'a>(cx: &StackCx<'a>, parameter: &Parameter<'a>, passed: &PassedValue<'a>) -> Value<'a> {
     let hidden = Parameter { is_secret: true, constraints: parameter.constraints.clone(), ..*parameter };
     let value = values::check(cx, &hidden, Value { origin: Some(passed.value.span()), ..passed.value.or_unknown() });
     match value.text() {
@@ -346,7 +346,7 @@ fn named_after_its_expression<'a>(cx: &StackCx<'a>, value: Value<'a>) -> Value<'
 }
 
 /// One alternative of an argument, with the places that findings on it will have.
-fn place<'a>(cx: &StackCx<'a>, parameter: &Parameter<'a>, passed: &Passed<'a>, mut value: Value<'a>) -> Value<'a> {
+fn place<'a>(cx: &StackCx<'a>, parameter: &Parameter<'a>, passed: &PassedValue<'a>, mut value: Value<'a>) -> Value<'a> {
     if passed.is_inline {
         (value.span, value.key_span) = (parameter.key_span, parameter.key_span);
     } else if !value.is_absent() {

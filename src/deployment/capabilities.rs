@@ -40,10 +40,10 @@ impl Needs {
         if let Some(&(name, span)) = cx.template.expansion.transforms.first()
             && !(is_root && change_set == ChangeSet::Used)
         {
-            let (cause, severity) = match is_root {
-                true if change_set == ChangeSet::Skipped => (format!("the transform `{name}`"), Severity::Error),
-                true => (format!("without a change set, the transform `{name}`"), Severity::Warning),
-                false => (format!("the transform `{name}` in a nested stack"), Severity::Error),
+            let (cause, severity) = match change_set {
+                _ if !is_root => (format!("the transform `{name}` in a nested stack"), Severity::Error),
+                ChangeSet::Skipped => (format!("the transform `{name}`"), Severity::Error),
+                _ => (format!("without a change set, the transform `{name}`"), Severity::Warning),
             };
             needs.push(Need { capability: AUTO_EXPAND, span, guard: cx.stack.guard, cause, severity });
         }

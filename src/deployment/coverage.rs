@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Inputs;
 use super::prepare::Prepared;
-use super::schedule::{Run, regions_of};
+use super::schedule::{Run, may_agree, regions_of};
 use crate::diagnostic::Sink;
 use crate::inputs::plan::{Origin, TemplateId};
 use crate::registry::Region;
@@ -74,19 +74,34 @@ struct Use {
     /// How many stacks were made of it as it reads with values given, and with none.
     rereadings: usize,
     open_readings: usize,
-    /// None for a part that something reached.
-    parts: BTreeMap<Span, Option<Conditional>>,
+    parts: BTreeMap<Span, Part>,
+}
+
+#[derive(Clone, Default)]
+struct Part {
+    /// What it is, if some stack left it out.
+    skipped_as: Option<Conditional>,
+    /// Those of the request's regions in which it was reached. None is for a deployment with no region, or its own.
+    reached_in: Vec<Option<Region>>,
+}
+
+impl Part {
+    /// With no region given, in any.
+    fn is_reached(&self, region: Option<Region>) -> bool {
+        self.reached_in.iter().any(|&reached| may_agree(reached, region))
+    }
 }
 
 impl Use {
     /// Sorted. A transform gives what it makes the place of what was written, so a part is not among them if anything
     /// within it was reached.
-    fn unreached(&self) -> Vec<(Span, &Conditional)> {
+    fn unreached(&self, region: Option<Region>) -> Vec<(Span, &Conditional)> {
         let holds_reached = |outer: Span| {
             let mut within = self.parts.range(outer.before()..outer.after());
-            within.any(|(&span, part)| part.is_none() && outer.contains(span))
+            within.any(|(&span, part)| part.is_reached(region) && outer.contains(span))
         };
-        let skipped = self.parts.iter().filter_map(|(&span, part)| Some((span, part.as_ref()?)));
+        let missed = self.parts.iter().filter(|(_, part)| !part.is_reached(region));
+        let skipped = missed.filter_map(|(&span, part)| Some((span, part.skipped_as.as_ref()?)));
         let mut unreached: Vec<_> = skipped.filter(|&(span, _)| !holds_reached(span)).collect();
         unreached.sort_by_key(|(span, _)| (span.before(), std::cmp::Reverse(span.end)));
         unreached.dedup_by(|(inner, _), (outer, _)| outer.contains(*inner));
@@ -104,11 +119,18 @@ impl Coverage {
 
     pub fn add(&mut self, run: &Run, visits: Vec<Visit>) {
         let origin = run.call.map(|call| call.origin);
+        let has_own_region = run.call.is_some_and(|call| call.region.is_some() || !call.regions.is_empty());
+        let region = if has_own_region { None } else { run.region };
         for visit in visits {
             let used = &mut self.0[visit.template];
-            used.parts.extend(visit.reached.into_iter().map(|span| (span, None)));
+            for span in visit.reached {
+                let reached_in = &mut used.parts.entry(span).or_default().reached_in;
+                if !reached_in.contains(&region) {
+                    reached_in.push(region);
+                }
+            }
             for (span, part) in visit.skipped {
-                used.parts.entry(span).or_insert(Some(part));
+                used.parts.entry(span).or_default().skipped_as.get_or_insert(part);
             }
             // What was merely found takes no check away.
             if origin == Some(Origin::Found) || run.is_for_locks || run.within.is_some() {
@@ -138,7 +160,7 @@ impl Coverage {
         for (id, (used, prepared)) in self.0.iter().zip(templates).enumerate() {
             // Whoever writes a template can write its project file too, with harmless values and regions.
             let is_steered = inputs.plan.steered.contains(&inputs.plan.templates[id].file);
-            if is_steered && inputs.policy.has_locks() && prepared.template.is_some() && prepared.stands_alone {
+            if is_steered && prepared.template.is_some() && prepared.stands_alone {
                 runs.extend(
                     regions.iter().map(|&region| Run { region, ..Run::alone(id).for_locks(Reading::Cautious) }),
                 );
@@ -146,32 +168,29 @@ impl Coverage {
             if prepared.template.is_none() || used.is_whole {
                 continue;
             }
-            let mut add = |run: Run<'a>| {
-                if !run.is_for_locks || inputs.policy.has_locks() {
-                    runs.extend(
-                        regions_of(inputs, id, regions).into_iter().map(|region| Run { region, ..run.clone() }),
-                    );
-                }
-            };
+            let own_regions = regions_of(inputs, id, regions);
+            let everywhere = |run: Run<'a>| own_regions.iter().map(move |&region| Run { region, ..run.clone() });
             let whole = Run { is_extra: true, ..Run::alone(id) };
             if inputs.plan.templates[id].is_left_out {
-                add(whole.for_locks(Reading::WrittenAlone));
+                runs.extend(everywhere(whole.for_locks(Reading::WrittenAlone)));
             } else if prepared.stands_alone && !used.by_listed_set && !used.by_other {
-                add(whole);
+                runs.extend(everywhere(whole));
             } else if prepared.stands_alone {
-                let unreached = used.unreached();
-                if !unreached.is_empty() {
-                    let within = Some(unreached.iter().map(|&(span, _)| span).collect::<Arc<[_]>>());
-                    add(Run { within, is_for_locks: !used.by_other, ..whole.clone() });
+                for &region in &own_regions {
+                    let within: Arc<[_]> = used.unreached(region).iter().map(|&(span, _)| span).collect();
+                    if !within.is_empty() {
+                        runs.push(Run { region, within: Some(within), is_for_locks: !used.by_other, ..whole.clone() });
+                    }
                 }
                 if used.by_other {
                     // Whoever writes a template can write a harmless caller for it, and deploy it otherwise.
-                    add(whole.for_locks(Reading::Cautious));
+                    runs.extend(everywhere(whole.for_locks(Reading::Cautious)));
                 } else {
-                    name_unreached(&unreached, sink);
+                    name_unreached(&used.unreached(None), sink);
                 }
             }
         }
+        runs.retain(|run| !run.is_for_locks || inputs.policy.has_locks());
         runs
     }
 }

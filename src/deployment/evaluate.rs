@@ -49,8 +49,9 @@ impl<'a> Evaluated<'a> {
     /// The map of its outputs, as its parent sees it.
     pub fn outputs(&self) -> Value<'a> {
         let (cx, template) = (&self.cx, self.cx.template);
+        let mut live_ones = cx.stack.outputs().iter().peekable();
         let value_of = |declared: &'a crate::template::Output<'a>| {
-            let live = cx.stack.outputs().iter().find(|output| std::ptr::eq(output.declaration, declared));
+            let live = live_ones.next_if(|output| std::ptr::eq(output.declaration, declared));
             let never = Value::new(Data::Absent, declared.name, declared.key_span, Guard::NEVER);
             let value = live.map_or(never.into(), |output| output.value);
             value.under_key(cx.session.arena, declared.name, declared.key_span)
@@ -113,14 +114,17 @@ pub fn evaluate<'a>(
     let mut environment = Environment::of_root(run.region.or(other.run.and_then(|other| other.region)));
     let mut caller = Caller::open();
     if let Some(call) = run.call {
-        let is_stack_name = |name: &&str| values::is_stack_name(name, call.site.unwrap_or(head), &session.sink);
-        environment.stack_name = call.stack_name.filter(is_stack_name);
+        if let Some(name) = call.stack_name {
+            values::check_stack_name(name, call.site.unwrap_or(head), &session.sink);
+        }
+        environment.stack_name = call.stack_name.filter(|name| values::is_stack_name(name));
         environment.account_id = call.account_id;
         caller = Caller::of_call(call, head);
     }
     if let Some(other) = other.run {
         environment.account_id = environment.account_id.or(other.call.and_then(|call| call.account_id));
-        environment.stack_name = run.stack_name().or(other.stack_name());
+        environment.stack_name =
+            [run, other].into_iter().filter_map(Run::stack_name).find(|it| values::is_stack_name(it));
     }
     let deployed = other.deployed.iter().flat_map(|root| root.stacks()).map(|it| (it.label, it.cx.stack)).collect();
     let (template, guard, doubt) = (run.template, Guard::ALWAYS, run.doubt);

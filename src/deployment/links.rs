@@ -10,7 +10,7 @@ use crate::source::{Entry, FileId, Folders, Node, compare_folders, file_name, sa
 use crate::template::Template;
 use crate::transform::MACRO_CALL;
 
-pub const STACK: &str = "AWS::CloudFormation::Stack";
+pub const STACK: &str = crate::template::NESTED_STACK;
 pub const STACK_SET: &str = "AWS::CloudFormation::StackSet";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,6 +1,6 @@
 //! A nested stack or a stack set, as a call from its parent.
 
-use super::binding::{Caller, Passed};
+use super::binding::{Caller, PassedValue};
 use super::evaluate::{Evaluated, Evaluator, Instance};
 use super::links::{self, Link, STACK_SET};
 use crate::budget::Refusal;
@@ -153,11 +153,11 @@ impl<'a> Evaluator<'a> {
 }
 
 /// The arguments, and whether they are all there are.
-fn keyed_arguments(parameters: Value) -> (Vec<Passed>, bool) {
+fn keyed_arguments(parameters: Value) -> (Vec<PassedValue>, bool) {
     match parameters.data {
         Data::Absent => (Vec::new(), true),
         Data::Map { members, is_open } => (
-            members.iter().map(|&member| Passed::from_parent(member.name(), member.key_span(), member)).collect(),
+            members.iter().map(|&member| PassedValue::from_parent(member.name(), member.key_span(), member)).collect(),
             !is_open,
         ),
         _ => (Vec::new(), false),
@@ -165,7 +165,7 @@ fn keyed_arguments(parameters: Value) -> (Vec<Passed>, bool) {
 }
 
 /// A stack set lists pairs of `ParameterKey` and `ParameterValue`.
-fn listed_arguments(parameters: Value) -> (Vec<Passed>, bool) {
+fn listed_arguments(parameters: Value) -> (Vec<PassedValue>, bool) {
     let items = parameters.items().unwrap_or_default();
     let mut seen = rustc_hash::FxHashSet::default();
     let passed: Vec<_> = items
@@ -173,7 +173,7 @@ fn listed_arguments(parameters: Value) -> (Vec<Passed>, bool) {
         .filter_map(Choice::only)
         .filter_map(|item| {
             let key = item.get("ParameterKey");
-            Some(Passed::from_parent(
+            Some(PassedValue::from_parent(
                 key.or_unknown().text().filter(|name| seen.insert(*name))?,
                 key.span(),
                 item.get("ParameterValue"),

@@ -13,8 +13,9 @@ pub struct Pairing<'p> {
     inputs: Inputs<'p>,
     templates: &'p [Prepared<'p>],
     declared: Declared<'p>,
-    /// By template id, as is the next.
+    /// By template id.
     paths: Vec<String>,
+    /// By template id.
     is_root: Vec<bool>,
 }
 
@@ -99,13 +100,14 @@ impl<'p> Pairing<'p> {
     }
 }
 
-/// A file that people copy and fill in. This takes the part of its path that the template's lacks, as does the next.
+/// A file that people copy and fill in. `path` is the part of its path that the template's lacks.
 fn is_sample(path: &str) -> bool {
     let mut words = path.split(|c: char| !c.is_alphabetic());
     words.any(|word| matches!(word, "example" | "examples" | "sample" | "samples")) || path.contains(".template.")
 }
 
 /// What `sam local` and application code read often has a name or two in common with the template.
+/// `path` is as for [`is_sample`].
 fn is_for_local_runs(path: &str) -> bool {
     path.starts_with("events/") || matches!(file_name(path), ".env" | ".env.local" | "env.json" | "event.json")
 }

@@ -30,7 +30,11 @@ impl Deployments<'_> {
             let pair = Some((run.template, run.doubt.is_some()));
             paired
                 .entry(file)
-                .and_modify(|known: &mut Option<_>| *known = known.filter(|_| *known == pair))
+                .and_modify(|known: &mut Option<_>| {
+                    if *known != pair {
+                        *known = None
+                    }
+                })
                 .or_insert(pair);
         }
         let role = |(file, &kind): (&SourceFile, &FileKind)| {

@@ -47,11 +47,8 @@ impl<'a> Run<'a> {
 
     /// False if two runs are known to go to different accounts or regions.
     pub fn may_meet(&self, other: &Run) -> bool {
-        fn agree<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
-            a.zip(b).is_none_or(|(a, b)| a == b)
-        }
-        agree(self.region, other.region)
-            && agree(self.call.and_then(|call| call.account_id), other.call.and_then(|call| call.account_id))
+        may_agree(self.region, other.region)
+            && may_agree(self.call.and_then(|call| call.account_id), other.call.and_then(|call| call.account_id))
     }
 
     /// Whether the two are one deployment, in regions that look alike.
@@ -110,6 +107,11 @@ impl<'a> Run<'a> {
             parts[..after].last().is_some_and(|part| part.contains(span))
         })
     }
+}
+
+/// False only if both are known, and differ.
+pub fn may_agree<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
+    a.zip(b).is_none_or(|(a, b)| a == b)
 }
 
 /// The deployments that the request and its files make.

@@ -117,17 +117,19 @@ rule!(STACK_NAME {
     ",
 });
 
-/// False if the name has been reported, or is a stack's ARN.
-pub fn is_stack_name(name: &str, place: Span, sink: &Sink) -> bool {
-    let is_valid = name.starts_with(|c: char| c.is_ascii_alphabetic())
+pub fn is_stack_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.len() <= LONGEST_STACK_NAME
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-    if !is_valid && !name.starts_with("arn:") {
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+}
+
+/// A stack that exists may be given by its ARN.
+pub fn check_stack_name(name: &str, place: Span, sink: &Sink) {
+    if !is_stack_name(name) && !name.starts_with("arn:") {
         sink.report(&STACK_NAME, place, format!("{} cannot be a stack's name", quote(name)))
             .help(STACK_NAME.rule.explanation)
             .aws(&[name]);
     }
-    is_valid
 }
 
 /// The value, or an opaque one in its place if it has been reported.

@@ -42,7 +42,7 @@ rule!(MISSING_KEY {
     "#,
 });
 
-// Only two reports say so.
+// A warning, as only two reports show the refusal.
 coded!(MISSING_UNTAKEN {
     rule: MISSING_KEY,
     name: "key-exists-in-untaken-branch",
@@ -122,7 +122,7 @@ impl<'a> Stack<'a> {
             |key: &Expr| matches!(key.kind, ExprKind::Scalar(_) | ExprKind::Parameter(_) | ExprKind::Pseudo(_));
         match expr.kind {
             _ if !here.guard.is_possible() => {}
-            // It looks after its own branches.
+            // `branch` does this for a nested `Fn::If`.
             ExprKind::If { .. } => {}
             ExprKind::Call(Function::FindInMap, written @ [name, first, second]) if written.iter().all(is_plain) => {
                 if !self.template.expansion.uses(LANGUAGE_EXTENSIONS) {

@@ -6,7 +6,7 @@ use crate::catalogue::rule;
 use crate::registry::Shape;
 use crate::source::Span;
 use crate::template::cfn_lint::Site;
-use crate::template::{Existence, Target};
+use crate::template::{Existence, NESTED_STACK, Target};
 use crate::words::{all_of, quote};
 
 rule!(ABSENT_RESOURCE {
@@ -80,7 +80,7 @@ impl<'a> Stack<'a> {
             least_length: usize::from(target.attribute.is_none()),
             ..Unknown::new(Shape::Scalar, source)
         };
-        let output = if type_name == "AWS::CloudFormation::Stack" {
+        let output = if type_name == NESTED_STACK {
             target.attribute.and_then(|attribute| attribute.strip_prefix("Outputs."))
         } else {
             None
@@ -125,9 +125,9 @@ impl<'a> Stack<'a> {
                 .aws(&[name, stack])
                 .suggest_name(self.files(), name, names());
         }
-        let is_told = |value: &Value| value.shape() == Shape::Scalar;
+        let is_scalar = |value: &Value| value.shape() == Shape::Scalar;
         let alternatives = output.each().map(|value| {
-            if is_told(&value) { value } else { Value { guard: value.guard, reach: Guard::ALWAYS, ..here } }
+            if is_scalar(&value) { value } else { Value { guard: value.guard, reach: Guard::ALWAYS, ..here } }
         });
         // The child's own conditions are no part of what reaches this line.
         let alternatives: Vec<_> = alternatives

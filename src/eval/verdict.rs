@@ -327,7 +327,7 @@ impl Drop for Draft<'_, '_> {
         if !failing.is_possible() || !self.stack.session.charge(FINDING_BYTES + diagnostic.trim()) {
             return;
         }
-        // A value that its own parameter refuses reaches nothing else.
+        // To edit a value that others read is unsafe, unless its own parameter refuses it.
         let changes_shared = diagnostic.patch.as_ref().is_some_and(|patch| shared.iter().any(|&it| patch.touches(it)));
         if changes_shared && diagnostic.rule().category != Category::Parameters {
             diagnostic.needs_a_look();

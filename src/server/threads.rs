@@ -2,7 +2,7 @@
 //! in the cache. tokio's blocking pool takes its threads in turn, which makes a small request a good deal dearer.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{SendError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
@@ -44,9 +44,13 @@ impl Threads {
             }
         });
         let idle = self.idle().pop();
-        match idle {
-            Some((_, thread)) => drop(thread.send(job)),
-            None => self.start(job),
+        let unsent = match idle {
+            // It fails if the thread has died while it dropped what its last job left.
+            Some((_, thread)) => thread.send(job).err().map(|SendError(job)| job),
+            None => Some(job),
+        };
+        if let Some(job) = unsent {
+            self.start(job);
         }
         receiver
     }

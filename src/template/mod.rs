@@ -49,6 +49,8 @@ use crate::registry::ResourceType;
 use crate::source::{Entry, Files, Node, Span};
 use crate::transform::Expansion;
 
+pub const NESTED_STACK: &str = "AWS::CloudFormation::Stack";
+
 /// AWS's article on the texts with which it refuses a template.
 const VALIDATION_ERRORS: &str =
     "https://aws.amazon.com/premiumsupport/knowledge-center/cloudformation-template-validation/";

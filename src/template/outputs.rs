@@ -3,7 +3,7 @@
 use super::reader::{Block, TemplateReader};
 use super::sections::Section;
 use super::{Expr, Member, Output, RECORDED_VALIDATIONS, descriptions};
-use crate::catalogue::{Constraint, coded, rule};
+use crate::catalogue::{Constraint, Severity, coded, rule};
 use crate::source::{Entry, Kind};
 use crate::words::{all_of, quote};
 
@@ -119,6 +119,12 @@ impl<'a> TemplateReader<'a, '_> {
                 self.cx.sink.report(needed, owner.key_span, format!("{} has no `{main}`", quote(owner.key)));
             finding.cfn_lint(if body.as_map().is_some() { &["E6002"] } else { &["E6001", "E6003"] });
             finding.help(format!("Indent `{main}: ...` under it."));
+            // No record shows whether AWS takes an `Export` that a condition chooses.
+            if owner.key == "Export" && body.as_function().is_some_and(|call| call.key == "Fn::If") {
+                finding
+                    .at_most(Severity::Warning)
+                    .help("Put the `Fn::If` under `Name`, or give the output a `Condition`.");
+            }
         }
         self.has_read_all &= found.is_some();
         found

@@ -51,7 +51,8 @@ impl<'a> TemplateReader<'a, '_> {
     /// The property, if it is a local path. What packaging puts in its place is not known.
     pub fn local_path(&mut self, type_name: &str, property: &Entry<'a>) -> Option<Member<'a>> {
         // Only CodeCommit has its path one level down.
-        let written = property.value.get("S3").unwrap_or(&property.value);
+        let nested = if type_name == "AWS::CodeCommit::Repository" { property.value.get("S3") } else { None };
+        let written = nested.unwrap_or(&property.value);
         let path = written.text().filter(|text| !text.contains("://") && !has_dynamic_reference(text))?;
         PACKAGED.iter().find(|(packaged, keys)| *packaged == type_name && keys.contains(&property.key))?;
         if !std::mem::replace(&mut self.has_local_path, true) && !self.expansion.uses(transform::SERVERLESS) {

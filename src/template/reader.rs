@@ -69,7 +69,7 @@ impl Block {
 /// What the expressions read since it was last taken depend on.
 #[derive(Default)]
 pub struct Uses {
-    pub resources: Vec<(usize, Span)>,
+    pub resources: Vec<usize>,
     pub conditions: Vec<usize>,
 }
 

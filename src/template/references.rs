@@ -4,14 +4,13 @@ use super::cfn_lint::call_ids;
 use super::functions::MALFORMED_FUNCTION;
 use super::reader::{Block, TemplateReader};
 use super::resource_types::MISSING_TRANSFORM;
-use super::{ExprKind, Pseudo, Target, rewrite};
+use super::{ExprKind, NESTED_STACK, Pseudo, Target, rewrite};
 use crate::catalogue::{Severity, coded, rule};
 use crate::diagnostic::{Diagnostic, Patch};
 use crate::registry::ResourceType;
 use crate::source::{Entry, Kind, Span};
 use crate::words::{any_of, quote};
 
-const NESTED_STACK: &str = "AWS::CloudFormation::Stack";
 const UNDEFINED_IN_GET_ATT: &str = "Template error: instance of Fn::GetAtt references undefined resource {}";
 const UNRESOLVED_IN_CONDITIONS: &str = "Template format error: Unresolved dependencies [{}]. Cannot reference \
     resources in the Conditions block of the template";
@@ -203,7 +202,7 @@ impl<'a> TemplateReader<'a, '_> {
             return Ok(ExprKind::Pseudo(pseudo));
         }
         let resource = self.resource_named(name, span, true)?;
-        self.uses.resources.push((resource, span));
+        self.uses.resources.push(resource);
         let facts = self.types[resource].1.map(|facts| &facts.reference);
         Ok(ExprKind::Resource(self.cx.arena.alloc(Target { resource, attribute: None, facts })))
     }
@@ -286,13 +285,12 @@ impl<'a> TemplateReader<'a, '_> {
                 self.require_extensions(&COMPUTED_GET_ATT, resource.span, "a function as the resource of `Fn::GetAtt`");
                 return None;
             }
-            Kind::List([resource, attribute]) if attribute.as_function().is_some() || attribute.is_opaque() => {
+            Kind::List([resource, attribute])
+                if let Some(name) = resource.text()
+                    && (attribute.as_function().is_some() || attribute.is_opaque()) =>
+            {
                 self.expr(attribute);
-                return self.attribute_named(
-                    (resource.text()?, resource.span),
-                    ("", attribute.span),
-                    call.key_span.to(whole),
-                );
+                return self.attribute_named((name, resource.span), ("", attribute.span), call.key_span.to(whole));
             }
             Kind::List([resource, attribute]) => {
                 resource.text().zip(attribute.text()).map(|(name, key)| ((name, resource.span), (key, attribute.span)))
@@ -339,7 +337,7 @@ impl<'a> TemplateReader<'a, '_> {
             }
             finding
         })?;
-        self.uses.resources.push((resource, call_span));
+        self.uses.resources.push(resource);
         let (type_name, type_facts) = self.types[resource];
         let facts = type_facts.and_then(|facts| facts.attribute(attribute));
         let is_free = attribute.is_empty() || type_facts.is_some_and(|facts| has_free_attribute(facts, attribute));

@@ -230,7 +230,7 @@ impl<'a> TemplateReader<'a, '_> {
         let define = |resource: &mut Resource<'a>| {
             self.define(resource);
             let uses = std::mem::take(&mut self.uses);
-            uses.resources.iter().chain(&resource.depends_on).map(|&(index, _)| index).collect()
+            uses.resources.into_iter().chain(resource.depends_on.iter().map(|&(index, _)| index)).collect()
         };
         resources.iter_mut().map(define).collect()
     }

@@ -245,5 +245,8 @@ pub fn add_dependency(files: &Files, root: Node, resource: &str, awaited: &str) 
     };
     // What an alias brought stands elsewhere, and others may share it.
     let is_own = entry.key_span.to(body.span).contains(span) && !files.line_before(span).contains('&');
-    is_own.then(|| Patch::replace(format!("Make `{resource}` wait for `{awaited}`"), span, text).safe())
+    if !is_own {
+        return None;
+    }
+    Some(Patch::replace(format!("Make `{resource}` wait for `{awaited}`"), span, text).safe())
 }

@@ -183,3 +183,27 @@ fn what_aws_is_not_known_to_refuse_only_warns() {
         ",
     );
 }
+
+#[test]
+fn a_wrong_shape_is_not_taken_for_a_path_or_a_name() {
+    check(
+        "
+        Parameters:
+          Attribute: {Type: String}
+        Conditions:
+          IsArn: !Equals [!Ref Attribute, Arn]
+        Resources:
+          Jobs: {Type: AWS::SQS::Queue}
+          Worker:
+            Type: AWS::Lambda::Function
+            Properties:
+              Role: !GetAtt [[Jobs], !Ref Attribute]  #~ error malformed-function
+              PackageType: Image
+              Code: {ImageUri: !ImportValue image, S3: artifacts}  #~ error unknown-property
+        Outputs:
+          Url:
+            Value: !Ref Jobs
+            Export: !If [IsArn, {Name: jobs}, !Ref AWS::NoValue]  #~ warning malformed-output
+        ",
+    );
+}

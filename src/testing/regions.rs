@@ -78,3 +78,29 @@ fn the_region_reaches_a_check_through_conditions_mappings_references_and_nested_
         ",
     );
 }
+
+#[test]
+fn what_a_parent_reaches_in_one_region_only_is_still_judged_in_the_others() {
+    check(
+        "
+        Resources:
+          Child:
+            Type: AWS::CloudFormation::Stack
+            Properties: {TemplateURL: child.yaml, Parameters: {Stage: dev}}
+        === child.yaml
+        Parameters:
+          Stage: {Type: String}
+        Mappings:
+          Delays: {eu-west-1: {Seconds: 5}, us-east-1: {Seconds: 901}}  #~ error property-range
+        Conditions:
+          IsWanted: !Or [!Equals [!Ref AWS::Region, eu-west-1], !Equals [!Ref Stage, prod]]
+        Resources:
+          Jobs:
+            Type: AWS::SQS::Queue
+            Condition: IsWanted
+            Properties: {DelaySeconds: !FindInMap [Delays, !Ref AWS::Region, Seconds]}
+        === request.yaml
+        regions: [eu-west-1, us-east-1]
+        ",
+    );
+}

@@ -201,6 +201,7 @@ impl<'a> TreeExports<'a> {
             self.check_unique(cx, name, label);
             boundary.exports.push(Name::of(name, label));
         }
+        // After the outputs, which may import too, and which no check need have evaluated.
         for import in cx.stack.take_imports() {
             match import {
                 Import::Export(name) => boundary

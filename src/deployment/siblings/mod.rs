@@ -8,7 +8,7 @@ mod values;
 pub use names::{Taken, check_names};
 pub use values::{Exported, Imports};
 
-use super::schedule::Run;
+use super::schedule::{Run, may_agree};
 use crate::inputs::plan::Stage;
 use crate::registry::Region;
 
@@ -28,8 +28,4 @@ impl<'a> Target<'a> {
         let region = call.region.or(run.region.map(Region::name));
         Some(Self { stage: call.stage?, stack: call.stack_name?, account: call.account_id, region })
     }
-}
-
-fn may_agree(a: Option<&str>, b: Option<&str>) -> bool {
-    a.zip(b).is_none_or(|(a, b)| a == b)
 }

@@ -110,6 +110,9 @@ impl<'a> Exported<'a> {
 
     /// The runs, each with what it surely imports.
     pub fn give_to(&'a self, runs: &[Run<'a>]) -> Vec<Run<'a>> {
+        if self.0.is_empty() {
+            return runs.to_vec();
+        }
         let imports = |run| Target::of(run).map(|into| Imports { exported: self, into, guesses: false });
         runs.iter().map(|run| Run { imports: imports(run), ..run.clone() }).collect()
     }

@@ -156,7 +156,8 @@ impl<'a> Cx<'a> {
         resource.declaration.depends_on.iter().map(|&(index, _)| self.stack.resource(index))
     }
 
-    /// The value where a further guard holds, such as that of the reference which led to it.
+    /// The value where a further guard holds, such as that of the reference which led to it. What it contains keeps its
+    /// own guards.
     pub fn narrow<'v>(&self, value: Value<'v>, guard: Guard) -> Value<'v> {
         Value { guard: self.guards().and(value.guard, guard), ..value }
     }

@@ -89,7 +89,8 @@ fn parse<'v>(cx: &'v Cx, value: Value<'v>, reports: bool) -> Option<Data<'v>> {
         finding.at(span);
         finding
     };
-    if let Some(probe) = flat.probe.as_deref().filter(|_| reports)
+    if reports
+        && let Some(probe) = flat.probe.as_deref()
         && let Err(ParseError::Syntax(error)) = source::parse(arena, arena.alloc_str(probe), &locate, cx.session.budget)
         && error.syntax == Syntax::Json
     {

@@ -12,6 +12,9 @@ use crate::words::near_miss;
 /// Items that are not plain text are compared pair by pair, in lists up to this long.
 const MOST_COMPARED: usize = 100;
 
+/// More than any schema has properties.
+const MOST_KEYS_READ: usize = 200;
+
 impl<'a> Walk<'a, '_> {
     pub(super) fn list(&mut self, list: Value<'a>, items: &'a [Choice<'a>], schema: &'a Schema) {
         match (schema.list.as_ref().map_or(&[][..], |keywords| &keywords.prefix_items), schema.items.as_deref()) {
@@ -269,13 +272,12 @@ impl<'a> Walk<'a, '_> {
     }
 }
 
-/// The keys of a schema that a map does not set yet.
+/// The keys of a schema that a map does not set yet, for a suggestion.
 pub(super) fn unset_keys<'s>(map: Value, schema: &'s Schema) -> impl Iterator<Item = &'s str> {
+    // A map may have thousands of unknown keys, each of which asks this.
+    let members = map.members().unwrap_or_default().iter().take(MOST_KEYS_READ);
     let is_written = move |key: &str| {
-        map.members()
-            .unwrap_or_default()
-            .iter()
-            .any(|member| member.name() == key && member.each().any(|value| value.is_present()))
+        members.clone().any(|member| member.name() == key && member.each().any(|value| value.is_present()))
     };
     schema
         .properties

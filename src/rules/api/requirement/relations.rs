@@ -1,6 +1,7 @@
 //! The requirements that hold values against each other, or against the place where the stack is.
 
 use super::judge::Application;
+use super::when::is_among;
 use super::when::is_set;
 use super::{Path, Words, dotted};
 use crate::diagnostic::REGIONS;
@@ -10,24 +11,22 @@ use crate::rules::api::cases::cases;
 use crate::rules::api::clash::repeats;
 use crate::words::{any_of, quote};
 
-fn is_among(value: &Value, words: Words) -> Option<bool> {
-    value.text().map(|text| words.iter().any(|word| word.eq_ignore_ascii_case(text)))
-}
-
 impl<'v> Application<'_, '_, 'v> {
     pub fn agree(&self, first: Path, second: Path, is_equal: bool) {
         for ours in self.owner.present(first) {
-            let is_wrong = |theirs: &Value| match is_equal {
-                true => ours.text().zip(theirs.text()).is_some_and(|(a, b)| !a.eq_ignore_ascii_case(b)),
-                false => ours.is_same(theirs),
+            let is_wrong = |theirs: &Value| {
+                if is_equal {
+                    ours.text().zip(theirs.text()).is_some_and(|(a, b)| !a.eq_ignore_ascii_case(b))
+                } else {
+                    ours.is_same(theirs)
+                }
             };
             for theirs in self.owner.present(second).into_iter().filter(is_wrong) {
                 let (name, other) = (dotted(first), dotted(second));
-                let message = match is_equal {
-                    true => {
-                        format!("`{name}` is {}, but must equal `{other}`, which is {}", ours.shown(), theirs.shown())
-                    }
-                    false => format!("`{name}` is {}, but must differ from `{other}`", ours.shown()),
+                let message = if is_equal {
+                    format!("`{name}` is {}, but must equal `{other}`, which is {}", ours.shown(), theirs.shown())
+                } else {
+                    format!("`{name}` is {}, but must differ from `{other}`", ours.shown())
                 };
                 let mut finding = self.cx.report_choice(self.constraint, ours, message);
                 finding.given(theirs);
@@ -97,10 +96,12 @@ impl<'v> Application<'_, '_, 'v> {
             if terms.is_empty() || (least - SLACK..=most + SLACK).contains(&total) {
                 continue;
             }
-            let bound = match total < least {
-                _ if least == most => format!("{most}"),
-                true => format!("at least {least}"),
-                false => format!("at most {most}"),
+            let bound = if least == most {
+                format!("{most}")
+            } else if total < least {
+                format!("at least {least}")
+            } else {
+                format!("at most {most}")
             };
             let total = (total / SLACK).round() / SLACK.recip().round();
             let message = format!("`{}` adds up to {total}, but must add up to {bound}", dotted(path));

@@ -63,12 +63,11 @@ impl When {
     }
 
     fn holds(self, value: &Value) -> bool {
-        let is_among = |words: Words| value.text().map(|text| words.iter().any(|word| word.eq_ignore_ascii_case(text)));
         match self {
-            Self::Is(_, words) => is_among(words) == Some(true),
-            Self::IsOrUnset(_, words) => is_among(words) == Some(true) || value.is_absent(),
-            Self::IsNot(_, words) => is_among(words) == Some(false),
-            Self::IsNotOrUnset(_, words) => is_among(words) == Some(false) || value.is_absent(),
+            Self::Is(_, words) => is_among(value, words) == Some(true),
+            Self::IsOrUnset(_, words) => is_among(value, words) == Some(true) || value.is_absent(),
+            Self::IsNot(_, words) => is_among(value, words) == Some(false),
+            Self::IsNotOrUnset(_, words) => is_among(value, words) == Some(false) || value.is_absent(),
             Self::StartsWith(_, prefix) => value
                 .text()
                 .and_then(|text| text.get(..prefix.len()))
@@ -81,6 +80,11 @@ impl When {
             Self::Of(.., inner) => inner.holds(value),
         }
     }
+}
+
+/// None if the value is not known.
+pub(super) fn is_among(value: &Value, words: Words) -> Option<bool> {
+    value.text().map(|text| words.iter().any(|word| word.eq_ignore_ascii_case(text)))
 }
 
 pub(super) fn may_be_empty_list(value: &Value) -> bool {
