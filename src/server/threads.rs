@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
+use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
 use crate::config::STACK_BYTES;
@@ -56,8 +57,13 @@ impl Threads {
     }
 
     fn start(&self, first: Job) {
-        let threads = self.clone();
-        if let Err(error) = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || threads.serve(first)) {
+        let (threads, runtime) = (self.clone(), Handle::current());
+        let serve = move || {
+            // The reader of forms is asynchronous, and work waits for it through the runtime's handle.
+            let _context = runtime.enter();
+            threads.serve(first);
+        };
+        if let Err(error) = thread::Builder::new().stack_size(STACK_BYTES).spawn(serve) {
             tracing::error!(%error, "cannot start a thread");
         }
     }
