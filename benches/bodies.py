@@ -5,12 +5,18 @@ import io
 import json
 import tarfile
 import zipfile
+from pathlib import Path
 from typing import Any
 
 from replica import Body
 
 MIB = 1 << 20
 QUEUE = "Resources:\n  Jobs:\n    Type: AWS::SQS::Queue\n"
+
+
+def templates_under(folder: Path) -> dict[Path, str]:
+    paths = sorted(path for path in folder.rglob("*") if path.suffix in {".json", ".yaml", ".yml", ".template"})
+    return {path: path.read_text(errors="replace") for path in paths}
 
 
 def envelope(files: dict[str, str], **more: Any) -> Body:

@@ -9,7 +9,7 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from bodies import envelope
+from bodies import envelope, templates_under
 from replica import MEMORY_CAP, Replica, send
 
 ROUNDS = 20
@@ -60,8 +60,7 @@ def main() -> None:
     parser.add_argument("--cfn-lint", action="store_true", help="measure cfn-lint too, which takes minutes")
     options = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
-    paths = sorted(path for path in options.folder.rglob("*") if path.suffix in {".json", ".yaml", ".yml", ".template"})
-    templates = {path: path.read_text() for path in paths}
+    templates = templates_under(options.folder)
     print(f"{len(templates)} templates, {sum(map(len, templates.values())) / 1e6:.1f} MB")
     seconds, megabytes = ours(options.binary, templates)
     print(f"stackvet: {seconds:.3f} s, peak {megabytes:.0f} MB")

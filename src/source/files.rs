@@ -215,6 +215,14 @@ impl<'a> Files<'a> {
         }
     }
 
+    /// Whether its side has no other file.
+    pub fn is_alone(&self, id: FileId) -> bool {
+        match self.previous {
+            Some(previous) if id.is_previous() => previous.is_alone(id),
+            _ => self.files.len() == 1,
+        }
+    }
+
     pub fn all(&self) -> &[SourceFile<'a>] {
         &self.files
     }

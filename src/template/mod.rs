@@ -224,11 +224,9 @@ impl<'a> Template<'a> {
     /// False if no key or string of the template holds this text, which spares a check its walk.
     pub fn may_hold(&self, files: &Files, wanted: &str) -> bool {
         // A search of the text is far quicker, where that is all that the tree is made from.
-        if let [only] = files.all()
-            && only.id == self.written.span.file
-            && self.expansion.transforms.is_empty()
-        {
-            return memchr::memmem::find(only.text.as_bytes(), wanted.as_bytes()).is_some();
+        let file = self.written.span.file;
+        if files.is_alone(file) && self.expansion.transforms.is_empty() {
+            return memchr::memmem::find(files.get(file).text.as_bytes(), wanted.as_bytes()).is_some();
         }
         self.expansion.root.any(&mut |node| match node.text() {
             Some(text) => text.contains(wanted),
