@@ -118,6 +118,7 @@ fn presented(headers: &HeaderMap) -> Option<&str> {
     let text = |name: &str| headers.get(name)?.to_str().ok();
     let bearer = text(header::AUTHORIZATION.as_str())
         .and_then(|value| value.split_once(' '))
-        .and_then(|(scheme, secret)| scheme.eq_ignore_ascii_case("bearer").then_some(secret));
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        .map(|(_, secret)| secret);
     bearer.or_else(|| text(AWS_TOKEN_HEADER)).map(str::trim)
 }

@@ -44,7 +44,8 @@ impl Reservation {
     pub fn grow(&mut self, more: usize) -> Result<(), Problem> {
         let Memory { held, capacity } = &self.memory;
         let room = if self.bytes + more > LARGE_BYTES { capacity / 4 * 3 } else { *capacity };
-        held.fetch_update(Relaxed, Relaxed, |held| (held + more <= room || held == self.bytes).then_some(held + more))
+        let grown = |held| if held + more <= room || held == self.bytes { Some(held + more) } else { None };
+        held.fetch_update(Relaxed, Relaxed, grown)
             .map_err(|_| Problem::overloaded("the requests in flight fill the memory that is set aside for them"))?;
         self.bytes += more;
         Ok(())

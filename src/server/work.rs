@@ -116,7 +116,7 @@ impl Workers {
     }
 
     async fn admit(&self, claim: &Claim, may_be_quick: bool) -> Result<Admission, Problem> {
-        let large = (claim.input_bytes > LARGE_BYTES).then(|| self.free_for_large.clone());
+        let large = if claim.input_bytes > LARGE_BYTES { Some(self.free_for_large.clone()) } else { None };
         // The worker comes last, so that none is held by a request that still waits for something else.
         let needs = [claim.share.clone(), large, Some(self.free.clone())];
         let permits = async {

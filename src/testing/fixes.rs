@@ -55,7 +55,7 @@ fn fault(mended: &Finding, before: &Report, after: &Report) -> Option<String> {
 fn broken_json(request: &Request, mended: &Request) -> Option<String> {
     let is_json = |file: &File| serde_json::from_str::<serde_json::Value>(&file.text).is_ok();
     let mut files = request.files.iter().zip(&mended.files);
-    files.any(|(old, new)| is_json(old) && !is_json(new)).then(|| "is no longer JSON".to_owned())
+    if files.any(|(old, new)| is_json(old) && !is_json(new)) { Some("is no longer JSON".to_owned()) } else { None }
 }
 
 fn rewritten(request: &Request, rewrite: impl Fn(&File) -> Option<String>) -> Request {
@@ -71,5 +71,5 @@ pub fn as_json(file: &File) -> Option<String> {
     let (arena, files) = (Bump::new(), Files::new([(file.path.as_str(), file.text.as_str())]));
     let document = source::parse_file(&arena, &files.all()[0], &Budget::default()).ok()?;
     let has_twin = file.path.ends_with(".yaml") && document.root.as_map().is_some() && document.quirks.is_empty();
-    has_twin.then(|| format!("{:#}\n", document.root.to_json()))
+    if has_twin { Some(format!("{:#}\n", document.root.to_json())) } else { None }
 }

@@ -38,7 +38,7 @@ pub(super) fn describe(value: Value, pattern: &Pattern) -> (String, String) {
 fn listed_words(pattern: &str) -> Option<Vec<&str>> {
     let inside = pattern.strip_prefix("^(")?.strip_suffix(")$")?.trim_start_matches("?:");
     let is_plain = inside.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"|_-".contains(&byte));
-    is_plain.then(|| inside.split('|').collect())
+    if is_plain { Some(inside.split('|').collect()) } else { None }
 }
 
 fn fits(pattern: &Pattern, pieces: &[Piece]) -> bool {

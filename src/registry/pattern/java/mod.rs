@@ -140,7 +140,11 @@ impl<'a> Translator<'a> {
             self.out += &format!("(?{flags})");
             return Some(());
         }
-        self.eat(":").then(|| self.out += &format!("(?{flags}:"))
+        if !self.eat(":") {
+            return None;
+        }
+        self.out += &format!("(?{flags}:");
+        Some(())
     }
 
     fn open_look_around(&mut self, index: usize) {
