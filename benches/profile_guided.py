@@ -6,6 +6,7 @@ It needs the `llvm-profdata` of the LLVM that `rustc -vV` names, on the PATH.
 import argparse
 import asyncio
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -15,6 +16,10 @@ from bodies import envelope, templates_under
 from replica import Replica, send
 
 ROOT = Path(__file__).resolve().parent.parent
+
+
+def llvm_version(*command: str) -> list[str]:
+    return re.findall(r"LLVM version:? (\d+)", subprocess.check_output(command, cwd=ROOT, text=True))
 
 
 def build(target: Path, flag: str) -> Path:
@@ -34,8 +39,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+", metavar="folder")
     templates = {path: text for it in parser.parse_args().folders for path, text in templates_under(it).items()}
-    if not templates or not shutil.which("llvm-profdata"):
-        parser.error("llvm-profdata is not on the PATH" if templates else "the folders hold no template")
+    if not templates:
+        parser.error("the folders hold no template")
+    wanted = llvm_version("rustc", "-vV")
+    if not shutil.which("llvm-profdata") or llvm_version("llvm-profdata", "merge", "--version") != wanted:
+        parser.error(f"put the llvm-profdata of LLVM {wanted[0]} first on the PATH")
 
     target = ROOT / "target" / "profile-guided"
     raw, merged = target / "raw", target / "merged.profdata"

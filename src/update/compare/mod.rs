@@ -135,9 +135,11 @@ impl<'c, 'a> Walk<'c, 'a> {
     }
 
     fn choices(&mut self, old: Choice<'a>, new: Choice<'a>, within: Guard) {
-        for new in new.alternatives() {
+        for (index, new) in new.alternatives().iter().enumerate() {
             let reach = self.guards.and(within, new.guard);
-            for old in old.alternatives() {
+            // Alternatives exclude each other, so one with the same guard is the only one that can meet it.
+            let twin = old.alternatives().get(index).filter(|old| old.guard == new.guard);
+            for old in twin.map_or(old.alternatives(), std::slice::from_ref) {
                 let both = self.guards.and(reach, old.guard);
                 if both.is_possible() && self.comparison.session.charge(PAIR_BYTES) {
                     self.values(*old, *new, both);
