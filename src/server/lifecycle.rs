@@ -18,8 +18,9 @@ type Error = Box<dyn std::error::Error + Send + Sync>;
 pub fn serve(load: impl Fn() -> Result<Config, Error>) -> Result<(), Error> {
     let app = Service::new(load()?)?;
     let runtime = tokio::runtime::Builder::new_multi_thread()
-        // These threads only move bytes. Validations run on those of `Workers`.
+        // These threads only move bytes. Validations run on the blocking ones.
         .worker_threads(crate::cores().div_ceil(4))
+        .max_blocking_threads(app.workers.threads())
         .thread_stack_size(STACK_BYTES)
         .enable_all()
         .build()?;

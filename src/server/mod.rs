@@ -20,7 +20,6 @@ mod routes;
 mod signals;
 mod state;
 mod submission;
-mod threads;
 mod work;
 
 pub use lifecycle::serve;

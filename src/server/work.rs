@@ -11,7 +11,6 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
 use super::problem::{Code, Problem};
-use super::threads::Threads;
 use crate::config::Settings;
 
 /// An input past this size is large. CloudFormation's own limit for one template is about the same.
@@ -28,7 +27,6 @@ const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 pub struct Workers {
     count: usize,
-    threads: Threads,
     free: Arc<Semaphore>,
     /// Memory grows with the input, so only a quarter of the workers may have a large one.
     free_for_large: Arc<Semaphore>,
@@ -65,10 +63,9 @@ impl Workers {
         let (count, queue_length) = (settings.worker_count(), settings.queue.into());
         Self {
             count,
-            threads: Threads::default(),
             free: Arc::new(Semaphore::new(count)),
             free_for_large: Arc::new(Semaphore::new(count.div_ceil(4))),
-            express_lanes: Arc::new(Semaphore::new(count.div_ceil(2))),
+            express_lanes: Arc::new(Semaphore::new(express_lanes(count))),
             express_time: EXPRESS_TIME,
             queue: Semaphore::new(queue_length),
             queue_length,
@@ -77,6 +74,11 @@ impl Workers {
 
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    /// The most work that runs at one time.
+    pub fn threads(&self) -> usize {
+        self.count + express_lanes(self.count)
     }
 
     pub fn busy(&self) -> usize {
@@ -101,14 +103,14 @@ impl Workers {
                 Admission::Worker(permits) => break permits,
                 Admission::Express(lane) => {
                     let time = self.express_time.min(deadline);
-                    if let Some(outcome) = self.attempt(vec![lane], budget(), time, work.clone()).await {
+                    if let Some(outcome) = attempt(vec![lane], budget(), time, work.clone()).await {
                         return outcome;
                     }
                     may_be_quick = false;
                 }
             }
         };
-        self.attempt(permits, budget(), deadline, work).await.unwrap_or_else(|| {
+        attempt(permits, budget(), deadline, work).await.unwrap_or_else(|| {
             let detail =
                 format!("the validation was stopped after {} s (limit `deadline_seconds`)", deadline.as_secs_f64());
             Err(Problem::new(Code::DeadlineExceeded, detail))
@@ -139,19 +141,26 @@ impl Workers {
         };
         admitted.ok_or_else(|| Problem::overloaded("no worker is free for this request"))
     }
+}
 
-    /// None if the work was stopped for want of time. The permits are free only once it has really ended.
-    async fn attempt<T: Send + 'static>(
-        &self,
-        permits: Vec<OwnedSemaphorePermit>,
-        budget: Budget,
-        time: Duration,
-        work: impl FnOnce(&Budget) -> Result<T, Problem> + Send + 'static,
-    ) -> Option<Result<T, Problem>> {
-        let _stop = StopOnDrop(budget.clone());
-        let outcome = self.threads.run(permits, move || work(&budget));
-        Some(timeout(time, outcome).await.ok()?.unwrap_or_else(|_panic| Err(Problem::internal())))
-    }
+fn express_lanes(workers: usize) -> usize {
+    workers.div_ceil(2)
+}
+
+/// None if the work was stopped for want of time.
+async fn attempt<T: Send + 'static>(
+    permits: Vec<OwnedSemaphorePermit>,
+    budget: Budget,
+    time: Duration,
+    work: impl FnOnce(&Budget) -> Result<T, Problem> + Send + 'static,
+) -> Option<Result<T, Problem>> {
+    let _stop = StopOnDrop(budget.clone());
+    let task = tokio::task::spawn_blocking(move || {
+        // Held here, so that the worker is free only once its work has really ended.
+        let _permits = permits;
+        work(&budget)
+    });
+    Some(timeout(time, task).await.ok()?.unwrap_or_else(|_panic| Err(Problem::internal())))
 }
 
 #[cfg(test)]
