@@ -64,6 +64,8 @@ def main() -> None:
     print(f"{len(templates)} templates, {sum(map(len, templates.values())) / 1e6:.1f} MB")
     seconds, megabytes = ours(options.binary, templates)
     print(f"stackvet: {seconds:.3f} s, peak {megabytes:.0f} MB")
+    broken = {path: text + "\n]\n" for path, text in templates.items()}
+    print(f"stackvet, stopped by a syntax error at each file's end: {ours(options.binary, broken)[0]:.3f} s")
     print(f"cloudformation-validate: {cloudformation_validate(templates):.2f} s")
     if options.cfn_lint:
         print(f"cfn-lint: {cfn_lint(templates):.0f} s")
