@@ -4,6 +4,7 @@ use super::reader::{Block, TemplateReader};
 use super::sections::Section;
 use super::{Expr, Member, Output, RECORDED_VALIDATIONS, descriptions};
 use crate::catalogue::{Constraint, Severity, coded, rule};
+use crate::diagnostic::Filing;
 use crate::source::{Entry, Kind};
 use crate::words::{all_of, quote};
 
@@ -83,6 +84,14 @@ impl<'a> TemplateReader<'a, '_> {
     }
 
     fn export(&mut self, export: &Entry<'a>) -> Option<Member<'a>> {
+        // No record shows whether AWS takes an `Export` that a condition chooses.
+        if export.value.as_function().is_some_and(|call| call.key == "Fn::If") {
+            self.has_read_all = false;
+            self.report_lacking(&EXPORT_HAS_NAME, export, "Name")
+                .at_most(Severity::Warning)
+                .help("Put the `Fn::If` under `Name`, or give the output a `Condition`.");
+            return None;
+        }
         let name = self.main_entry(&EXPORT_HAS_NAME, export, &["Name"])?;
         Some(Member { key: name.key, key_span: name.key_span, value: self.static_name(&name.value, true)? })
     }
@@ -115,18 +124,15 @@ impl<'a> TemplateReader<'a, '_> {
                         .filter(|key| body.entry(key).is_none() && key.len().abs_diff(unknown.key.len()) < 3),
                 );
         } else if found.is_none() && !body.may_hide_keys() {
-            let mut finding =
-                self.cx.sink.report(needed, owner.key_span, format!("{} has no `{main}`", quote(owner.key)));
-            finding.cfn_lint(if body.as_map().is_some() { &["E6002"] } else { &["E6001", "E6003"] });
-            finding.help(format!("Indent `{main}: ...` under it."));
-            // No record shows whether AWS takes an `Export` that a condition chooses.
-            if owner.key == "Export" && body.as_function().is_some_and(|call| call.key == "Fn::If") {
-                finding
-                    .at_most(Severity::Warning)
-                    .help("Put the `Fn::If` under `Name`, or give the output a `Condition`.");
-            }
+            self.report_lacking(needed, owner, main).help(format!("Indent `{main}: ...` under it."));
         }
         self.has_read_all &= found.is_some();
         found
+    }
+
+    fn report_lacking(&self, needed: &'static Constraint, owner: &Entry, key: &str) -> Filing<'_> {
+        let mut finding = self.cx.sink.report(needed, owner.key_span, format!("{} has no `{key}`", quote(owner.key)));
+        finding.cfn_lint(if owner.value.as_map().is_some() { &["E6002"] } else { &["E6001", "E6003"] });
+        finding
     }
 }

@@ -204,6 +204,7 @@ fn a_wrong_shape_is_not_taken_for_a_path_or_a_name() {
           Url:
             Value: !Ref Jobs
             Export: !If [IsArn, {Name: jobs}, !Ref AWS::NoValue]  #~ warning malformed-output
+          Export: !If [IsArn, {Value: jobs}, !Ref AWS::NoValue]  #~ error malformed-output
         ",
     );
 }
