@@ -14,7 +14,7 @@ use crate::diagnostic::Doubt;
 use crate::eval::{Arenas, Data, Environment, Guard, Import, Session, Stack, Value};
 use crate::inputs::plan::TemplateId;
 use crate::rules::StackCx;
-use crate::template::Template;
+use crate::template::{NESTED_STACK, Template};
 use crate::transform::Reading;
 
 /// A stack with its arguments bound and the outputs of its nested stacks known. Its resources and its own outputs are
@@ -162,7 +162,7 @@ impl<'a> Evaluator<'a> {
         let mut children = Vec::new();
         self.ancestors.borrow_mut().push(instance.template);
         for &index in &template.resource_order {
-            if [links::STACK, links::STACK_SET].contains(&template.resources[index].type_name)
+            if [NESTED_STACK, links::STACK_SET].contains(&template.resources[index].type_name)
                 && let Some(resource) = stack.resource(index)
             {
                 children.extend(self.nest(&cx, resource, &instance)?);

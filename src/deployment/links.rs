@@ -7,10 +7,9 @@ use crate::inputs::declared::{Agreement, MOST_PARAMETERS};
 use crate::inputs::plan::{TemplateId, TemplateSource};
 use crate::report::FileKind;
 use crate::source::{Entry, FileId, Folders, Node, compare_folders, file_name, says_no_echo};
-use crate::template::Template;
+use crate::template::{NESTED_STACK, Template};
 use crate::transform::MACRO_CALL;
 
-pub const STACK: &str = crate::template::NESTED_STACK;
 pub const STACK_SET: &str = "AWS::CloudFormation::StackSet";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,12 +24,12 @@ pub struct Link {
 /// The templates that this one may nest, for any values. Hides what it gives their `NoEcho` parameters, since no
 /// deployment may reach the call.
 pub fn children<'a>(inputs: Inputs<'a>, source: &TemplateSource, template: &Template<'a>, sink: &Sink) -> Vec<Link> {
-    if !template.resources.iter().any(|resource| [STACK, STACK_SET].contains(&resource.type_name)) {
+    if !template.resources.iter().any(|resource| [NESTED_STACK, STACK_SET].contains(&resource.type_name)) {
         return Vec::new();
     }
     let arenas = Arenas::default();
     let stack = arenas.open_stack(inputs.files, inputs.request.registry, inputs.budget, template);
-    let callers = stack.resources_of(STACK).chain(stack.resources_of(STACK_SET));
+    let callers = stack.resources_of(NESTED_STACK).chain(stack.resources_of(STACK_SET));
     let mut links = Vec::new();
     for caller in callers {
         for link in caller.at("TemplateURL").into_iter().filter_map(|url| find(inputs, source.file, url, caller)) {

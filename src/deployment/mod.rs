@@ -25,7 +25,6 @@ mod values;
 pub use describe::describe;
 pub use evaluate::{Evaluated, OtherSide, evaluate};
 pub use judge::Deployments;
-pub use links::STACK;
 pub use names::NameKeys;
 pub use schedule::Run;
 pub use tags::{DeploymentPolicy, StackTags};

@@ -209,17 +209,18 @@ impl<'a> Files<'a> {
     }
 
     pub fn get(&self, id: FileId) -> &SourceFile<'a> {
-        match self.previous {
-            Some(previous) if id.is_previous() => previous.get(id),
-            _ => &self.files[id.index()],
-        }
+        &self.side_of(id)[id.index()]
     }
 
     /// Whether its side has no other file.
     pub fn is_alone(&self, id: FileId) -> bool {
+        self.side_of(id).len() == 1
+    }
+
+    fn side_of(&self, id: FileId) -> &[SourceFile<'a>] {
         match self.previous {
-            Some(previous) if id.is_previous() => previous.is_alone(id),
-            _ => self.files.len() == 1,
+            Some(previous) if id.is_previous() => &previous.files,
+            _ => &self.files,
         }
     }
 

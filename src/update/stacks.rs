@@ -4,10 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fate::{Comparison, Fate, StackPair};
 use super::when::When;
-use crate::deployment::{Evaluated, STACK};
+use crate::deployment::Evaluated;
 use crate::diagnostic::Doubt;
 use crate::eval::{Guard, Resource};
 use crate::source::Span;
+use crate::template::NESTED_STACK;
 use crate::transform::SERVERLESS;
 
 /// The attributes whose change alone is an update of the resource.
@@ -150,7 +151,7 @@ impl<'a> Comparison<'a> {
             return;
         }
         let mut differences = self.differences(old.properties.into(), new.properties.into(), fate.kept);
-        if fate.is_opened && new.type_name == STACK {
+        if fate.is_opened && new.type_name == NESTED_STACK {
             // Packaging names a child for its content, wherever its file lies.
             differences.retain(|it| it.property() != "TemplateURL" || it.new.holds("://"));
         }

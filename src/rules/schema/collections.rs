@@ -12,7 +12,7 @@ use crate::words::near_miss;
 /// Items that are not plain text are compared pair by pair, in lists up to this long.
 const MOST_COMPARED: usize = 100;
 
-/// More than any schema has properties.
+/// How many of a map's keys are read to tell which it has set already.
 const MOST_KEYS_READ: usize = 200;
 
 impl<'a> Walk<'a, '_> {

@@ -1,8 +1,8 @@
 //! How a change to one resource spreads to what its `Ref` and its attributes give.
 
-use crate::deployment::STACK;
 use crate::eval::{Resource, Source, Unknown, Value};
 use crate::registry::{Form, Shape};
+use crate::template::NESTED_STACK;
 use crate::update::fate::{Comparison, Fate, Side};
 use crate::update::when::When;
 
@@ -89,7 +89,7 @@ impl<'a> Comparison<'a> {
             return self.changed(fate, property);
         }
         let volatile = VOLATILE.iter().filter(|it| it.0 == new.type_name && Some(it.1) == attribute);
-        let in_place = if fate.is_custom() || (new.type_name == STACK && attribute.is_some()) {
+        let in_place = if fate.is_custom() || (new.type_name == NESTED_STACK && attribute.is_some()) {
             fate.sent.unsure()
         } else {
             When::any(guards, volatile.map(|it| self.changed(fate, it.2)))

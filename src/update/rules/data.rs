@@ -3,11 +3,11 @@
 use super::identity::KEEP_THE_ID;
 use super::{Judge, is_root_default};
 use crate::catalogue::{coded, rule};
-use crate::deployment::STACK;
 use crate::eval::{Guard, Resource, Value};
 use crate::report::{Action, DataFate};
 use crate::rules::api::data::{has_snapshots, owns_its_data};
 use crate::rules::api::requirement::left_out;
+use crate::template::NESTED_STACK;
 use crate::update::fate::{Comparison, Fate};
 use crate::update::when::When;
 use crate::words::quote;
@@ -125,7 +125,7 @@ impl<'a> Comparison<'a> {
             return None;
         }
         let owns = guards.and(owns_its_data(cx, old), left_out(cx, old, &["SourceDBInstanceIdentifier"]));
-        let when = if old.type_name == STACK { when.unsure() } else { when.within(guards, owns) };
+        let when = if old.type_name == NESTED_STACK { when.unsure() } else { when.within(guards, owns) };
         let outcome = |policy: &Value| match outcome(old, action, policy) {
             Some(data) => (data, when.within(guards, policy.guard)),
             None => (DataFate::Lost, when.within(guards, policy.guard).unsure()),
